@@ -1,0 +1,25 @@
+/* input.h - a filter's operands as records.
+ * Tables and NDJSON are read here. Directories, databases and JSON documents go to prof-export,
+ * which is asked for the wanted columns only. */
+#ifndef PROF_INPUT_H
+#define PROF_INPUT_H
+
+#include "options.h"
+#include "reader.h"
+
+/* Reads options->paths, or stdin, under options->selection. Each input goes to the consumer of its
+ * kind, else to a consumer whose schema has no kind. Each rank of a directory goes to the first
+ * kind that it has. Returns false if some input could not be read; all faults are reported.
+ *
+ * For a second kind or another operand, pass a copy of the options with other paths. */
+bool input_read(const struct options *options, const struct consumer *consumers, size_t count);
+
+/* Whether the operand is a directory or a database, and so can give records of several kinds. */
+bool input_is_profile(const char *path);
+
+/* Like input_read(), for profiles and for a kind that the tool can do without: ranks that lack it
+ * are passed over in silence, and what the first reading said about the profile is not repeated. */
+bool input_read_if_any(const struct options *options, const struct consumer *consumers,
+                       size_t count);
+
+#endif

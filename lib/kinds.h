@@ -1,0 +1,17 @@
+/* kinds.h - the records that prof-export writes, and the index of each column. */
+#ifndef PROF_KINDS_H
+#define PROF_KINDS_H
+
+#include "kinds_cluster.h"
+#include "kinds_host.h"
+#include "kinds_kernels.h"
+#include "kinds_memory.h"
+
+/* Ends in NULL. */
+extern const struct kind *const all_kinds[];
+
+const struct kind *kind_named(struct text name);
+/* The first column of that name in any kind, or NULL. */
+const struct column *column_named(struct text name);
+
+#endif

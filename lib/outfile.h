@@ -1,0 +1,25 @@
+/* outfile.h - bytes to stdout, or to a file that appears whole or not at all. */
+#ifndef PROF_OUTFILE_H
+#define PROF_OUTFILE_H
+
+#include "base.h"
+
+struct outfile;
+
+/* NULL or "-" is stdout. A device or FIFO is written in place. NULL, reported, on failure. */
+struct outfile *outfile_open(const char *path);
+/* Unbuffered. The first failure is reported, and every later call returns false. A closed pipe
+ * ends the program without a word. */
+bool outfile_write(struct outfile *file, const void *bytes, size_t length);
+/* Gives the file its name if `keep` and every write succeeded; returns whether it did. */
+bool outfile_close(struct outfile *file, bool keep);
+
+bool outfile_is_terminal(const struct outfile *file);
+
+/* Creates a file under TMPDIR, which is removed if the program ends or is interrupted before
+ * temporary_remove(). Returns its descriptor, or -1, reported. */
+int temporary_create(char **path);
+/* Removes the file, and frees `path`. */
+void temporary_remove(char *path);
+
+#endif

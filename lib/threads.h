@@ -1,0 +1,30 @@
+/* threads.h - work side by side, with some steps taken in order. */
+#ifndef PROF_THREADS_H
+#define PROF_THREADS_H
+
+#include "base.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Runs `body` on up to `count` threads, the caller's as worker 0, and waits for them. Fewer run if
+ * no more can be started, so each body takes its work from a shared counter. */
+void threads_run(unsigned count, void (*body)(void *context, unsigned worker), void *context);
+
+/* Lets the holders of tickets 0, 1, 2... through, one at a time. */
+struct turn {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    _Atomic uint64_t now;
+};
+
+#define TURN_INIT                                              \
+    {                                                          \
+        PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0 \
+    }
+
+/* Returns at once if it is already the ticket's turn. */
+void turn_wait(struct turn *turn, uint64_t ticket);
+void turn_pass(struct turn *turn);
+
+#endif
