@@ -1,0 +1,76 @@
+/* capture.h - what one rank recorded on one occasion: its place, and its files by role. */
+#ifndef EXPORT_CAPTURE_H
+#define EXPORT_CAPTURE_H
+
+#include "reader.h"
+
+#include <jv.h>
+
+/* roles.c has the names of each. */
+enum role {
+    /* The framework's, in ASCEND_PROFILER_OUTPUT */
+    ROLE_KERNEL_DETAILS,
+    ROLE_OP_STATISTIC,
+    ROLE_API_STATISTIC,
+    ROLE_STEP_TRACE,
+    ROLE_COMMUNICATION,
+    ROLE_MATRIX,
+    ROLE_MEMORY_RECORD,
+    ROLE_OPERATOR_MEMORY,
+    ROLE_MODULE_MEMORY,
+    ROLE_STATIC_MEMORY,
+    ROLE_TRACE,
+
+    /* The framework's, else msprof's */
+    ROLE_DATABASE,
+    ROLE_ANALYSIS_DATABASE,
+
+    /* msprof's, in PROF_*; each may be several slices */
+    ROLE_MSPROF_OP_SUMMARY,
+    ROLE_MSPROF_OP_STATISTIC,
+    ROLE_MSPROF_API_STATISTIC,
+    ROLE_MSPROF_MEMORY_RECORD,
+    ROLE_MSPROF_OPERATOR_MEMORY,
+    ROLE_MSPROF_MODULE_MEMORY,
+    ROLE_MSPROF_STATIC_MEMORY,
+    ROLE_MSPROF_TRACE,
+
+    /* MindSpore's `profiler` directory, where the number in a file's name is its rank */
+    ROLE_MINDSPORE_DETAIL,
+    ROLE_MINDSPORE_TYPE,
+    ROLE_MINDSPORE_TIMELINE,
+    ROLE_MINDSPORE_FRAMEWORK,
+    ROLE_MINDSPORE_AICPU,
+    ROLE_MINDSPORE_FLOPS,
+    ROLE_MINDSPORE_MEMORY_RECORD,
+    ROLE_MINDSPORE_OPERATOR_MEMORY,
+
+    ROLE_INFO,     /* profiler_info.json */
+    ROLE_METADATA, /* profiler_metadata.json */
+    ROLE_TABLE,    /* an operand that is CSV or NDJSON: its header says what it holds */
+    ROLE_COUNT
+};
+
+struct file {
+    const char *path; /* can be opened again and again; stdin has been copied to it */
+    const char *name; /* for messages */
+    uint64_t size;
+    const struct file *next; /* the next slice */
+    /* Only for a table on a pipe, which is read once, from where its header ended. */
+    struct reader *reader;
+};
+
+struct capture {
+    struct place place;
+    const char *path;                     /* the rank's directory, or the operand that is a file */
+    const struct file *files[ROLE_COUNT]; /* never of 0 bytes; NULL where there is none */
+    const struct kind *table_kind;        /* of ROLE_TABLE */
+    const struct file *empty[ROLE_COUNT]; /* files of 0 bytes */
+    bool raw;                             /* holds the data that the profiler parses */
+};
+
+/* A member of profiler_metadata.json, such as "parallel_group_info", else the database's row of
+ * that name. Invalid if there is none. The caller frees it. */
+jv capture_metadata(const struct capture *capture, const char *key);
+
+#endif

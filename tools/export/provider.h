@@ -1,0 +1,46 @@
+/* provider.h - the ways in which a capture can give records of a kind. providers.c lists them. */
+#ifndef EXPORT_PROVIDER_H
+#define EXPORT_PROVIDER_H
+
+#include "capture.h"
+
+struct job;
+
+/* What --using chooses between. */
+enum family { FAMILY_ANY, FAMILY_TEXT, FAMILY_DATABASE, FAMILY_TRACE };
+
+enum coverage {
+    COVERS_NOTHING,
+    COVERS_PART, /* under --among, a later kind that is covered in full is preferred */
+    COVERS_ALL
+};
+
+struct provider {
+    const struct kind *kind;
+    enum family family;
+    enum role role; /* the capture must have a file of this role */
+    /* Emits the capture's records, and reports what goes wrong. Runs beside other captures' jobs.
+     * NULL reads the role's files as tables of the kind. */
+    void (*read)(struct job *job);
+    /* Optional, for a database: tables that it must have, between spaces; "A|B" is either. */
+    const char *tables;
+    /* Optional. A further test, made on any thread; what it reports is dropped. */
+    enum coverage (*covers)(const struct capture *capture);
+    /* Optional. Adds the source's columns beyond the kind's, if -c or --where may want them. The
+     * headers of a table that is read with job_read_tables() are offered without this. */
+    void (*offer)(const struct capture *capture, struct schema *schema);
+};
+
+struct product {
+    const struct kind *kind;
+    const char *remedy; /* how to get a profile that has it */
+};
+
+/* Every kind that can be exported; ends in a zeroed entry. */
+extern const struct product products[];
+
+/* The capture's best provider of the kind, or NULL. `coverage` may be NULL. */
+const struct provider *provider_for(const struct capture *capture, const struct kind *kind,
+                                    enum family family, enum coverage *coverage);
+
+#endif

@@ -1,0 +1,96 @@
+/* providers.c - which files give which records. A new source is one more row. */
+#include "provider.h"
+
+#include "database.h"
+#include "diag.h"
+#include "kinds.h"
+#include "sources.h"
+#include "timeline.h"
+
+const struct product products[] = {
+    { &kind_ranks, "" },
+    { &kind_kernels, "profile with ProfilerActivity.NPU" },
+    { &kind_kernel_stats, "profile with profiler_level=Level1 or above and export_type text" },
+    { &kind_calls, "keep trace_view.json, or profile with export_type db" },
+    { &kind_api, "profile with profiler_level=Level1 or above" },
+
+    /* the cluster */
+
+    /* memory and MindSpore */
+
+    { 0 }
+};
+
+/* Within a kind, the best comes first: the framework's text, the database, then msprof's text. */
+static const struct provider providers[] = {
+    { &kind_kernels, FAMILY_TEXT, ROLE_KERNEL_DETAILS, .covers = unless_summary_of_kernels },
+    { &kind_kernels, FAMILY_DATABASE, ROLE_DATABASE, read_database_kernels, TIMELINE_TABLES,
+      .offer = offer_database_counters },
+    { &kind_kernels, FAMILY_TEXT, ROLE_MSPROF_OP_SUMMARY },
+    { &kind_kernels, FAMILY_TEXT, ROLE_KERNEL_DETAILS },
+
+    { &kind_kernel_stats, FAMILY_TEXT, ROLE_OP_STATISTIC },
+    { &kind_kernel_stats, FAMILY_TEXT, ROLE_MSPROF_OP_STATISTIC },
+
+    { &kind_calls, FAMILY_DATABASE, ROLE_DATABASE, read_database_calls, "CANN_API|PYTORCH_API" },
+    { &kind_calls, FAMILY_TRACE, ROLE_TRACE, read_trace_calls },
+    { &kind_calls, FAMILY_TRACE, ROLE_MSPROF_TRACE, read_trace_calls },
+
+    { &kind_api, FAMILY_TEXT, ROLE_API_STATISTIC, .covers = unless_summary_of_calls },
+    { &kind_api, FAMILY_DATABASE, ROLE_DATABASE, read_database_api, "CANN_API" },
+    { &kind_api, FAMILY_TEXT, ROLE_MSPROF_API_STATISTIC },
+    { &kind_api, FAMILY_TRACE, ROLE_TRACE, read_trace_api },
+    { &kind_api, FAMILY_TRACE, ROLE_MSPROF_TRACE, read_trace_api },
+    { &kind_api, FAMILY_TEXT, ROLE_API_STATISTIC },
+
+    /* the cluster */
+
+    /* memory and MindSpore */
+
+};
+
+/* A database that cannot be opened counts as having them, so that reading it names the fault. */
+static bool has_tables(const struct file *file, const char *tables)
+{
+    struct database *database = database_open(file);
+    const bool found = database && database_has(database, tables);
+    return !database_close(database) || found;
+}
+
+static enum coverage coverage_of(const struct provider *provider, const struct capture *capture)
+{
+    struct buffer dropped = { 0 };
+    struct buffer *before = diag_hold(&dropped);
+    enum coverage coverage = COVERS_ALL;
+
+    if (provider->tables && !has_tables(capture->files[provider->role], provider->tables))
+        coverage = COVERS_NOTHING;
+    else if (provider->covers)
+        coverage = provider->covers(capture);
+    diag_hold(before);
+    buffer_free(&dropped);
+    return coverage;
+}
+
+const struct provider *provider_for(const struct capture *capture, const struct kind *kind,
+                                    enum family family, enum coverage *coverage)
+{
+    static const struct provider operand = { .family = FAMILY_TEXT, .role = ROLE_TABLE };
+    const struct provider *best = NULL;
+    enum coverage found = COVERS_NOTHING;
+
+    if (capture->table_kind == kind && family <= FAMILY_TEXT) {
+        best = &operand;
+        found = COVERS_ALL;
+    }
+    for (const struct provider *p = providers; !best && p < providers + COUNT_OF(providers); p++) {
+        if (p->kind != kind || !capture->files[p->role] || (family && family != p->family))
+            continue;
+        found = coverage_of(p, capture);
+        if (found)
+            best = p;
+    }
+    if (coverage)
+        *coverage = found;
+    return best;
+}

@@ -1,0 +1,30 @@
+/* sources.h - the functions that providers.c lists, by the file that has them. */
+#ifndef EXPORT_SOURCES_H
+#define EXPORT_SOURCES_H
+
+#include "job.h"
+
+/* ranks.c */
+extern const struct kind kind_ranks;
+
+/* summary.c: its own files, and msprof-analyze's, rank below the database that they came from. */
+enum coverage unless_summary_of_kernels(const struct capture *capture);
+enum coverage unless_summary_of_calls(const struct capture *capture);
+
+/* database_kernels.c */
+void read_database_kernels(struct job *job);
+void offer_database_counters(const struct capture *capture, struct schema *schema);
+
+/* database_calls.c */
+void read_database_calls(struct job *job);
+void read_database_api(struct job *job);
+
+/* trace.c */
+void read_trace_calls(struct job *job);
+void read_trace_api(struct job *job);
+
+/* the cluster */
+
+/* memory and MindSpore */
+
+#endif
