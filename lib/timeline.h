@@ -1,0 +1,46 @@
+/* timeline.h - steps and idle gaps, from the union of each device's tasks.
+ * Tasks may come in any order. Memory grows with the steps and the types, not with the tasks. */
+#ifndef PROF_TIMELINE_H
+#define PROF_TIMELINE_H
+
+#include "kinds_cluster.h"
+#include "reader.h"
+
+/* What is remembered of a task besides its times. */
+struct task_label {
+    struct value type; /* its name, where the profile has no types */
+    struct value name; /* unknown unless the timeline keeps names */
+    bool communicates, receives;
+};
+
+/* Time in which a device ran no task. */
+struct gap {
+    const struct value *step; /* the step's rank, capture, device and number, as in its record */
+    int64_t start, duration;
+    const struct task_label *before, *after;
+};
+
+struct derived_step {
+    struct value record[STEP_COLUMN_COUNT]; /* without the time of preparing */
+    int64_t start;                          /* of its first task */
+    bool outside;                           /* the tasks between a device's numbered steps */
+};
+
+/* Either function may be NULL. Every gap comes before the first step. */
+struct timeline_visitor {
+    void *context;
+    void (*gap)(void *context, const struct gap *gap);
+    void (*step)(void *context, const struct derived_step *step);
+};
+
+struct timeline;
+
+/* Wants the columns of the `kernels` schema that timeline_add() reads. */
+struct timeline *timeline_new(struct schema *kernels, bool keeps_names);
+void timeline_free(struct timeline *timeline);
+
+void timeline_add(struct timeline *timeline, const struct record *kernel);
+/* Call it once, after the last task. Reports the tasks that had no start time. */
+void timeline_visit(struct timeline *timeline, const struct timeline_visitor *visitor);
+
+#endif
