@@ -1,7 +1,7 @@
-/* timeline.h - steps and idle gaps, from the union of each device's tasks.
+/* occupancy.h - steps and idle gaps, from the union of each device's tasks.
  * Tasks may come in any order. Memory grows with the steps and the types, not with the tasks. */
-#ifndef PROF_TIMELINE_H
-#define PROF_TIMELINE_H
+#ifndef PROF_OCCUPANCY_H
+#define PROF_OCCUPANCY_H
 
 #include "kinds_cluster.h"
 #include "reader.h"
@@ -9,7 +9,7 @@
 /* What is remembered of a task besides its times. */
 struct task_label {
     struct value type; /* its name, where the profile has no types */
-    struct value name; /* unknown unless the timeline keeps names */
+    struct value name; /* unknown unless names are kept */
     bool communicates, receives;
 };
 
@@ -27,20 +27,20 @@ struct derived_step {
 };
 
 /* Either function may be NULL. Every gap comes before the first step. */
-struct timeline_visitor {
+struct occupancy_visitor {
     void *context;
     void (*gap)(void *context, const struct gap *gap);
     void (*step)(void *context, const struct derived_step *step);
 };
 
-struct timeline;
+struct occupancy;
 
-/* Wants the columns of the `kernels` schema that timeline_add() reads. */
-struct timeline *timeline_new(struct schema *kernels, bool keeps_names);
-void timeline_free(struct timeline *timeline);
+/* Wants the columns of the `kernels` schema that occupancy_add() reads. */
+struct occupancy *occupancy_new(struct schema *kernels, bool keeps_names);
+void occupancy_free(struct occupancy *occupancy);
 
-void timeline_add(struct timeline *timeline, const struct record *kernel);
+void occupancy_add(struct occupancy *occupancy, const struct record *kernel);
 /* Call it once, after the last task. Reports the tasks that had no start time. */
-void timeline_visit(struct timeline *timeline, const struct timeline_visitor *visitor);
+void occupancy_visit(struct occupancy *occupancy, const struct occupancy_visitor *visitor);
 
 #endif

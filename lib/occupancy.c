@@ -1,7 +1,7 @@
-/* timeline.c - one sweep over each device's tasks, in the order of their starts.
+/* occupancy.c - one sweep over each device's tasks, in the order of their starts.
  * Each moment belongs to the step of the task that started last. So no time is counted twice, and
  * the gap between two steps belongs to the earlier one, as it does in step_trace_time.csv. */
-#include "timeline.h"
+#include "occupancy.h"
 
 #include "diag.h"
 #include "groups.h"
@@ -31,14 +31,14 @@ struct task {
     const struct task_label *label;
 };
 
-struct timeline {
+struct occupancy {
     struct groups *tracks, *steps, *labels;
     struct sorter *tasks;
     bool keeps_names;
 };
 
 struct sweep {
-    const struct timeline_visitor *visitor;
+    const struct occupancy_visitor *visitor;
     struct step *step; /* NULL before a track's first task */
     int64_t now, computing_until, communicating_until;
     const struct task_label *last_to_end;
@@ -60,64 +60,64 @@ static int compare_tasks(const void *left, const void *right)
     return order ? order : value_compare(a->label->name, b->label->name);
 }
 
-struct timeline *timeline_new(struct schema *kernels, bool keeps_names)
+struct occupancy *occupancy_new(struct schema *kernels, bool keeps_names)
 {
     schema_want_list(kernels, step_key, COUNT_OF(step_key));
     SCHEMA_WANT(kernels, KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE, KERNEL_START, KERNEL_DURATION);
 
-    struct timeline *timeline = allocate(1, sizeof *timeline);
-    timeline->tracks = groups_new(PLACE_COLUMN_COUNT, sizeof(struct track));
-    timeline->steps = groups_new(COUNT_OF(step_key), sizeof(struct step));
-    timeline->labels = groups_new(3, sizeof(struct task_label));
-    timeline->tasks = sorter_new(sizeof(struct task), compare_tasks);
-    timeline->keeps_names = keeps_names;
-    return timeline;
+    struct occupancy *occupancy = allocate(1, sizeof *occupancy);
+    occupancy->tracks = groups_new(PLACE_COLUMN_COUNT, sizeof(struct track));
+    occupancy->steps = groups_new(COUNT_OF(step_key), sizeof(struct step));
+    occupancy->labels = groups_new(3, sizeof(struct task_label));
+    occupancy->tasks = sorter_new(sizeof(struct task), compare_tasks);
+    occupancy->keeps_names = keeps_names;
+    return occupancy;
 }
 
-void timeline_free(struct timeline *timeline)
+void occupancy_free(struct occupancy *occupancy)
 {
-    if (!timeline)
+    if (!occupancy)
         return;
-    for (size_t i = 0; i < groups_count(timeline->tracks); i++)
-        free(((struct track *)groups_block(timeline->tracks, i))->first_untimed);
-    groups_free(timeline->tracks);
-    groups_free(timeline->steps);
-    groups_free(timeline->labels);
-    sorter_free(timeline->tasks);
-    free(timeline);
+    for (size_t i = 0; i < groups_count(occupancy->tracks); i++)
+        free(((struct track *)groups_block(occupancy->tracks, i))->first_untimed);
+    groups_free(occupancy->tracks);
+    groups_free(occupancy->steps);
+    groups_free(occupancy->labels);
+    sorter_free(occupancy->tasks);
+    free(occupancy);
 }
 
-static struct step *step_of(struct timeline *timeline, const struct value *kernel)
+static struct step *step_of(struct occupancy *occupancy, const struct value *kernel)
 {
-    struct step *step = groups_get(timeline->steps, kernel, step_key);
+    struct step *step = groups_get(occupancy->steps, kernel, step_key);
     if (step->track)
         return step;
-    step->key = groups_key(timeline->steps, step);
-    step->track = groups_get(timeline->tracks, kernel, NULL);
+    step->key = groups_key(occupancy->steps, step);
+    step->track = groups_get(occupancy->tracks, kernel, NULL);
     if (!step->track->serial)
-        step->track->serial = groups_count(timeline->tracks);
+        step->track->serial = groups_count(occupancy->tracks);
     step->track->has_numbered_steps |= known(kernel[KERNEL_STEP]);
     return step;
 }
 
-static const struct task_label *label_of(struct timeline *timeline, const struct value *kernel,
+static const struct task_label *label_of(struct occupancy *occupancy, const struct value *kernel,
                                          bool communicates)
 {
     const struct value name = kernel[KERNEL_NAME];
     const bool receives = communicates && text_starts(value_text(name), "hcom_receive");
     const struct value key[] = { known(kernel[KERNEL_TYPE]) ? kernel[KERNEL_TYPE] : name,
-                                 timeline->keeps_names ? name : UNKNOWN,
+                                 occupancy->keeps_names ? name : UNKNOWN,
                                  integer_value(communicates + receives) };
-    const size_t count = groups_count(timeline->labels);
-    struct task_label *label = groups_get(timeline->labels, key, NULL);
-    if (groups_count(timeline->labels) > count) {
-        const struct value *kept = groups_key(timeline->labels, label);
+    const size_t count = groups_count(occupancy->labels);
+    struct task_label *label = groups_get(occupancy->labels, key, NULL);
+    if (groups_count(occupancy->labels) > count) {
+        const struct value *kept = groups_key(occupancy->labels, label);
         *label = (struct task_label){ kept[0], kept[1], communicates, receives };
     }
     return label;
 }
 
-void timeline_add(struct timeline *timeline, const struct record *kernel)
+void occupancy_add(struct occupancy *occupancy, const struct record *kernel)
 {
     const struct value *values = kernel->values;
     const struct value start = values[KERNEL_START], duration = values[KERNEL_DURATION];
@@ -126,7 +126,7 @@ void timeline_add(struct timeline *timeline, const struct record *kernel)
     if (role == KERNEL_REPEATS_COMMUNICATION)
         return;
 
-    struct task task = { .start = start.integer, .step = step_of(timeline, values) };
+    struct task task = { .start = start.integer, .step = step_of(occupancy, values) };
     struct track *track = task.step->track;
     if (!known(start)) {
         if (!track->untimed++)
@@ -136,8 +136,8 @@ void timeline_add(struct timeline *timeline, const struct record *kernel)
                  kernel->line, known(duration) ? "a negative number" : "none");
     } else {
         task.end = checked_add(task.start, duration.integer);
-        task.label = label_of(timeline, values, role == KERNEL_COMMUNICATES);
-        sorter_add(timeline->tasks, &task);
+        task.label = label_of(occupancy, values, role == KERNEL_COMMUNICATES);
+        sorter_add(occupancy->tasks, &task);
         track->has_tasks = true;
     }
 }
@@ -233,18 +233,18 @@ static struct derived_step derive(const struct step *step)
     return derived;
 }
 
-void timeline_visit(struct timeline *timeline, const struct timeline_visitor *visitor)
+void occupancy_visit(struct occupancy *occupancy, const struct occupancy_visitor *visitor)
 {
-    for (size_t i = 0; i < groups_count(timeline->tracks); i++)
-        report_untimed(groups_block(timeline->tracks, i));
+    for (size_t i = 0; i < groups_count(occupancy->tracks); i++)
+        report_untimed(groups_block(occupancy->tracks, i));
 
     struct sweep sweep = { .visitor = visitor };
-    sorter_drain(timeline->tasks, sweep_task, &sweep);
+    sorter_drain(occupancy->tasks, sweep_task, &sweep);
     end_track(&sweep);
 
-    groups_sort(timeline->steps, NULL);
-    for (size_t i = 0; visitor->step && i < groups_count(timeline->steps); i++) {
-        const struct step *step = groups_block(timeline->steps, i);
+    groups_sort(occupancy->steps, NULL);
+    for (size_t i = 0; visitor->step && i < groups_count(occupancy->steps); i++) {
+        const struct step *step = groups_block(occupancy->steps, i);
         const struct derived_step derived = derive(step);
         if (step->begun)
             visitor->step(visitor->context, &derived);
