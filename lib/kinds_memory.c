@@ -211,3 +211,18 @@ const struct kind kind_static = {
     .name_column = "name",
     .mend = mend_static,
 };
+
+void earliest_note(struct earliest *earliest, struct value time)
+{
+    if (holds(time, 0))
+        earliest->saw_zero = true;
+    else if (known(time) && (!known(earliest->nonzero) || time.integer < earliest->nonzero.integer))
+        earliest->nonzero = time;
+}
+
+struct value earliest_time(const struct earliest *earliest)
+{
+    const struct value time = earliest->nonzero;
+    const bool zero_leads = !known(time) || (time.integer > 0 && !is_unix_time(time.integer));
+    return earliest->saw_zero && zero_leads ? integer_value(0) : time;
+}

@@ -57,4 +57,19 @@ enum static_column {
 
 extern const struct kind kind_memory, kind_tensors, kind_modules, kind_static;
 
+/* The earliest of a card's times. Zeroed, it has seen none. */
+struct earliest {
+    struct value nonzero;
+    bool saw_zero;
+};
+
+void earliest_note(struct earliest *earliest, struct value time);
+struct value earliest_time(const struct earliest *earliest);
+
+/* Whether the time counts from 1970. Beside such times, a 0 stands for a time that is missing. */
+static inline bool is_unix_time(int64_t ns)
+{
+    return ns >= INT64_C(1000000000000000000);
+}
+
 #endif

@@ -1,0 +1,120 @@
+/* cards.c - finds each record's card, and each card's zero.
+ * Holds a few words for each card; what has to wait for a zero waits on disk. */
+#include "cards.h"
+
+#include "diag.h"
+#include "spool.h"
+
+#include <inttypes.h>
+
+struct reading {
+    struct cards *cards;
+    size_t time, origin; /* columns */
+    struct card *latest;
+    struct spool *waiting;
+};
+
+struct value card_zero(const struct card *card)
+{
+    return known(card->origin) ? card->origin : earliest_time(&card->earliest);
+}
+
+struct value shown_time(const struct request *request, const struct card *card, struct value time)
+{
+    if (request->absolute || !known(time))
+        return time;
+    const struct value zero = card_zero(card);
+    if (!known(zero) || (time.integer == 0 && is_unix_time(zero.integer)))
+        return UNKNOWN;
+    return integer_value(checked_subtract(time.integer, zero.integer));
+}
+
+struct column time_column(const struct request *request, const char *name, const char *help)
+{
+    return (struct column){ name, request->absolute ? TYPE_STAMP : TYPE_DURATION, help };
+}
+
+bool record_has(const struct record *record, const struct kind *kind, size_t column)
+{
+    if (!known(record->values[column]))
+        diag_bad("%s:%" PRIu64 ": %s: expected a number, found none", record->path, record->line,
+                 kind->columns[column].name);
+    return known(record->values[column]);
+}
+
+static bool is_on_card(const struct value *record, const struct card *card)
+{
+    for (size_t column = 0; column < PLACE_COLUMN_COUNT; column++)
+        if (value_compare(record[column], card->place[column]) != 0)
+            return false;
+    return true;
+}
+
+static struct card *card_of(struct reading *reading, const struct value *record)
+{
+    if (reading->latest && is_on_card(record, reading->latest))
+        return reading->latest;
+    struct card *card = groups_get(reading->cards->all, record, NULL);
+    if (!card->place) {
+        card->place = groups_key(reading->cards->all, card);
+        card->state = allocate(1, reading->cards->state_size);
+    }
+    return reading->latest = card;
+}
+
+static void pass_on(void *context, const struct record *record)
+{
+    struct reading *reading = context;
+    reading->cards->take(reading->cards->context, card_of(reading, record->values), record);
+}
+
+static void arrive(void *context, const struct record *record)
+{
+    struct reading *reading = context;
+    const struct cards *cards = reading->cards;
+    struct card *card = card_of(reading, record->values);
+    if (!known(card->origin)) {
+        card->origin = record->values[reading->origin];
+        earliest_note(&card->earliest, record->values[reading->time]);
+        if (cards->schema->kind == &kind_tensors)
+            earliest_note(&card->earliest, record->values[TENSOR_RELEASE]);
+    }
+    if (!reading->waiting && cards->needs_zero && !cards->request->absolute && !known(card->origin))
+        reading->waiting = spool_new(cards->schema->count);
+
+    if (reading->waiting)
+        spool_put(reading->waiting, record);
+    else
+        cards->take(cards->context, card, record);
+}
+
+void cards_read(struct cards *cards, const struct options *options,
+                bool (*read)(const struct options *, const struct consumer *, size_t))
+{
+    struct schema *schema = cards->schema;
+    struct reading reading = {
+        .cards = cards,
+        .time = schema_find(schema, text_of(schema->kind->time_column)),
+        .origin = schema_find(schema, text_of("origin_us")),
+    };
+    SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
+    if (schema->wanted[reading.time])
+        SCHEMA_WANT(schema, reading.origin);
+    cards->all = groups_new(PLACE_COLUMN_COUNT, sizeof(struct card));
+
+    read(options, &(struct consumer){ .schema = schema, .context = &reading, .take = arrive }, 1);
+    if (reading.waiting)
+        spool_replay(reading.waiting, pass_on, &reading);
+    spool_free(reading.waiting);
+}
+
+void cards_free(struct cards *cards)
+{
+    if (!cards->all)
+        return;
+    for (size_t i = 0; i < groups_count(cards->all); i++) {
+        const struct card *card = groups_block(cards->all, i);
+        free(card->state);
+    }
+    groups_free(cards->all);
+}

@@ -1,0 +1,46 @@
+/* cards.h - records card by card, and the zero that each card's times count from. */
+#ifndef PROF_MEMORY_CARDS_H
+#define PROF_MEMORY_CARDS_H
+
+#include "groups.h"
+#include "input.h"
+#include "kinds_memory.h"
+#include "views.h"
+
+/* One device in one capture of one rank. */
+struct card {
+    const struct value *place;
+    struct value origin;      /* the first origin_us among its records */
+    struct earliest earliest; /* stands in for a missing origin */
+    void *state;              /* the view's own, zeroed at first */
+};
+
+struct cards {
+    const struct request *request;
+    struct schema *schema; /* of memory records, tensors or modules */
+    size_t state_size;
+    /* Whether take() needs the card's zero. Records that lack an origin then wait in a temporary
+     * file until the earliest time is known. */
+    bool needs_zero;
+    void (*take)(void *context, struct card *card, const struct record *record);
+    void *context;
+
+    struct groups *all; /* of struct card, once they are read */
+};
+
+/* Passes the records to take() in the order of the input. `read` is input_read() or its like. */
+void cards_read(struct cards *cards, const struct options *options,
+                bool (*read)(const struct options *, const struct consumer *, size_t));
+void cards_free(struct cards *cards);
+
+/* Unknown if the card has no time at all. */
+struct value card_zero(const struct card *card);
+/* A recorded time as the user sees and types it: from the card's zero, unless --absolute. */
+struct value shown_time(const struct request *request, const struct card *card, struct value time);
+/* A column of such times. */
+struct column time_column(const struct request *request, const char *name, const char *help);
+
+/* Whether the record has the value; if not, it is reported as a bad row. */
+bool record_has(const struct record *record, const struct kind *kind, size_t column);
+
+#endif

@@ -1,0 +1,303 @@
+/* holders.c - the view holders: the tensors that are alive at one moment, by operator.
+ * Holds one row for each card and key. Without memory records the moment is not known until the
+ * end, and 56 bytes are held for each tensor. */
+#include "diag.h"
+#include "moments.h"
+#include "output.h"
+
+#define UNLISTED "(unlisted)"
+
+enum { HOLDER_COUNT, HOLDER_BYTES, HOLDER_SHARE, HOLDER_AT, HOLDER_COLUMN_COUNT };
+
+/* What a row's share is a share of: the cards that the row covers. */
+struct whole {
+    int64_t bytes;
+    struct value at;
+    bool seen;
+};
+
+struct holder {
+    int64_t count, bytes;
+    struct whole *whole; /* NULL while it holds nothing */
+};
+
+/* Alive for start <= time < end. */
+struct life {
+    int64_t start, end, bytes;
+    int64_t total;         /* its allocator's at the start, or 0 */
+    struct holder *holder; /* NULL if the search leaves it out */
+};
+
+struct ledger {
+    struct whole *whole;
+    struct moment moment;
+    int64_t listed;
+    struct {
+        struct life *items;
+        size_t count, capacity;
+    } lives; /* until the moment is found */
+};
+
+struct census {
+    const struct request *request;
+    struct keys keys, place_keys;
+    struct cards memory;
+    struct groups *holders, *wholes;
+    size_t without_peak, without_total, overdrawn; /* cards to warn of */
+};
+
+/* The allocated total falls at the earlier of a tensor's two release times. */
+static struct life life_of(const struct value *tensor)
+{
+    struct life life = { .start = INT64_MIN,
+                         .end = INT64_MAX,
+                         .bytes = tensor[TENSOR_BYTES].integer,
+                         .total = tensor[TENSOR_ALLOC_ALLOCATED].integer };
+    if (known(tensor[TENSOR_ALLOC]))
+        life.start = tensor[TENSOR_ALLOC].integer;
+    if (known(tensor[TENSOR_RELEASE]))
+        life.end = tensor[TENSOR_RELEASE].integer;
+    if (known(tensor[TENSOR_RELEASE]) && known(tensor[TENSOR_ACTIVE_RELEASE]))
+        life.end = MIN(life.end, tensor[TENSOR_ACTIVE_RELEASE].integer);
+    return life;
+}
+
+static bool is_alive(const struct life *life, int64_t time)
+{
+    return life->start <= time && time < life->end;
+}
+
+static void enter(struct ledger *ledger, const struct life *life)
+{
+    ledger->listed = checked_add(ledger->listed, life->bytes);
+    if (!life->holder)
+        return;
+    life->holder->count++;
+    life->holder->bytes = checked_add(life->holder->bytes, life->bytes);
+    life->holder->whole = ledger->whole;
+}
+
+static void take(void *context, struct card *card, const struct record *record)
+{
+    struct census *census = context;
+    const struct request *request = census->request;
+    struct ledger *ledger = card->state;
+    if (!ledger->whole) {
+        ledger->whole = groups_get(census->wholes, card->place, census->place_keys.items);
+        ledger->moment = request->unreleased
+                             ? (struct moment){ .found = true, .time = INT64_MAX - 1 }
+                             : moment_of(&census->memory, card);
+    }
+
+    struct life life = life_of(record->values);
+    if (life.end <= life.start || (ledger->moment.found && !is_alive(&life, ledger->moment.time)) ||
+        !record_has(record, &kind_tensors, TENSOR_BYTES))
+        return;
+    if (tensor_is_sought(request, record->values))
+        life.holder = groups_get(census->holders, record->values, census->keys.items);
+    if (ledger->moment.found)
+        enter(ledger, &life);
+    else
+        APPEND(&ledger->lives, life);
+}
+
+struct release {
+    int64_t time, bytes;
+};
+
+/* Orders lives by their start and releases by their time: each is the first member. */
+static int by_time(const void *left, const void *right)
+{
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+/* At each allocation the card holds at least the live tensors, and at least the total that the
+ * tensor's own allocator reports. The peak is taken to be the largest such bound. */
+static struct moment peak_of_lives(struct life *lives, size_t count)
+{
+    struct release *releases = allocate(count, sizeof *releases);
+    for (size_t i = 0; i < count; i++)
+        releases[i] = (struct release){ lives[i].end, lives[i].bytes };
+    sort_array(releases, count, sizeof *releases, by_time);
+    sort_array(lives, count, sizeof *lives, by_time);
+
+    struct moment peak = { .found = false };
+    int64_t alive = 0, most = 0;
+    for (size_t i = 0, released = 0; i < count;) {
+        const int64_t now = lives[i].start;
+        int64_t reported = 0;
+        for (; releases[released].time <= now; released++)
+            alive = checked_subtract(alive, releases[released].bytes);
+        for (; i < count && lives[i].start == now; i++) {
+            alive = checked_add(alive, lives[i].bytes);
+            reported = MAX(reported, lives[i].total);
+        }
+        if (!peak.found || MAX(alive, reported) > most) {
+            most = MAX(alive, reported);
+            peak = (struct moment){ .found = true,
+                                    .time = now,
+                                    .total = reported > alive ? integer_value(reported) : UNKNOWN };
+        }
+    }
+    free(releases);
+    return peak;
+}
+
+static void settle_from_tensors(const struct request *request, const struct card *card)
+{
+    struct ledger *ledger = card->state;
+    struct moment *moment = &ledger->moment;
+    if (request->at == AT_PEAK)
+        *moment = peak_of_lives(ledger->lives.items, ledger->lives.count);
+    else
+        *moment = (struct moment){ .found = true, .time = asked_time(request, card) };
+    if (moment->found && moment->time != INT64_MIN)
+        moment->shown = shown_time(request, card, integer_value(moment->time));
+
+    for (size_t i = 0; i < ledger->lives.count; i++)
+        if (is_alive(&ledger->lives.items[i], moment->time))
+            enter(ledger, &ledger->lives.items[i]);
+    free(ledger->lives.items);
+}
+
+static bool lists_everything(const struct request *request)
+{
+    return !request->name && !request->size.given && !request->streams &&
+           !request->options.selection.where;
+}
+
+static void add_unlisted(struct census *census, const struct card *card, int64_t bytes)
+{
+    struct value *key = allocate(census->keys.count, sizeof *key);
+    for (size_t i = 0; i < census->keys.count; i++) {
+        const size_t column = census->keys.items[i];
+        if (column < PLACE_COLUMN_COUNT)
+            key[i] = card->place[column];
+        else if (column == TENSOR_NAME)
+            key[i] = string_value(UNLISTED);
+    }
+    struct holder *holder = groups_get(census->holders, key, NULL);
+    holder->bytes = checked_add(holder->bytes, bytes);
+    holder->whole = ((const struct ledger *)card->state)->whole;
+    free(key);
+}
+
+static void settle(struct census *census, const struct card *card)
+{
+    const struct request *request = census->request;
+    struct ledger *ledger = card->state;
+    if (!ledger->moment.found) {
+        settle_from_tensors(request, card);
+        census->without_peak += request->at == AT_PEAK;
+    }
+    const struct value total = ledger->moment.total;
+    census->without_total += request->at != AT_PEAK && !known(total);
+    census->overdrawn += known(total) && total.integer < ledger->listed;
+    if (known(total) && lists_everything(request))
+        add_unlisted(census, card, checked_subtract(total.integer, ledger->listed));
+
+    struct whole *whole = ledger->whole;
+    whole->bytes = checked_add(whole->bytes, known(total) ? total.integer : ledger->listed);
+    whole->at = whole->seen ? UNKNOWN : ledger->moment.shown;
+    whole->seen = true;
+}
+
+static void warn(const struct census *census, size_t cards)
+{
+    if (census->without_peak)
+        diag_warn("no memory records for %zu of %zu cards: the peak comes from the tensors alone, "
+                  "and may be too low; give the profile's directory, or --memory-file",
+                  census->without_peak, cards);
+    if (census->without_total)
+        diag_warn("no memory record up to --at for %zu of %zu cards: the total counts the tensors "
+                  "alone, and may be too low",
+                  census->without_total, cards);
+    if (census->overdrawn)
+        diag_warn("on %zu of %zu cards the live tensors exceed the allocated total, so " UNLISTED
+                  " is negative; are both from the same run?",
+                  census->overdrawn, cards);
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct holder *a = left, *b = right;
+    return COMPARE(b->bytes, a->bytes);
+}
+
+static void write_rows(struct output *output, const struct census *census)
+{
+    struct value *row = allocate(census->keys.count + HOLDER_COLUMN_COUNT, sizeof *row);
+    struct value *figures = row + census->keys.count;
+    groups_sort(census->holders, largest_first);
+    for (size_t index = 0; index < groups_count(census->holders); index++) {
+        const struct holder *holder = groups_block(census->holders, index);
+        if (!holder->whole)
+            continue;
+        for (size_t i = 0; i < census->keys.count; i++)
+            row[i] = groups_key(census->holders, holder)[i];
+        figures[HOLDER_COUNT] = holder->count ? integer_value(holder->count) : UNKNOWN;
+        figures[HOLDER_BYTES] = integer_value(holder->bytes);
+        figures[HOLDER_SHARE] = percent_value((double)holder->bytes, (double)holder->whole->bytes);
+        figures[HOLDER_AT] = holder->whole->at;
+        output_put(output, row);
+    }
+    free(row);
+}
+
+static void describe_result(struct schema *result, const struct census *census,
+                            const struct schema *input)
+{
+    struct column columns[] = {
+        [HOLDER_COUNT] = { "count", TYPE_INTEGER, "live tensors; empty for " UNLISTED },
+        [HOLDER_BYTES] = { "bytes", TYPE_BYTES, "the memory that they hold" },
+        [HOLDER_SHARE] = { "share_pct", TYPE_REAL, "of all that was allocated on the card then",
+                           .decimals = 2 },
+        [HOLDER_AT] = time_column(census->request, "at_us", "the time of the peak, or --at"),
+    };
+    columns[HOLDER_AT].optional = true;
+    schema_init(result, NULL);
+    for (size_t i = 0; i < census->keys.count; i++)
+        schema_add(result, input->columns[census->keys.items[i]]);
+    schema_add_all(result, columns, COUNT_OF(columns));
+}
+
+void show_holders(const struct request *request)
+{
+    struct schema input, result;
+    schema_init(&input, &kind_tensors);
+    SCHEMA_WANT(&input, TENSOR_BYTES, TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE,
+                TENSOR_ALLOC_ALLOCATED);
+    want_tensor_search(request, &input);
+    struct census census = { .request = request };
+    census.keys = options_keys(&request->options, "rank,capture,device,name", &input);
+    for (size_t i = 0; i < census.keys.count; i++)
+        if (census.keys.items[i] < PLACE_COLUMN_COUNT)
+            APPEND(&census.place_keys, census.keys.items[i]);
+    census.holders = groups_new(census.keys.count, sizeof(struct holder));
+    census.wholes = groups_new(census.place_keys.count, sizeof(struct whole));
+    describe_result(&result, &census, &input);
+    struct output *output = output_open(&request->options, &result);
+
+    if (!request->unreleased)
+        moments_read(&census.memory, request);
+    struct cards cards = { .request = request,
+                           .schema = &input,
+                           .state_size = sizeof(struct ledger),
+                           .take = take,
+                           .context = &census };
+    cards_read(&cards, &request->options, input_read);
+    for (size_t i = 0; i < groups_count(cards.all); i++)
+        settle(&census, groups_block(cards.all, i));
+    warn(&census, groups_count(cards.all));
+    write_rows(output, &census);
+
+    output_close(output);
+    cards_free(&cards);
+    cards_free(&census.memory);
+    groups_free(census.wholes);
+    groups_free(census.holders);
+    free(census.place_keys.items);
+    free(census.keys.items);
+    schema_free(&result);
+    schema_free(&input);
+}

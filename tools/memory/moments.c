@@ -1,0 +1,135 @@
+/* moments.c - each card's peak, or its total at --at, from the memory records.
+ * Holds two readings for each card. */
+#include "moments.h"
+
+#include "diag.h"
+
+struct reading {
+    bool found;
+    int64_t time, allocated;
+};
+
+/* A card without rows of the sum has one allocator, whose own rows serve. */
+struct readings {
+    struct reading sum, part;
+};
+
+int64_t asked_time(const struct request *request, const struct card *card)
+{
+    return checked_add(request->at, request->absolute ? 0 : card_zero(card).integer);
+}
+
+static void take(void *context, struct card *card, const struct record *record)
+{
+    const struct request *request = ((const struct cards *)context)->request;
+    const struct value *values = record->values;
+    const enum share share = share_of(values[MEMORY_COMPONENT]);
+    if (share == SHARE_OUTSIDE || !known(values[MEMORY_ALLOCATED]) ||
+        !record_has(record, &kind_memory, MEMORY_TIME))
+        return;
+
+    struct readings *readings = card->state;
+    struct reading *best = share == SHARE_SUM ? &readings->sum : &readings->part;
+    const struct reading now = { true, values[MEMORY_TIME].integer,
+                                 values[MEMORY_ALLOCATED].integer };
+    if (request->at == AT_PEAK) {
+        if (!best->found || now.allocated > best->allocated ||
+            (now.allocated == best->allocated && now.time < best->time))
+            *best = now;
+    } else if (now.time <= asked_time(request, card) && (!best->found || now.time >= best->time)) {
+        *best = now;
+    }
+}
+
+static bool reads_stdin(const struct options *options)
+{
+    for (size_t i = 0; i < options->path_count; i++)
+        if (strcmp(options->paths[i], "-") == 0)
+            return true;
+    return options->path_count == 0;
+}
+
+void moments_read(struct cards *memory, const struct request *request)
+{
+    const struct options *given = &request->options;
+    struct options options = *given;
+    options.selection.where = NULL; /* it is about tensors */
+    options.paths = allocate(given->path_count + 1, sizeof *options.paths);
+    options.path_count = 0;
+    if (request->memory_file) {
+        if (strcmp(request->memory_file, "-") == 0 && reads_stdin(given))
+            diag_misuse("--memory-file: stdin cannot give both the tensors and the memory records");
+        options.paths[options.path_count++] = request->memory_file;
+    } else {
+        for (size_t i = 0; i < given->path_count; i++)
+            if (input_is_profile(given->paths[i]))
+                options.paths[options.path_count++] = given->paths[i];
+    }
+
+    struct schema schema;
+    schema_init(&schema, &kind_memory);
+    SCHEMA_WANT(&schema, MEMORY_COMPONENT, MEMORY_TIME, MEMORY_ALLOCATED);
+    *memory = (struct cards){ .request = request,
+                              .schema = &schema,
+                              .state_size = sizeof(struct readings),
+                              .needs_zero = request->at != AT_PEAK,
+                              .take = take,
+                              .context = memory };
+    if (options.path_count)
+        cards_read(memory, &options, request->memory_file ? input_read : input_read_if_any);
+    memory->schema = NULL;
+    schema_free(&schema);
+    free(options.paths);
+}
+
+/* A file on stdin has no rank, and MindSpore's tensors have no device. */
+static bool may_be_same(const struct card *a, const struct card *b)
+{
+    for (size_t column = 0; column < PLACE_COLUMN_COUNT; column++)
+        if (known(a->place[column]) && known(b->place[column]) &&
+            value_compare(a->place[column], b->place[column]) != 0)
+            return false;
+    return true;
+}
+
+/* NULL unless exactly one card fits. */
+static const struct card *counterpart(const struct groups *memory, const struct card *tensors)
+{
+    const struct card *found = groups_find(memory, tensors->place, NULL);
+    if (found)
+        return found;
+    for (size_t i = 0; i < groups_count(memory); i++) {
+        const struct card *card = groups_block(memory, i);
+        if (!may_be_same(card, tensors))
+            continue;
+        if (found)
+            return NULL;
+        found = card;
+    }
+    return found;
+}
+
+static bool is_relative(const struct card *card)
+{
+    return known(card->origin) && card->origin.integer == 0;
+}
+
+struct moment moment_of(const struct cards *memory, const struct card *tensors)
+{
+    const struct request *request = memory->request;
+    const struct card *card = memory->all ? counterpart(memory->all, tensors) : NULL;
+    if (!card)
+        return (struct moment){ .found = false };
+    const struct readings *readings = card->state;
+    const struct reading *best = readings->sum.found ? &readings->sum : &readings->part;
+    if (request->at == AT_PEAK && !best->found)
+        return (struct moment){ .found = false };
+
+    const int64_t time = request->at == AT_PEAK ? best->time : asked_time(request, card);
+    return (struct moment){
+        .found = true,
+        .time = is_relative(tensors) ? checked_subtract(time, card_zero(card).integer) : time,
+        .shown = shown_time(request, card, integer_value(time)),
+        .total = best->found ? integer_value(best->allocated) : UNKNOWN,
+    };
+}

@@ -1,0 +1,190 @@
+/* peak.c - the views peak and components: the largest value of each figure, and its first time.
+ * Holds one row for each card and key. */
+#include "cards.h"
+#include "output.h"
+
+enum { MAX_FIGURES = 3 };
+
+struct figure {
+    size_t column;
+    const char *help, *time_name;
+};
+
+/* What tells the two views apart. The first figure orders the rows. */
+struct subject {
+    const struct kind *kind;
+    size_t component, time;
+    size_t figure_count;
+    struct figure figures[MAX_FIGURES];
+};
+
+static const struct subject allocators = {
+    &kind_memory,
+    MEMORY_COMPONENT,
+    MEMORY_TIME,
+    3,
+    { { MEMORY_ALLOCATED, "the most that tensors held", "allocated_at_us" },
+      { MEMORY_RESERVED, "the most that was taken from the card", "reserved_at_us" },
+      { MEMORY_ACTIVE, "the most that was allocated or still in use", "active_at_us" } },
+};
+
+static const struct subject modules = {
+    &kind_modules,
+    MODULE_COMPONENT,
+    MODULE_TIME,
+    1,
+    { { MODULE_RESERVED, "the most that was taken from the card", "time_us" } },
+};
+
+struct peak {
+    struct value bytes, time;
+};
+
+struct peaks {
+    struct peak of[MAX_FIGURES];
+};
+
+struct search {
+    const struct request *request;
+    const struct subject *subject;
+    struct keys keys;
+};
+
+/* A card's peaks are kept apart until its zero is known, since their times count from it. */
+struct card_peaks {
+    struct groups *groups;
+};
+
+static void raise_peak(struct peak *peak, struct value bytes, struct value time)
+{
+    if (!known(bytes) || (known(peak->bytes) && bytes.integer < peak->bytes.integer))
+        return;
+    if (!known(peak->bytes) || bytes.integer > peak->bytes.integer ||
+        value_compare(time, peak->time) < 0)
+        *peak = (struct peak){ bytes, time };
+}
+
+static void take(void *context, struct card *card, const struct record *record)
+{
+    const struct search *search = context;
+    const struct request *request = search->request;
+    const struct subject *subject = search->subject;
+    const struct value *values = record->values, time = values[subject->time];
+    if (!name_is_sought(request, values[subject->component]) ||
+        (request->time.given && !within(request->time, shown_time(request, card, time))))
+        return;
+
+    struct card_peaks *own = card->state;
+    if (!own->groups)
+        own->groups = groups_new(search->keys.count, sizeof(struct peaks));
+    struct peaks *peaks = groups_get(own->groups, values, search->keys.items);
+    for (size_t i = 0; i < subject->figure_count; i++)
+        raise_peak(&peaks->of[i], values[subject->figures[i].column], time);
+}
+
+/* Moves a card's peaks into `all`. */
+static void gather(struct groups *all, const struct search *search, const struct card *card)
+{
+    const struct card_peaks *own = card->state;
+    for (size_t row = 0; own->groups && row < groups_count(own->groups); row++) {
+        const struct peaks *from = groups_block(own->groups, row);
+        struct peaks *into = groups_get(all, groups_key(own->groups, from), NULL);
+        for (size_t i = 0; i < search->subject->figure_count; i++)
+            raise_peak(&into->of[i], from->of[i].bytes,
+                       shown_time(search->request, card, from->of[i].time));
+    }
+    groups_free(own->groups);
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct value a = ((const struct peaks *)left)->of[0].bytes;
+    const struct value b = ((const struct peaks *)right)->of[0].bytes;
+    return known(a) && known(b) ? COMPARE(b.integer, a.integer) : known(b) - known(a);
+}
+
+static void write_rows(struct output *output, const struct search *search, struct groups *all,
+                       struct range size)
+{
+    const size_t key_count = search->keys.count, figure_count = search->subject->figure_count;
+    struct value *row = allocate(key_count + 2 * figure_count, sizeof *row);
+    groups_sort(all, largest_first);
+    for (size_t index = 0; index < groups_count(all); index++) {
+        const struct peaks *peaks = groups_block(all, index);
+        if (!within(size, peaks->of[0].bytes))
+            continue;
+        for (size_t i = 0; i < key_count; i++)
+            row[i] = groups_key(all, peaks)[i];
+        for (size_t i = 0; i < figure_count; i++) {
+            row[key_count + 2 * i] = peaks->of[i].bytes;
+            row[key_count + 2 * i + 1] = peaks->of[i].time;
+        }
+        output_put(output, row);
+    }
+    free(row);
+}
+
+static struct output *open_output(const struct search *search, struct schema *input,
+                                  struct schema *result)
+{
+    const struct subject *subject = search->subject;
+    for (size_t i = 0; i < search->keys.count; i++)
+        schema_add(result, input->columns[search->keys.items[i]]);
+    for (size_t i = 0; i < subject->figure_count; i++) {
+        const struct figure *figure = &subject->figures[i];
+        schema_add(result, (struct column){ input->columns[figure->column].name, TYPE_BYTES,
+                                            figure->help });
+        schema_add(result,
+                   time_column(search->request, figure->time_name, "when that was first reached"));
+        SCHEMA_WANT(input, figure->column);
+    }
+    struct output *output = output_open(&search->request->options, result);
+
+    /* Without the times, the sizes can still be had from a file whose times were rounded away. */
+    for (size_t i = 0; i < subject->figure_count; i++)
+        if (search->request->time.given || output_uses(output, search->keys.count + 2 * i + 1))
+            SCHEMA_WANT(input, subject->time);
+    SCHEMA_WANT(input, subject->component);
+    return output;
+}
+
+static void show(const struct request *request, const struct subject *subject, struct range size)
+{
+    struct schema input, result;
+    schema_init(&input, subject->kind);
+    schema_init(&result, NULL);
+    struct search search = {
+        request, subject, options_keys(&request->options, "rank,capture,device,component", &input)
+    };
+    struct output *output = open_output(&search, &input, &result);
+
+    struct cards cards = { .request = request,
+                           .schema = &input,
+                           .state_size = sizeof(struct card_peaks),
+                           .needs_zero = request->time.given,
+                           .take = take,
+                           .context = &search };
+    cards_read(&cards, &request->options, input_read);
+
+    struct groups *all = groups_new(search.keys.count, sizeof(struct peaks));
+    for (size_t i = 0; i < groups_count(cards.all); i++)
+        gather(all, &search, groups_block(cards.all, i));
+    write_rows(output, &search, all, size);
+
+    output_close(output);
+    groups_free(all);
+    cards_free(&cards);
+    free(search.keys.items);
+    schema_free(&result);
+    schema_free(&input);
+}
+
+void show_peak(const struct request *request)
+{
+    show(request, &allocators, (struct range){ .given = false });
+}
+
+void show_components(const struct request *request)
+{
+    show(request, &modules, (struct range){ true, request->min_size, INT64_MAX });
+}

@@ -1,0 +1,78 @@
+/* tensors.c - the view tensors: the search. Streams. */
+#include "cards.h"
+#include "output.h"
+
+static const size_t times[] = { TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE };
+
+struct search {
+    const struct request *request;
+    struct output *output;
+};
+
+void want_tensor_search(const struct request *request, struct schema *schema)
+{
+    if (request->name)
+        SCHEMA_WANT(schema, TENSOR_NAME);
+    if (request->size.given)
+        SCHEMA_WANT(schema, TENSOR_BYTES);
+    if (request->streams)
+        SCHEMA_WANT(schema, TENSOR_STREAM);
+    if (request->unreleased)
+        SCHEMA_WANT(schema, TENSOR_RELEASE);
+}
+
+bool tensor_is_sought(const struct request *request, const struct value *tensor)
+{
+    return within(request->size, tensor[TENSOR_BYTES]) &&
+           number_list_holds(request->streams, tensor[TENSOR_STREAM]) &&
+           !(request->unreleased && known(tensor[TENSOR_RELEASE])) &&
+           name_is_sought(request, tensor[TENSOR_NAME]);
+}
+
+static void take(void *context, struct card *card, const struct record *record)
+{
+    const struct search *search = context;
+    const struct request *request = search->request;
+    if (!tensor_is_sought(request, record->values))
+        return;
+
+    struct value row[TENSOR_COLUMN_COUNT];
+    memcpy(row, record->values, sizeof row);
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        row[times[i]] = shown_time(request, card, row[times[i]]);
+    if (!request->absolute)
+        row[TENSOR_ORIGIN] = integer_value(0);
+    if (life_is_sought(request, request->time, row[TENSOR_ALLOC], row[TENSOR_RELEASE]))
+        output_put(search->output, row);
+}
+
+void show_tensors(const struct request *request)
+{
+    struct schema input, result;
+    schema_init(&result, &kind_tensors);
+    for (size_t column = 0; column < result.count; column++)
+        if (result.columns[column].type == TYPE_STAMP && !request->absolute)
+            result.columns[column].type = TYPE_DURATION;
+    struct search search = { request, output_open(&request->options, &result) };
+
+    schema_init(&input, &kind_tensors);
+    want_tensor_search(request, &input);
+    for (size_t column = 0; column < result.count; column++)
+        if (output_uses(search.output, column))
+            SCHEMA_WANT(&input, column);
+    bool timed = request->time.given;
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        timed |= output_uses(search.output, times[i]);
+    if (timed)
+        SCHEMA_WANT(&input, TENSOR_ALLOC, TENSOR_RELEASE);
+
+    struct cards cards = {
+        .request = request, .schema = &input, .needs_zero = timed, .take = take, .context = &search
+    };
+    cards_read(&cards, &request->options, input_read);
+
+    output_close(search.output);
+    cards_free(&cards);
+    schema_free(&result);
+    schema_free(&input);
+}
