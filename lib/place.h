@@ -22,4 +22,34 @@ struct place {
 /* All unknown for a lone file. Text is kept in `arena`. */
 struct place place_of_file(const char *path, struct arena *arena);
 
+enum home_owner {
+    HOME_OF_NOBODY,
+    HOME_OF_FRAMEWORK, /* *_ascend_pt or *_ascend_ms, under any name */
+    HOME_OF_MSPROF     /* PROF_*, unless it lies in a framework's */
+};
+
+/* The directory that one rank wrote. */
+struct home {
+    const char *path; /* absolute, and without links */
+    enum home_owner owner;
+    struct place place;
+    bool rank_is_guess; /* only the name of a directory gave it */
+};
+
+/* The home that `directory` is, or is one of the profiler's folders in; else `directory` itself,
+ * as nobody's. Lists a few directories, and opens a small file only if names give no rank. */
+struct home home_of(const char *directory, struct arena *arena);
+
+/* The rank in a name such as ascend_pytorch_profiler_3.db or flops_3.txt. */
+struct value rank_in_file_name(const char *name);
+/* The date and time between underscores in a name, else the name. */
+struct value capture_in_name(const char *name, struct arena *arena);
+
+/* What follows the last slash, and what comes before it. */
+const char *path_name(const char *path);
+const char *path_parent(const char *path, struct arena *arena);
+const char *path_join(const char *directory, const char *name, struct arena *arena);
+/* A path or a name as a record's text, whatever its bytes. */
+struct value path_value(const char *path, struct arena *arena);
+
 #endif
