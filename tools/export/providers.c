@@ -4,6 +4,7 @@
 #include "database.h"
 #include "diag.h"
 #include "kinds.h"
+#include "mindspore_tables.h"
 #include "sources.h"
 #include "timeline.h"
 
@@ -16,7 +17,12 @@ const struct product products[] = {
 
     /* the cluster */
 
-    /* memory and MindSpore */
+    { &kind_memory, "profile with profile_memory=True" },
+    { &kind_tensors, "profile with profile_memory=True" },
+    { &kind_modules, "profile with profile_memory=True" },
+    { &kind_static, "profile a static graph with profile_memory=True, or msprof --task-memory=on" },
+    { &kind_aicpu, "only MindSpore up to 2.4 writes it; look for the core AI_CPU among kernels" },
+    { &kind_flops, "only MindSpore 1.3 to 2.4 writes it; prof-kernels -c +tflops estimates it" },
 
     { 0 }
 };
@@ -28,9 +34,15 @@ static const struct provider providers[] = {
       .offer = offer_database_counters },
     { &kind_kernels, FAMILY_TEXT, ROLE_MSPROF_OP_SUMMARY },
     { &kind_kernels, FAMILY_TEXT, ROLE_KERNEL_DETAILS },
+    { &kind_kernels, FAMILY_TEXT, ROLE_MINDSPORE_TIMELINE, read_mindspore_kernels,
+      .covers = mindspore_kernels_cover },
+    { &kind_kernels, FAMILY_TEXT, ROLE_MINDSPORE_AICPU, read_mindspore_kernels,
+      .covers = mindspore_kernels_cover },
 
     { &kind_kernel_stats, FAMILY_TEXT, ROLE_OP_STATISTIC },
     { &kind_kernel_stats, FAMILY_TEXT, ROLE_MSPROF_OP_STATISTIC },
+    { &kind_kernel_stats, FAMILY_TEXT, ROLE_MINDSPORE_DETAIL, read_mindspore_detail },
+    { &kind_kernel_stats, FAMILY_TEXT, ROLE_MINDSPORE_TYPE },
 
     { &kind_calls, FAMILY_DATABASE, ROLE_DATABASE, read_database_calls, "CANN_API|PYTORCH_API" },
     { &kind_calls, FAMILY_TRACE, ROLE_TRACE, read_trace_calls },
@@ -45,8 +57,29 @@ static const struct provider providers[] = {
 
     /* the cluster */
 
-    /* memory and MindSpore */
+    { &kind_memory, FAMILY_TEXT, ROLE_MEMORY_RECORD, read_memory_table },
+    { &kind_memory, FAMILY_TEXT, ROLE_MINDSPORE_MEMORY_RECORD, read_memory_table },
+    { &kind_memory, FAMILY_DATABASE, ROLE_DATABASE, read_database_memory,
+      "STRING_IDS MEMORY_RECORD|NPU_MEM|NPU_OP_MEM" },
+    { &kind_memory, FAMILY_TEXT, ROLE_MSPROF_MEMORY_RECORD, read_memory_table },
 
+    { &kind_tensors, FAMILY_TEXT, ROLE_OPERATOR_MEMORY, read_memory_table },
+    { &kind_tensors, FAMILY_TEXT, ROLE_MINDSPORE_OPERATOR_MEMORY, read_memory_table },
+    { &kind_tensors, FAMILY_DATABASE, ROLE_DATABASE, read_database_tensors,
+      "STRING_IDS OP_MEMORY" },
+    { &kind_tensors, FAMILY_DATABASE, ROLE_DATABASE, read_database_memory_events,
+      "STRING_IDS NPU_OP_MEM" },
+    { &kind_tensors, FAMILY_TEXT, ROLE_MSPROF_OPERATOR_MEMORY, read_memory_table },
+
+    { &kind_modules, FAMILY_TEXT, ROLE_MODULE_MEMORY, read_memory_table },
+    { &kind_modules, FAMILY_DATABASE, ROLE_DATABASE, read_database_modules, "NPU_MODULE_MEM" },
+    { &kind_modules, FAMILY_TEXT, ROLE_MSPROF_MODULE_MEMORY, read_memory_table },
+
+    { &kind_static, FAMILY_TEXT, ROLE_STATIC_MEMORY },
+    { &kind_static, FAMILY_TEXT, ROLE_MSPROF_STATIC_MEMORY },
+
+    { &kind_aicpu, FAMILY_TEXT, ROLE_MINDSPORE_AICPU },
+    { &kind_flops, FAMILY_TEXT, ROLE_MINDSPORE_FLOPS },
 };
 
 /* A database that cannot be opened counts as having them, so that reading it names the fault. */

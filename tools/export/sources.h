@@ -25,6 +25,18 @@ void read_trace_api(struct job *job);
 
 /* the cluster */
 
-/* memory and MindSpore */
+/* memory.c */
+void read_memory_table(struct job *job);
+
+/* database_memory.c */
+void read_database_memory(struct job *job);
+void read_database_tensors(struct job *job);
+void read_database_memory_events(struct job *job);
+void read_database_modules(struct job *job);
+
+/* mindspore.c */
+enum coverage mindspore_kernels_cover(const struct capture *capture);
+void read_mindspore_kernels(struct job *job);
+void read_mindspore_detail(struct job *job);
 
 #endif
