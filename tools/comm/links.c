@@ -1,0 +1,293 @@
+/* links.c - the view links: bandwidth between pairs of ranks, against its transport's median.
+ * Traffic is first summed by route, because the rank at a route's end may only show later, in
+ * another rank's records. Holds each route and each row of the result. */
+#include "views.h"
+
+#include "diag.h"
+#include "input.h"
+#include "kinds_cluster.h"
+#include "summary.h"
+#include "transfer.h"
+
+enum figure { BYTES, TRANSIT, BANDWIDTH, RELATIVE, SLOW, UNMAPPED, FIGURE_COUNT };
+
+static const struct column figure_columns[] = {
+    [BYTES] = { "bytes", TYPE_BYTES, "data carried" },
+    [TRANSIT] = { "transit_us", TYPE_DURATION, "time spent carrying it" },
+    [BANDWIDTH] = { "gb_per_s", TYPE_REAL, "bandwidth, in 10^9 bytes a second", .decimals = 3 },
+    [RELATIVE] = { "relative", TYPE_REAL, "bandwidth over the median of its transport",
+                   .decimals = 3 },
+    [SLOW] = { "slow", TYPE_TEXT, "yes or no; empty if the link carried too little to judge" },
+    [UNMAPPED] = { "unmapped", TYPE_TEXT,
+                   "GROUP_ID:SRC_INDEX-DST_INDEX, where a rank is unknown; written if any is",
+                   .optional = true },
+};
+
+/* A route's key is these, and then the keys of the result. */
+enum { RANK, GROUP_ID, SRC, DST, SRC_INDEX, DST_INDEX, TRANSPORT, ROUTE_KEY_COUNT };
+
+static const size_t route_key[ROUTE_KEY_COUNT] = { COL_RANK,      LINK_GROUP_ID,  LINK_SRC,
+                                                   LINK_DST,      LINK_SRC_INDEX, LINK_DST_INDEX,
+                                                   LINK_TRANSPORT };
+
+struct traffic {
+    struct sum bytes, transit;
+};
+
+/* The rank at one position of one group. */
+struct seat {
+    struct value rank;
+    bool disputed; /* by runs that were read together, and gave their groups the same ids */
+};
+
+/* The bandwidths of one transport's links that carried enough to be judged. */
+struct transport {
+    double *items;
+    size_t count, capacity;
+    double median;
+};
+
+struct row {
+    struct traffic all, shown;
+    bool is_shown;
+    struct transport *transport; /* NULL if it has several */
+    struct value relative;
+    bool judged;
+};
+
+struct links {
+    const struct request *request;
+    struct summary summary;
+    struct keys route_columns;
+    struct groups *routes, *seats, *transports, *rows;
+    size_t unmapped_count;
+};
+
+static void take_seat(struct groups *seats, struct value group_id, struct value index,
+                      struct value rank)
+{
+    if (!known(index) || !known(rank))
+        return;
+    struct seat *seat = groups_get(seats, (struct value[]){ group_id, index }, NULL);
+    seat->disputed |= known(seat->rank) && seat->rank.integer != rank.integer;
+    seat->rank = rank;
+}
+
+static struct value rank_at(const struct groups *seats, const struct value *route, size_t end)
+{
+    if (known(route[end]))
+        return route[end];
+    const struct value place[] = { route[GROUP_ID], route[end == SRC ? SRC_INDEX : DST_INDEX] };
+    const struct seat *seat = groups_find(seats, place, NULL);
+    return seat && !seat->disputed ? seat->rank : UNKNOWN;
+}
+
+static void take_link(void *context, const struct record *record)
+{
+    struct links *links = context;
+    const struct value *link = record->values;
+
+    /* A link starts at the rank that recorded it. */
+    take_seat(links->seats, link[LINK_GROUP_ID], link[LINK_SRC_INDEX],
+              known(link[LINK_SRC]) ? link[LINK_SRC] : link[COL_RANK]);
+    take_seat(links->seats, link[LINK_GROUP_ID], link[LINK_DST_INDEX], link[LINK_DST]);
+    if (link_is_local(link) && !links->request->local)
+        return;
+    struct traffic *traffic = groups_get(links->routes, link, links->route_columns.items);
+    sum_add(&traffic->bytes, link[LINK_BYTES]);
+    sum_add(&traffic->transit, link[LINK_TRANSIT]);
+}
+
+static struct value describe_route(struct buffer *label, const struct value *route)
+{
+    const struct column *columns = kind_links.columns;
+    label->length = 0;
+    value_append(label, route[GROUP_ID], &columns[LINK_GROUP_ID]);
+    buffer_add_char(label, ':');
+    value_append(label, route[SRC_INDEX], &columns[LINK_SRC_INDEX]);
+    buffer_add_char(label, '-');
+    value_append(label, route[DST_INDEX], &columns[LINK_DST_INDEX]);
+    return text_value(buffer_text(label));
+}
+
+/* A row's key ends in a description of the route, if that is needed to tell it from others. */
+static struct row *row_of(struct links *links, const struct value *route, struct buffer *label)
+{
+    const struct keys *keys = &links->summary.keys;
+    struct value *key = links->summary.record;
+
+    key[keys->count] = UNKNOWN;
+    for (size_t i = 0; i < keys->count; i++) {
+        key[i] = route[ROUTE_KEY_COUNT + i];
+        if (keys->items[i] != LINK_SRC && keys->items[i] != LINK_DST)
+            continue;
+        key[i] = rank_at(links->seats, route, keys->items[i] == LINK_SRC ? SRC : DST);
+        if (!known(key[i]))
+            key[keys->count] = describe_route(label, route);
+    }
+    return groups_get(links->rows, key, NULL);
+}
+
+static void add_traffic(struct traffic *into, const struct traffic *from)
+{
+    sum_add(&into->bytes, sum_value(from->bytes));
+    sum_add(&into->transit, sum_value(from->transit));
+}
+
+static void gather_rows(struct links *links)
+{
+    struct buffer label = { 0 };
+    for (size_t i = 0; i < groups_count(links->routes); i++) {
+        const struct traffic *traffic = groups_block(links->routes, i);
+        const struct value *route = groups_key(links->routes, traffic);
+        struct transport *transport = groups_get(links->transports, &route[TRANSPORT], NULL);
+        const size_t count = groups_count(links->rows);
+        struct row *row = row_of(links, route, &label);
+
+        const bool is_new = groups_count(links->rows) > count;
+        row->transport = is_new || row->transport == transport ? transport : NULL;
+        add_traffic(&row->all, traffic);
+        if (!number_list_holds(links->request->shown.ranks, route[RANK]))
+            continue;
+        add_traffic(&row->shown, traffic);
+        if (!row->is_shown && known(groups_key(links->rows, row)[links->summary.keys.count]))
+            links->unmapped_count++;
+        row->is_shown = true;
+    }
+    buffer_free(&label);
+}
+
+/* A byte in a nanosecond is a gigabyte in a second. */
+static struct value bandwidth_of(const struct traffic *traffic)
+{
+    if (traffic->bytes.lacks || traffic->transit.lacks || traffic->transit.total <= 0)
+        return UNKNOWN;
+    return real_value((double)traffic->bytes.total / (double)traffic->transit.total);
+}
+
+static bool can_judge(const struct links *links, const struct traffic *traffic)
+{
+    return known(bandwidth_of(traffic)) && traffic->bytes.total >= links->request->least_bytes;
+}
+
+static int compare_reals(const void *left, const void *right)
+{
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+static void find_medians(struct links *links)
+{
+    for (size_t i = 0; i < groups_count(links->rows); i++) {
+        const struct row *row = groups_block(links->rows, i);
+        if (row->transport && can_judge(links, &row->all))
+            APPEND(row->transport, bandwidth_of(&row->all).real);
+    }
+    for (size_t i = 0; i < groups_count(links->transports); i++) {
+        struct transport *transport = groups_block(links->transports, i);
+        double *sorted = transport->items;
+        const size_t count = transport->count;
+        sort_array(sorted, count, sizeof *sorted, compare_reals);
+        if (count)
+            transport->median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+        free(sorted);
+    }
+}
+
+static void judge_rows(struct links *links)
+{
+    for (size_t i = 0; i < groups_count(links->rows); i++) {
+        struct row *row = groups_block(links->rows, i);
+        const struct value bandwidth = bandwidth_of(&row->shown);
+        if (!known(bandwidth) || !row->transport || row->transport->median <= 0)
+            continue;
+        row->relative = real_value(bandwidth.real / row->transport->median);
+        row->judged = can_judge(links, &row->shown);
+    }
+}
+
+static int slowest_first(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    if (a->judged && b->judged)
+        return value_compare(a->relative, b->relative);
+    return COMPARE(b->judged, a->judged);
+}
+
+static void write_rows(struct links *links, struct output *output)
+{
+    struct value *figures = links->summary.figures;
+    const double slow_below = (double)links->request->slow_pct / 100;
+
+    groups_sort(links->rows, slowest_first);
+    for (size_t i = 0; i < groups_count(links->rows); i++) {
+        const struct row *row = groups_block(links->rows, i);
+        const struct value *key = groups_key(links->rows, row);
+        if (!row->is_shown)
+            continue;
+        figures[BYTES] = sum_value(row->shown.bytes);
+        figures[TRANSIT] = sum_value(row->shown.transit);
+        figures[BANDWIDTH] = bandwidth_of(&row->shown);
+        figures[RELATIVE] = row->relative;
+        figures[SLOW] =
+            row->judged ? string_value(row->relative.real < slow_below ? "yes" : "no") : UNKNOWN;
+        figures[UNMAPPED] = key[links->summary.keys.count];
+        summary_put(&links->summary, output, key);
+    }
+}
+
+static void read_links(struct links *links)
+{
+    struct summary *summary = &links->summary;
+    struct keys *columns = &links->route_columns;
+
+    for (size_t i = 0; i < ROUTE_KEY_COUNT; i++)
+        APPEND(columns, route_key[i]);
+    for (size_t i = 0; i < summary->keys.count; i++)
+        APPEND(columns, summary->keys.items[i]);
+    schema_want_list(&summary->input, columns->items, columns->count);
+    SCHEMA_WANT(&summary->input, LINK_BYTES, LINK_TRANSIT);
+
+    links->routes = groups_new(columns->count, sizeof(struct traffic));
+    links->seats = groups_new(2, sizeof(struct seat));
+    links->transports = groups_new(1, sizeof(struct transport));
+    links->rows = groups_new(summary->keys.count + 1, sizeof(struct row));
+    input_read(&links->request->options,
+               &(struct consumer){ &summary->input, links, .take = take_link }, 1);
+}
+
+void show_links(const struct request *request)
+{
+    const struct options *options = &request->options;
+    struct links links = { .request = request };
+    struct schema *result = &links.summary.result;
+
+    summary_init(&links.summary, options, &kind_links, "src,dst,transport", figure_columns,
+                 FIGURE_COUNT);
+    /* The default columns depend on the input, so the output waits for it where it can. */
+    struct output *output =
+        options->list_columns || options->columns ? output_open(options, result) : NULL;
+    options_need_input(options);
+
+    read_links(&links);
+    gather_rows(&links);
+    find_medians(&links);
+    judge_rows(&links);
+
+    if (links.unmapped_count) {
+        diag_warn("links with an unknown rank: %zu; the column unmapped has their group and "
+                  "positions; give every rank, or keep profiler_metadata.json",
+                  links.unmapped_count);
+        result->columns[result->count - 1].optional = false;
+    }
+    if (!output)
+        output = output_open(options, result);
+    write_rows(&links, output);
+
+    output_close(output);
+    groups_free(links.routes);
+    groups_free(links.seats);
+    groups_free(links.transports);
+    groups_free(links.rows);
+    free(links.route_columns.items);
+    summary_free(&links.summary);
+}

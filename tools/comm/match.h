@@ -1,0 +1,32 @@
+/* match.h - each operation's members, found across ranks by step, group and name.
+ * The member that took least time arrived last; the others waited for it. No clock is compared.
+ * Holds 32 bytes for each member, and a key for each operation. */
+#ifndef COMM_MATCH_H
+#define COMM_MATCH_H
+
+#include "reader.h"
+
+/* What matching finds out about some members: those of one row of the result. */
+struct waits {
+    int64_t matched_count, last_count;
+    int64_t floor, wait, caused;
+};
+
+struct match;
+
+/* Wants the columns of the `comm` schema that match_add() reads. */
+struct match *match_new(struct schema *comm);
+void match_free(struct match *match);
+
+/* The elapsed time is known and not negative. `waits` is NULL for a member that is only a peer. */
+void match_add(struct match *match, const struct value *member, struct waits *waits);
+
+/* Whether some group's size is still unknown, and evidence that it has at least `size` ranks. */
+bool match_lacks_sizes(const struct match *match);
+void match_bound_size(struct match *match, struct value group_id, int64_t size);
+
+/* Fills in every `waits`, and reports members that are missing or there twice. Returns the number
+ * of operations with more than one member. */
+size_t match_settle(struct match *match);
+
+#endif

@@ -1,0 +1,81 @@
+/* transfer.c - the view transfer: time spent moving data between cards, by rank and step. */
+#include "views.h"
+
+#include "diag.h"
+#include "input.h"
+#include "kinds_cluster.h"
+#include "summary.h"
+#include "transfer.h"
+
+enum figure { BYTES, TRANSIT, FIGURE_COUNT };
+
+static const struct column figure_columns[] = {
+    [BYTES] = { "bytes", TYPE_BYTES, "data carried to or from other cards" },
+    [TRANSIT] = { "transit_us", TYPE_DURATION, "each operation's slowest link, summed" },
+};
+
+struct row {
+    struct sum bytes, transit;
+};
+
+struct reading {
+    struct summary summary;
+    struct groups *rows, *operations;
+};
+
+static void take_link(void *context, const struct record *record)
+{
+    struct reading *reading = context;
+    const struct value *link = record->values;
+    struct row *row = groups_get(reading->rows, link, reading->summary.keys.items);
+
+    if (link_is_local(link))
+        return;
+    sum_add(&row->bytes, link[LINK_BYTES]);
+    sum_add(&row->transit, known(link[LINK_TRANSIT])
+                               ? integer_value(transfer_add(reading->operations, link))
+                               : UNKNOWN);
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    return COMPARE(b->transit.total, a->transit.total);
+}
+
+void show_transfer(const struct request *request)
+{
+    const struct options *options = &request->options;
+    struct reading reading;
+    struct summary *summary = &reading.summary;
+    bool by_step = false;
+
+    summary_init(summary, options, &kind_links, "rank,step", figure_columns, FIGURE_COUNT);
+    for (size_t i = 0; i < summary->keys.count; i++) {
+        const size_t key = summary->keys.items[i];
+        if (key >= LINK_SRC && key <= LINK_TRANSPORT)
+            diag_misuse("--by: an operation's links share its transfer time, so %s cannot divide "
+                        "it; see prof-comm links",
+                        kind_links.columns[key].name);
+        by_step |= key == LINK_STEP;
+    }
+    struct output *output = output_open(options, &summary->result);
+    options_need_input(options);
+
+    SCHEMA_WANT(&summary->input, LINK_BYTES);
+    reading.operations = transfer_new(&summary->input);
+    reading.rows = groups_new(summary->keys.count, sizeof(struct row));
+    input_read(options, &(struct consumer){ &summary->input, &reading, .take = take_link }, 1);
+
+    groups_sort(reading.rows, by_step ? NULL : longest_first);
+    for (size_t i = 0; i < groups_count(reading.rows); i++) {
+        const struct row *row = groups_block(reading.rows, i);
+        summary->figures[BYTES] = sum_value(row->bytes);
+        summary->figures[TRANSIT] = sum_value(row->transit);
+        summary_put(summary, output, groups_key(reading.rows, row));
+    }
+    output_close(output);
+    groups_free(reading.rows);
+    groups_free(reading.operations);
+    summary_free(summary);
+}

@@ -1,0 +1,239 @@
+/* breakdown.c - steps, the profiler's or derived, one by one or as means.
+ * Holds one row for each row of the result. */
+#include "views.h"
+
+#include "diag.h"
+#include "groups.h"
+#include "input.h"
+#include "kinds_kernels.h"
+#include "occupancy.h"
+#include "output.h"
+
+#include <inttypes.h>
+
+enum { STEP_KEY_COUNT = STEP_STEP + 1 };
+
+/* The times that are averaged, and the other figures. */
+enum figure {
+    LENGTH,
+    COMPUTING,
+    EXPOSED,
+    FREE,
+    OVERLAPPED,
+    COMMUNICATING,
+    BUBBLE,
+    PREPARING,
+    TIME_COUNT,
+    COMPUTING_SHARE = TIME_COUNT,
+    EXPOSED_SHARE,
+    FREE_SHARE,
+    HIDDEN_SHARE,
+    STEP_COUNT,
+    SHORTEST,
+    LONGEST,
+    FIGURE_COUNT
+};
+
+static const enum step_column time_sources[TIME_COUNT] = {
+    [COMPUTING] = STEP_COMPUTING,   [EXPOSED] = STEP_COMM_EXPOSED, [FREE] = STEP_FREE,
+    [OVERLAPPED] = STEP_OVERLAPPED, [COMMUNICATING] = STEP_COMM,   [BUBBLE] = STEP_BUBBLE,
+    [PREPARING] = STEP_PREPARING,
+};
+
+/* The times that a step's record has too are described there. */
+static const struct column figure_columns[FIGURE_COUNT] = {
+    [LENGTH] = { "step_us", TYPE_DURATION, "computing, exposed communication and free together" },
+    [COMPUTING_SHARE] = { "computing_pct", TYPE_REAL, "computing's share of the step",
+                          .decimals = 2 },
+    [EXPOSED_SHARE] = { "comm_exposed_pct", TYPE_REAL, "exposed communication's share of the step",
+                        .decimals = 2 },
+    [FREE_SHARE] = { "free_pct", TYPE_REAL, "free time's share of the step", .decimals = 2 },
+    [HIDDEN_SHARE] = { "overlap_pct", TYPE_REAL, "the share of communication that computing hides",
+                       .decimals = 2 },
+    [STEP_COUNT] = { "count", TYPE_INTEGER, "number of steps in the mean" },
+    [SHORTEST] = { "min_step_us", TYPE_DURATION, "the shortest of them" },
+    [LONGEST] = { "max_step_us", TYPE_DURATION, "the longest of them" },
+};
+
+struct row {
+    int128 totals[TIME_COUNT];
+    bool lacks[TIME_COUNT];
+    int64_t count, shortest, longest;
+};
+
+struct breakdown {
+    const struct request *request;
+    struct keys keys;
+    bool by_step;
+    struct groups *rows;
+    struct occupancy *occupancy;
+    int64_t step_count, outside_count;
+};
+
+static struct value length_of(const struct value *step)
+{
+    int64_t length = 0;
+    for (enum figure part = COMPUTING; part <= FREE; part++) {
+        if (!known(step[time_sources[part]]))
+            return UNKNOWN;
+        length = checked_add(length, step[time_sources[part]].integer);
+    }
+    return integer_value(length);
+}
+
+/* The key ends in a serial number unless means were asked for, so that steps which cannot be told
+ * apart, as those of two lone files, keep their own rows. */
+static struct row *row_of(struct breakdown *breakdown, const struct value *step)
+{
+    const struct keys *keys = &breakdown->keys;
+    struct value *key = allocate(keys->count + 1, sizeof *key);
+    for (size_t i = 0; i < keys->count; i++)
+        key[i] = step[keys->items[i]];
+    if (!breakdown->request->options.by)
+        key[keys->count] = integer_value(breakdown->step_count++);
+    struct row *row = groups_get(breakdown->rows, key, NULL);
+    free(key);
+    return row;
+}
+
+static void add_step(struct breakdown *breakdown, const struct value *step)
+{
+    if (!number_list_holds(breakdown->request->steps, step[STEP_STEP]))
+        return;
+    struct row *row = row_of(breakdown, step);
+    const struct value length = length_of(step);
+    for (enum figure i = 0; i < TIME_COUNT; i++) {
+        const struct value time = i == LENGTH ? length : step[time_sources[i]];
+        if (known(time))
+            row->totals[i] += time.integer;
+        else
+            row->lacks[i] = true;
+    }
+    row->shortest = row->count ? MIN(row->shortest, length.integer) : length.integer;
+    row->longest = row->count ? MAX(row->longest, length.integer) : length.integer;
+    row->count++;
+}
+
+static void take_step(void *context, const struct record *record)
+{
+    add_step(context, record->values);
+}
+
+static void take_kernel(void *context, const struct record *record)
+{
+    occupancy_add(((struct breakdown *)context)->occupancy, record);
+}
+
+static void take_derived(void *context, const struct derived_step *step)
+{
+    struct breakdown *breakdown = context;
+    if (!step->outside || breakdown->by_step)
+        add_step(breakdown, step->record);
+    else if (!breakdown->request->steps)
+        breakdown->outside_count++;
+}
+
+static void read_steps(struct breakdown *breakdown)
+{
+    struct schema steps, kernels;
+    schema_init(&steps, &kind_steps);
+    schema_init(&kernels, &kind_kernels);
+    SCHEMA_WANT(&steps, COL_RANK, COL_CAPTURE, COL_DEVICE, STEP_STEP);
+    for (enum figure i = COMPUTING; i < TIME_COUNT; i++)
+        SCHEMA_WANT(&steps, time_sources[i]);
+    breakdown->occupancy = occupancy_new(&kernels, false);
+
+    const struct consumer consumers[] = { { &steps, breakdown, .take = take_step },
+                                          { &kernels, breakdown, .take = take_kernel } };
+    const size_t first = breakdown->request->derive;
+    input_read(&breakdown->request->options, consumers + first, COUNT_OF(consumers) - first);
+    occupancy_visit(breakdown->occupancy,
+                    &(struct occupancy_visitor){ breakdown, .step = take_derived });
+    if (breakdown->outside_count)
+        diag_warn("the means leave out tasks that belong to no step; devices with such tasks: "
+                  "%" PRId64,
+                  breakdown->outside_count);
+
+    occupancy_free(breakdown->occupancy);
+    schema_free(&steps);
+    schema_free(&kernels);
+}
+
+static struct value share_of_step(const struct row *row, enum figure part)
+{
+    if (row->lacks[LENGTH])
+        return UNKNOWN;
+    return percent_value((double)row->totals[part], (double)row->totals[LENGTH]);
+}
+
+static void compute_figures(const struct row *row, struct value *figures)
+{
+    for (enum figure i = 0; i < TIME_COUNT; i++)
+        figures[i] =
+            row->lacks[i] ? UNKNOWN : integer_value(divide_rounded(row->totals[i], row->count));
+    figures[COMPUTING_SHARE] = share_of_step(row, COMPUTING);
+    figures[EXPOSED_SHARE] = share_of_step(row, EXPOSED);
+    figures[FREE_SHARE] = share_of_step(row, FREE);
+    figures[HIDDEN_SHARE] =
+        row->lacks[OVERLAPPED] || row->lacks[EXPOSED]
+            ? UNKNOWN
+            : percent_value((double)row->totals[OVERLAPPED],
+                            (double)(row->totals[OVERLAPPED] + row->totals[EXPOSED]));
+    figures[STEP_COUNT] = integer_value(row->count);
+    figures[SHORTEST] = row->lacks[LENGTH] ? UNKNOWN : integer_value(row->shortest);
+    figures[LONGEST] = row->lacks[LENGTH] ? UNKNOWN : integer_value(row->longest);
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    return COMPARE(b->totals[LENGTH] / b->count, a->totals[LENGTH] / a->count);
+}
+
+static void write_rows(const struct breakdown *breakdown, struct output *output)
+{
+    const size_t key_count = breakdown->keys.count;
+    struct value *record = allocate(key_count + FIGURE_COUNT, sizeof *record);
+    groups_sort(breakdown->rows, breakdown->by_step ? NULL : longest_first);
+    for (size_t i = 0; i < groups_count(breakdown->rows); i++) {
+        const struct row *row = groups_block(breakdown->rows, i);
+        memcpy(record, groups_key(breakdown->rows, row), key_count * sizeof *record);
+        compute_figures(row, record + key_count);
+        output_put(output, record);
+    }
+    free(record);
+}
+
+static void describe_figures(struct schema *result, bool means)
+{
+    for (enum figure i = 0; i < FIGURE_COUNT; i++) {
+        struct column column =
+            figure_columns[i].name ? figure_columns[i] : kind_steps.columns[time_sources[i]];
+        column.optional = (i > OVERLAPPED && i < TIME_COUNT) || (i >= STEP_COUNT && !means);
+        schema_add(result, column);
+    }
+}
+
+void show_breakdown(const struct request *request)
+{
+    const struct options *options = &request->options;
+    struct breakdown breakdown = { .request = request };
+    struct schema result;
+
+    schema_init(&result, NULL);
+    breakdown.keys = choose_keys(options, "rank,capture,device,step", kind_steps.columns,
+                                 STEP_KEY_COUNT, &result);
+    breakdown.by_step = schema_find(&result, text_of("step")) != NOT_FOUND;
+    breakdown.rows = groups_new(breakdown.keys.count + 1, sizeof(struct row));
+    describe_figures(&result, options->by);
+    struct output *output = output_open(options, &result);
+
+    options_need_input(options);
+    read_steps(&breakdown);
+    write_rows(&breakdown, output);
+
+    output_close(output);
+    groups_free(breakdown.rows);
+    free(breakdown.keys.items);
+    schema_free(&result);
+}

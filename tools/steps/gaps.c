@@ -1,0 +1,167 @@
+/* gaps.c - the time in which a device ran no task, gap by gap or grouped.
+ * Holds one row for each group; single gaps stream. */
+#include "views.h"
+
+#include "groups.h"
+#include "input.h"
+#include "kinds_kernels.h"
+#include "occupancy.h"
+#include "output.h"
+#include "stats.h"
+
+enum gap_column {
+    GAP_STEP = PLACE_COLUMN_COUNT,
+    GAP_BEFORE,
+    GAP_AFTER,
+    GAP_SIZE,
+    GAP_BEFORE_NAME,
+    GAP_AFTER_NAME,
+    GAP_START,
+    GAP_DURATION,
+    GAP_COLUMN_COUNT,
+    GAP_KEY_COUNT = GAP_START
+};
+
+static const struct column gap_columns[] = {
+    PLACE_COLUMNS,
+    [GAP_STEP] = { "step", TYPE_INTEGER, "the step of the task that started last before the gap" },
+    [GAP_BEFORE] = { "before", TYPE_TEXT, "the type of the task whose end opened the gap" },
+    [GAP_AFTER] = { "after", TYPE_TEXT, "the type of the task whose start closed it" },
+    [GAP_SIZE] = { "size", TYPE_TEXT, "the gap's decade, such as 10us..100us" },
+    [GAP_BEFORE_NAME] = { "before_name", TYPE_TEXT, "the name of the task before",
+                          .optional = true },
+    [GAP_AFTER_NAME] = { "after_name", TYPE_TEXT, "the name of the task after", .optional = true },
+    [GAP_START] = { "start_us", TYPE_STAMP, "when the gap began" },
+    [GAP_DURATION] = { "duration_us", TYPE_DURATION, "how long it lasted" },
+};
+
+enum figure { COUNT, TOTAL, MEAN, LONGEST, SHARE, FIGURE_COUNT };
+
+static const struct column figure_columns[] = {
+    [COUNT] = { "count", TYPE_INTEGER, "number of gaps" },
+    [TOTAL] = { "total_us", TYPE_DURATION, "their total length" },
+    [MEAN] = { "mean_us", TYPE_DURATION, "their mean length" },
+    [LONGEST] = { "max_us", TYPE_DURATION, "the longest" },
+    [SHARE] = { "share_pct", TYPE_REAL, "their share of all free time", .decimals = 2 },
+};
+
+struct gaps {
+    const struct request *request;
+    struct output *output;
+    struct keys keys;
+    struct groups *groups; /* NULL for single gaps */
+    int128 total;
+};
+
+static struct value decade_of(int64_t ns)
+{
+    static const char *const decades[] = { "0..1us",     "1us..10us", "10us..100us",
+                                           "100us..1ms", "1ms..10ms", "10ms..100ms",
+                                           "100ms..1s",  "1s..10s",   "10s.." };
+    size_t decade = 0;
+    for (int64_t us = ns / US; us && decade + 1 < COUNT_OF(decades); us /= 10)
+        decade++;
+    return string_value(decades[decade]);
+}
+
+static void take_gap(void *context, const struct gap *gap)
+{
+    struct gaps *gaps = context;
+    if (!number_list_holds(gaps->request->steps, gap->step[STEP_STEP]))
+        return;
+    const struct value record[GAP_COLUMN_COUNT] = {
+        [COL_RANK] = gap->step[COL_RANK],
+        [COL_CAPTURE] = gap->step[COL_CAPTURE],
+        [COL_DEVICE] = gap->step[COL_DEVICE],
+        [GAP_STEP] = gap->step[STEP_STEP],
+        [GAP_BEFORE] = gap->before->type,
+        [GAP_AFTER] = gap->after->type,
+        [GAP_BEFORE_NAME] = gap->before->name,
+        [GAP_AFTER_NAME] = gap->after->name,
+        [GAP_SIZE] = decade_of(gap->duration),
+        [GAP_START] = integer_value(gap->start),
+        [GAP_DURATION] = integer_value(gap->duration),
+    };
+    if (gaps->groups)
+        stats_add(groups_get(gaps->groups, record, gaps->keys.items), gap->duration);
+    else
+        output_put(gaps->output, record);
+    gaps->total += gap->duration;
+}
+
+static void take_kernel(void *context, const struct record *record)
+{
+    occupancy_add(context, record);
+}
+
+static void read_gaps(struct gaps *gaps, bool keeps_names)
+{
+    const struct options *options = &gaps->request->options;
+    struct schema kernels;
+    schema_init(&kernels, &kind_kernels);
+    struct occupancy *occupancy = occupancy_new(&kernels, keeps_names);
+
+    options_need_input(options);
+    input_read(options, &(struct consumer){ &kernels, occupancy, .take = take_kernel }, 1);
+    occupancy_visit(occupancy, &(struct occupancy_visitor){ gaps, .gap = take_gap });
+
+    occupancy_free(occupancy);
+    schema_free(&kernels);
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct stats *a = left, *b = right;
+    return COMPARE(b->total, a->total);
+}
+
+static void write_groups(const struct gaps *gaps)
+{
+    struct value *record = allocate(gaps->keys.count + FIGURE_COUNT, sizeof *record);
+    struct value *figures = record + gaps->keys.count;
+    groups_sort(gaps->groups, largest_first);
+    for (size_t i = 0; i < groups_count(gaps->groups); i++) {
+        const struct stats *stats = groups_block(gaps->groups, i);
+        memcpy(record, groups_key(gaps->groups, stats), gaps->keys.count * sizeof *record);
+        figures[COUNT] = stats_count(stats);
+        figures[TOTAL] = stats_total(stats);
+        figures[MEAN] = stats_mean(stats);
+        figures[LONGEST] = stats_max(stats);
+        figures[SHARE] = percent_value((double)stats->total, (double)gaps->total);
+        output_put(gaps->output, record);
+    }
+    free(record);
+}
+
+static bool shows(const struct gaps *gaps, const struct schema *result, enum gap_column column)
+{
+    const size_t index = schema_find(result, text_of(gap_columns[column].name));
+    return index != NOT_FOUND && (gaps->groups || output_uses(gaps->output, index));
+}
+
+void show_gaps(const struct request *request)
+{
+    struct gaps gaps = { .request = request };
+    struct schema result;
+
+    schema_init(&result, NULL);
+    if (request->each) {
+        schema_add_all(&result, gap_columns, GAP_COLUMN_COUNT);
+    } else {
+        gaps.keys =
+            choose_keys(&request->options, "before,after", gap_columns, GAP_KEY_COUNT, &result);
+        gaps.groups = groups_new(gaps.keys.count, sizeof(struct stats));
+        schema_add_all(&result, figure_columns, FIGURE_COUNT);
+    }
+    gaps.output = output_open(&request->options, &result);
+
+    read_gaps(&gaps,
+              shows(&gaps, &result, GAP_BEFORE_NAME) || shows(&gaps, &result, GAP_AFTER_NAME));
+    if (gaps.groups)
+        write_groups(&gaps);
+
+    output_close(gaps.output);
+    groups_free(gaps.groups);
+    free(gaps.keys.items);
+    schema_free(&result);
+}
