@@ -60,11 +60,14 @@ static int compare_tasks(const void *left, const void *right)
     return order ? order : value_compare(a->label->name, b->label->name);
 }
 
-struct occupancy *occupancy_new(struct schema *kernels, bool keeps_names)
+void occupancy_want(struct schema *kernels)
 {
     schema_want_list(kernels, step_key, COUNT_OF(step_key));
     SCHEMA_WANT(kernels, KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE, KERNEL_START, KERNEL_DURATION);
+}
 
+struct occupancy *occupancy_new(bool keeps_names)
+{
     struct occupancy *occupancy = allocate(1, sizeof *occupancy);
     occupancy->tracks = groups_new(PLACE_COLUMN_COUNT, sizeof(struct track));
     occupancy->steps = groups_new(COUNT_OF(step_key), sizeof(struct step));

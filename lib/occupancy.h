@@ -35,8 +35,10 @@ struct occupancy_visitor {
 
 struct occupancy;
 
-/* Wants the columns of the `kernels` schema that occupancy_add() reads. */
-struct occupancy *occupancy_new(struct schema *kernels, bool keeps_names);
+/* Wants the columns that occupancy_add() reads. */
+void occupancy_want(struct schema *kernels);
+
+struct occupancy *occupancy_new(bool keeps_names);
 void occupancy_free(struct occupancy *occupancy);
 
 void occupancy_add(struct occupancy *occupancy, const struct record *kernel);

@@ -15,7 +15,10 @@ const struct product products[] = {
     { &kind_calls, "keep trace_view.json, or profile with export_type db" },
     { &kind_api, "profile with profiler_level=Level1 or above" },
 
-    /* the cluster */
+    { &kind_steps,
+      "profile with torch_npu and ProfilerActivity.NPU, or let prof-steps derive them" },
+    { &kind_comm, "profile a distributed job with profiler_level=Level1 or above" },
+    { &kind_links, "profile a distributed job with profiler_level=Level1 or above" },
 
     { &kind_memory, "profile with profile_memory=True" },
     { &kind_tensors, "profile with profile_memory=True" },
@@ -55,7 +58,20 @@ static const struct provider providers[] = {
     { &kind_api, FAMILY_TRACE, ROLE_MSPROF_TRACE, read_trace_api },
     { &kind_api, FAMILY_TEXT, ROLE_API_STATISTIC },
 
-    /* the cluster */
+    { &kind_steps, FAMILY_TEXT, ROLE_STEP_TRACE },
+    { &kind_steps, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_steps, "StepTraceTime" },
+    { &kind_steps, FAMILY_DATABASE, ROLE_DATABASE, read_database_steps, TIMELINE_TABLES },
+
+    { &kind_comm, FAMILY_TEXT, ROLE_COMMUNICATION, read_json_comm },
+    { &kind_comm, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_comm, "CommAnalyzerTime" },
+    { &kind_comm, FAMILY_DATABASE, ROLE_DATABASE, read_database_comm,
+      TIMELINE_TABLES " COMMUNICATION_OP" },
+
+    { &kind_links, FAMILY_TEXT, ROLE_MATRIX, read_json_links },
+    { &kind_links, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_links,
+      "CommAnalyzerMatrix" },
+    { &kind_links, FAMILY_DATABASE, ROLE_DATABASE, read_database_links,
+      TIMELINE_TABLES " COMMUNICATION_OP", if_transfers_are_sized },
 
     { &kind_memory, FAMILY_TEXT, ROLE_MEMORY_RECORD, read_memory_table },
     { &kind_memory, FAMILY_TEXT, ROLE_MINDSPORE_MEMORY_RECORD, read_memory_table },

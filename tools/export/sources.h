@@ -23,7 +23,22 @@ void read_database_api(struct job *job);
 void read_trace_calls(struct job *job);
 void read_trace_api(struct job *job);
 
-/* the cluster */
+/* communication_json.c */
+void read_json_comm(struct job *job);
+void read_json_links(struct job *job);
+
+/* analysis.c */
+void read_analysis_steps(struct job *job);
+void read_analysis_comm(struct job *job);
+void read_analysis_links(struct job *job);
+
+/* database_steps.c */
+void read_database_steps(struct job *job);
+
+/* database_comm.c */
+void read_database_comm(struct job *job);
+void read_database_links(struct job *job);
+enum coverage if_transfers_are_sized(const struct capture *capture);
 
 /* memory.c */
 void read_memory_table(struct job *job);

@@ -141,7 +141,8 @@ static void read_steps(struct breakdown *breakdown)
     SCHEMA_WANT(&steps, COL_RANK, COL_CAPTURE, COL_DEVICE, STEP_STEP);
     for (enum figure i = COMPUTING; i < TIME_COUNT; i++)
         SCHEMA_WANT(&steps, time_sources[i]);
-    breakdown->occupancy = occupancy_new(&kernels, false);
+    occupancy_want(&kernels);
+    breakdown->occupancy = occupancy_new(false);
 
     const struct consumer consumers[] = { { &steps, breakdown, .take = take_step },
                                           { &kernels, breakdown, .take = take_kernel } };

@@ -99,7 +99,8 @@ static void read_gaps(struct gaps *gaps, bool keeps_names)
     const struct options *options = &gaps->request->options;
     struct schema kernels;
     schema_init(&kernels, &kind_kernels);
-    struct occupancy *occupancy = occupancy_new(&kernels, keeps_names);
+    occupancy_want(&kernels);
+    struct occupancy *occupancy = occupancy_new(keeps_names);
 
     options_need_input(options);
     input_read(options, &(struct consumer){ &kernels, occupancy, .take = take_kernel }, 1);

@@ -1,0 +1,53 @@
+/* traffic.h - comm and links records, from what every source of them has in common: entries that
+ * are named for an operation and a group. Holds the groups of one rank's metadata. */
+#ifndef EXPORT_TRAFFIC_H
+#define EXPORT_TRAFFIC_H
+
+#include "groups.h"
+#include "job.h"
+#include "kinds_cluster.h"
+
+/* The profiler's megabyte, in communication files. */
+enum { MEGABYTE = 1000000 };
+
+struct traffic {
+    struct job *job;
+    struct groups *groups; /* by id */
+    struct arena arena;
+};
+
+void traffic_init(struct traffic *traffic, struct job *job);
+void traffic_free(struct traffic *traffic);
+
+/* An operation, or in a matrix the total of several. The name tells the kind if that is unknown. */
+struct entry {
+    struct value step, kind, name, group_id;
+};
+
+/* Whether the entry only repeats others: Total Op Info, or a matrix's top1, middle and bottoms. */
+bool entry_repeats(const struct entry *entry);
+
+/* The job's record with the entry's columns filled in, for the caller to complete and emit. */
+struct value *traffic_operation(struct traffic *traffic, const struct entry *entry);
+/* The same for the link between two positions in the entry's group. */
+struct value *traffic_link(struct traffic *traffic, const struct entry *entry, struct value from,
+                           struct value to);
+
+/* An operation's bytes by transport. SDMA repeats the sum of HCCS, PCIE and SIO. */
+struct volume {
+    int64_t rdma, sdma, others;
+};
+
+void volume_add(struct volume *volume, struct text transport, int64_t bytes);
+struct value volume_bytes(const struct volume *volume);
+
+/* 13 from step13; unknown from `step`, as it stands where no steps were marked. */
+struct value step_number(struct text label);
+/* allReduce from hcom_allReduce__586_0_1; allreduce from allreduce-total. */
+struct text operation_of(struct text name);
+/* collective or p2p. */
+struct value kind_of_operation(struct text name);
+/* The id of the group with this name in the metadata or the database, written at `room`. */
+struct value group_id_of(struct text name, char room[NUMBER_ROOM]);
+
+#endif
