@@ -56,4 +56,5 @@ $(call objects,tools/predict/*.c): | $(BUILD)/devices.inc
 clean:
 	rm -rf $(BUILD)
 
+include tests/tests.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
