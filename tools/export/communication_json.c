@@ -35,13 +35,13 @@ static const struct field time_fields[] = {
     { KEY("Wait Time(ms)"), COMM_VENDOR_WAIT, MS },
     { KEY("Synchronization Time(ms)"), COMM_VENDOR_SYNC, MS },
     { KEY("Idle Time(ms)"), COMM_VENDOR_IDLE, MS },
-    { 0 },
+    { .unit = 0 },
 };
 
 static const struct field link_fields[] = {
     { KEY("Transit Size(MB)"), LINK_BYTES, MEGABYTE },
     { KEY("Transit Time(ms)"), LINK_TRANSIT, MS },
-    { 0 },
+    { .unit = 0 },
 };
 
 static const struct field *const size_field = &link_fields[0];

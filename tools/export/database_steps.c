@@ -1,5 +1,6 @@
 /* database_steps.c - steps from the main database, for a capture without the profiler's own.
  * Holds the timeline. */
+#include "groups.h"
 #include "occupancy.h"
 #include "sources.h"
 #include "timeline.h"
