@@ -23,7 +23,7 @@ OUT=rank0_ascend_pt/ASCEND_PROFILER_OUTPUT
     same "$(ls "run/$OUT")" kernel_details.csv
     same "$(wc -l <"run/$OUT/kernel_details.csv")" 1001
     same "$(awk -F, 'NR == 1 { print NF }' "run/$OUT/kernel_details.csv")" 47
-    near "$(wc -c <"run/$OUT/kernel_details.csv")" 335000 25000
+    near "$(wc -c <"run/$OUT/kernel_details.csv")" 335000 10000
 }
 
 @test "a step may hold only kernels or only collectives" {

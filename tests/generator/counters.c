@@ -23,12 +23,13 @@ static void read_core(const struct rank *rank, const struct task *task, int core
                       const int *permille, int pipes, int64_t *values)
 {
     int64_t draw = task->serial * 128 + core_count;
-    int64_t busy = (task->end - task->start) * noise(rank->run, rank->id, draw, 920, 985) / 1000;
+    int64_t busy =
+        (task->end - task->start) * noise(rank->run, rank->id, draw, 920, 985) / 10000 * 10;
     *values++ = busy;
     *values++ = busy * core_count * CLOCK_MHZ / 1000;
     for (int pipe = 0; pipe < pipes; pipe++) {
-        int64_t ratio = permille[pipe] + noise(rank->run, rank->id, ++draw, -15, 15);
-        *values++ = busy * ratio / 1000;
+        int64_t ratio = permille[pipe] + 10 * noise(rank->run, rank->id, ++draw, -1, 1);
+        *values++ = busy * ratio / 100000 * 100;
         *values++ = ratio;
     }
     *values = noise(rank->run, rank->id, draw + 1, 1, 40);

@@ -39,7 +39,7 @@ static void write_times(FILE *out, const struct task *task)
     cell(out, fixed(task->start, 3).text);
     putc_unlocked('\t', out);
     cell(out, fixed(task->end - task->start, 3).text);
-    cell(out, task->wait ? fixed(task->wait * 1000, 6).text : "0");
+    cell(out, trimmed(task->wait, 3).text);
 }
 
 static void write_task(FILE *out, const struct rank *rank, const struct task *task)

@@ -18,18 +18,17 @@ const struct core_facts cores[] = {
       .cube_permille = { 860, 350, 640, 780, 420 } }
 #define RMS_NORM \
     { "RmsNorm", "RmsNorm", "npu::npu_rms_norm", "aclnnRmsNorm", VECTOR, 34, 8 * MIB, \
-      { "4096,1,1024;1024", BF16_2 }, { "4096,1,1024;4096,1,1", "DT_BF16;FLOAT", "ND;ND" }, \
+      { "4096,1024;1024", BF16_2 }, { "4096,1024;4096,1", "DT_BF16;FLOAT", "ND;ND" }, \
       .vector_permille = { 520, 230, 240, 170 } }
 #define ADD \
     { "aclnnAdd_AddAiCore_Add", "Add", "aten::add", "aclnnAdd", VECTOR, 22, 8 * MIB, \
-      { "4096,1,1024;4096,1,1024", BF16_2 }, { "4096,1,1024", BF16_1 }, \
+      { "4096,1024;4096,1024", BF16_2 }, { "4096,1024", BF16_1 }, \
       .vector_permille = { 210, 40, 870, 480 } }
 
 static const struct kernel layer[] = {
     RMS_NORM,
     MATMUL("V3", 170, 32, "4096,1024;4096,1024", "4096,4096"),
-    { "aclnnRotaryPositionEmbedding_RotaryPositionEmbedding", "RotaryPositionEmbedding",
-      "npu::npu_rotary_mul", "aclnnRotaryPositionEmbedding", VECTOR, 64, 16 * MIB,
+    { "RotaryMul", "RotaryMul", "npu::npu_rotary_mul", "aclnnRotaryMul", VECTOR, 64, 16 * MIB,
       { "4096,1,16,128;4096,1,1,128;4096,1,1,128", "DT_BF16;DT_BF16;DT_BF16", "ND;ND;ND" },
       { "4096,1,16,128", BF16_1 }, .vector_permille = { 610, 180, 450, 300 } },
     { "aclnnFlashAttentionScore_FlashAttentionScore_FlashAttentionScore", "FlashAttentionScore",
@@ -46,13 +45,13 @@ static const struct kernel layer[] = {
       { "4096,6144", BF16_1 }, { "4096,3072", BF16_1 }, .vector_permille = { 790, 290, 370, 210 } },
     MATMUL("V3", 130, 8, "4096,3072;1024,3072", "4096,1024"),
     { "aclnnInplaceCopy_CastAiCore_Cast", "Cast", "aten::_to_copy", "aclnnInplaceCopy", VECTOR, 19,
-      16 * MIB, { "4096,1,1024", BF16_1 }, { "4096,1,1024", "FLOAT", "ND" },
+      16 * MIB, { "4096,1024", BF16_1 }, { "4096,1024", "FLOAT", "ND" },
       .vector_permille = { 120, 50, 560, 840 } },
     { "aclnnIndexPutImpl_IndexPut_IndexPut", "IndexPut", "aten::index_put_", "aclnnIndexPutImpl",
       CPU, 140, 16384, { "4096;1;1;4096", "FLOAT;FLOAT;INT64;INT64", "ND;ND;ND;ND" },
       { "4096", "FLOAT", "ND" } },
     { "aclnnMul_MulAiCore_Mul", "Mul", "aten::mul", "aclnnMul", VECTOR, 16, 8 * MIB,
-      { "4096,1,1024;", BF16_2 }, { "4096,1,1024", BF16_1 },
+      { "4096,1024;", BF16_2 }, { "4096,1024", BF16_1 },
       .vector_permille = { 240, 30, 650, 630 } },
     MATMUL("V3", 135, 24, "4096,1024;1024,3072", "4096,3072"),
     { "SwiGluGrad", "SwiGluGrad", "npu::npu_swiglu_backward", "aclnnSwiGluGrad", VECTOR, 112,
@@ -62,14 +61,14 @@ static const struct kernel layer[] = {
     MATMUL("V3", 270, 12, "4096,6144;4096,1024", "6144,1024"),
     { "RmsNormGrad", "RmsNormGrad", "npu::npu_rms_norm_backward", "aclnnRmsNormGrad", VECTOR, 71,
       8 * MIB,
-      { "4096,1,1024;4096,1,1024;4096,1,1;1024", "DT_BF16;DT_BF16;FLOAT;DT_BF16", "ND;ND;ND;ND" },
-      { "4096,1,1024;1024", "DT_BF16;FLOAT", "ND;ND" }, .vector_permille = { 660, 310, 280, 130 } },
+      { "4096,1024;4096,1024;4096,1;1024", "DT_BF16;DT_BF16;FLOAT;DT_BF16", "ND;ND;ND;ND" },
+      { "4096,1024;1024", "DT_BF16;FLOAT", "ND;ND" }, .vector_permille = { 660, 310, 280, 130 } },
     MATMUL("V2", 95, 16, "4096,1024;1024,2048", "4096,2048"),
     { "aclnnFlashAttentionScoreGrad_FlashAttentionScoreGrad_FlashAttentionScoreGrad",
       "FlashAttentionScoreGrad", "npu::npu_fusion_attention_grad", "aclnnFlashAttentionScoreGrad",
       MIXED, 2250, 32 * MIB,
-      { "4096,1,2048;4096,1,1024;4096,1,1024;4096,1,2048;2048,2048;1,16,4096,8;1,16,4096,8",
-        "DT_BF16;DT_BF16;DT_BF16;DT_BF16;BOOL;FLOAT;FLOAT", "NCL;NCL;NCL;NCL;ND;NCHW;NCHW" },
+      { "4096,1,2048;4096,1,1024;4096,1,1024;4096,1,2048;2048,2048",
+        "DT_BF16;DT_BF16;DT_BF16;DT_BF16;BOOL", "NCL;NCL;NCL;NCL;ND" },
       { "4096,1,2048;4096,1,1024;4096,1,1024", "DT_BF16;DT_BF16;DT_BF16", "ND;ND;ND" },
       { 380, 450, 320, 520, 710 }, { 390, 190, 450, 340 } },
     { "aclnnInplaceCopy_TransposeAiCore_Transpose", "Transpose", "aten::contiguous",
@@ -77,7 +76,7 @@ static const struct kernel layer[] = {
       { "16,4096,128", BF16_1 }, .vector_permille = { 20, 140, 900, 610 } },
     MATMUL("V3", 176, 8, "4096,4096;4096,1024", "4096,1024"),
     ADD,
-    { "aclnnApplyAdamWV2_ApplyAdamWV2_ApplyAdamWV2", "ApplyAdamWV2", "npu::npu_apply_adam_w",
+    { "ApplyAdamWV2", "ApplyAdamWV2", "npu::npu_apply_adam_w",
       "aclnnApplyAdamWV2", VECTOR, 134, 512,
       { "3145728;3145728;3145728;3145728;1", "FLOAT;FLOAT;FLOAT;FLOAT;INT64", "ND;ND;ND;ND;ND" },
       { "3145728", "FLOAT", "ND" }, .vector_permille = { 180, 90, 900, 700 } },
