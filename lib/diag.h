@@ -24,6 +24,9 @@ void diag_error(const char *pattern, ...) PRINTF_LIKE(1, 2);
 void diag_bad(const char *pattern, ...) PRINTF_LIKE(1, 2);
 _Noreturn void diag_fatal(const char *pattern, ...) PRINTF_LIKE(1, 2);
 _Noreturn void diag_misuse(const char *pattern, ...) PRINTF_LIKE(1, 2);
+_Noreturn void diag_out_of_memory(void);
+/* Ends the program from any thread, after the cause was reported. */
+_Noreturn void diag_exit(enum exit_status code);
 
 /* Adopts the status of a child that has already explained itself. */
 void diag_adopt(enum exit_status status);

@@ -51,6 +51,25 @@ uint64_t json_offset(const struct json *json);
 /* Reports json->error, or else that `expected` was not found, with the file and the offset. */
 void json_report(const struct json *json, const char *expected);
 
+/* The length of the number that `text` starts with, by JSON's grammar; 0 if there is none. */
+static inline size_t json_number_length(struct text text)
+{
+    const size_t first = text.length && text.at[0] == '-';
+    size_t end = skip_digits(text, first);
+    if (end == first)
+        return 0;
+    if (text.at[first] == '0')
+        end = first + 1;
+    if (end + 1 < text.length && text.at[end] == '.' && is_digit(text.at[end + 1]))
+        end = skip_digits(text, end + 2);
+    if (end + 1 < text.length && to_lower(text.at[end]) == 'e') {
+        const size_t exponent = end + 1 + (text.at[end + 1] == '-' || text.at[end + 1] == '+');
+        if (skip_digits(text, exponent) > exponent)
+            end = skip_digits(text, exponent);
+    }
+    return end;
+}
+
 /* Appends `text` as a JSON string, quotes included. */
 void json_append_string(struct buffer *buffer, struct text text);
 

@@ -43,6 +43,7 @@ int64_t divide_rounded(int128 dividend, int64_t divisor);
 /* Ends the program, naming the cause, if the sum does not fit in 64 bits. */
 int64_t checked_add(int64_t a, int64_t b);
 int64_t checked_subtract(int64_t a, int64_t b);
+int64_t checked_narrow(int128 number);
 
 /* Each printer needs NUMBER_ROOM bytes at `to`, adds no NUL, and returns the end. */
 enum { NUMBER_ROOM = 48 };

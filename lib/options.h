@@ -2,6 +2,7 @@
 #ifndef PROF_OPTIONS_H
 #define PROF_OPTIONS_H
 
+#include "encode.h"
 #include "selection.h"
 
 enum flag_type {
@@ -40,11 +41,10 @@ struct command {
     const char *without;      /* common flags that mean nothing here, by name, between commas */
 };
 
-enum format { FORMAT_CSV, FORMAT_TSV, FORMAT_NDJSON };
-
 struct options {
     const struct command *command;
     size_t view;
+    bool view_given;
     const char **paths;
     size_t path_count;
 

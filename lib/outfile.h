@@ -4,22 +4,35 @@
 
 #include "base.h"
 
+#include <poll.h>
+
 struct outfile;
 
 /* NULL or "-" is stdout. A device or FIFO is written in place. NULL, reported, on failure. */
 struct outfile *outfile_open(const char *path);
+/* Takes over the descriptor, and writes in place. */
+struct outfile *outfile_adopt(int descriptor, const char *name);
 /* Unbuffered. The first failure is reported, and every later call returns false. A closed pipe
  * ends the program without a word. */
 bool outfile_write(struct outfile *file, const void *bytes, size_t length);
 /* Gives the file its name if `keep` and every write succeeded; returns whether it did. */
 bool outfile_close(struct outfile *file, bool keep);
 
+/* For --help and its like: writes the answer to stdout, and ends the program. */
+_Noreturn void outfile_print_and_exit(const struct buffer *answer);
+
 bool outfile_is_terminal(const struct outfile *file);
+
+/* After a failed read or write: whether to try again, once a descriptor that some other program
+ * made non-blocking is ready for `event`. */
+bool retry_after_waiting(int descriptor, short event);
 
 /* Creates a file under TMPDIR, which is removed if the program ends or is interrupted before
  * temporary_remove(). Returns its descriptor, or -1, reported. */
 int temporary_create(char **path);
 /* Removes the file, and frees `path`. */
 void temporary_remove(char *path);
+/* For the end of the program; safe in a signal handler. */
+void temporary_remove_all(void);
 
 #endif

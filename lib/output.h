@@ -3,6 +3,7 @@
 #ifndef PROF_OUTPUT_H
 #define PROF_OUTPUT_H
 
+#include "encode.h"
 #include "options.h"
 
 struct output;
@@ -41,8 +42,5 @@ void lane_put(struct lane *lane, const struct value *record);
 size_t lane_bytes(const struct lane *lane);
 /* One thread at a time. */
 void lane_flush(struct lane *lane);
-
-/* Appends a CSV cell, quoted if it must be. */
-void csv_append_cell(struct buffer *buffer, struct text cell, char separator);
 
 #endif

@@ -37,10 +37,15 @@ struct reader *reader_open(struct source *source, const struct kind *const *expe
 void reader_close(struct reader *reader);
 
 const struct layout *reader_layout(const struct reader *reader);
+/* Reads the input as this kind, whatever its header suggests or lacks. */
+void reader_assume(struct reader *reader, const struct kind *kind);
 
 /* Adds the header's cells that the schema has no column for: under tidied names to a schema of the
  * layout's kind, and as they are spelled to a schema of no kind. */
 void reader_add_columns(const struct reader *reader, struct schema *schema);
+
+/* Whether the header has a cell for the schema's column. */
+bool reader_has(const struct reader *reader, const struct schema *schema, size_t column);
 
 /* Passes on the selected records, and reports the bad ones. The consumer's schema is of the
  * layout's kind or of none, and has been through selection_want(). It is changed only if it

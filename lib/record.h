@@ -3,7 +3,7 @@
 #ifndef PROF_RECORD_H
 #define PROF_RECORD_H
 
-#include "text.h"
+#include "number.h"
 
 enum tag {
     TAG_UNKNOWN,
@@ -96,6 +96,16 @@ struct column {
     bool optional;    /* written only when -c asks for it */
 };
 
+/* Prints an integer or a real as its column has it; see NUMBER_ROOM. */
+static inline char *print_number(char *to, struct value value, const struct column *column)
+{
+    if (value.tag == TAG_REAL)
+        return print_real(to, value.real, column->decimals);
+    if (column->type == TYPE_DURATION || column->type == TYPE_STAMP)
+        return print_micros(to, value.integer);
+    return print_integer(to, value.integer);
+}
+
 /* Appends a value as a CSV cell would hold it, before quoting. */
 void value_append(struct buffer *buffer, struct value value, const struct column *column);
 
@@ -144,8 +154,11 @@ size_t schema_add(struct schema *schema, struct column column);
 void schema_add_all(struct schema *schema, const struct column *columns, size_t count);
 /* The index, or NOT_FOUND. Duration(us) and duration_us find each other. */
 size_t schema_find(const struct schema *schema, struct text name);
+size_t schema_find_exact(const struct schema *schema, struct text name);
 /* Wants the column of that name, added as TYPE_ANY if it is new, and returns its index. */
 size_t schema_want_name(struct schema *schema, struct text name);
+/* The same, but a new column is `optional`: an input may lack it. */
+void schema_hope_for(struct schema *schema, struct text name);
 void schema_want_list(struct schema *schema, const size_t *columns, size_t count);
 
 #define SCHEMA_WANT(schema, ...)                              \

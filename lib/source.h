@@ -7,6 +7,8 @@
 
 #include <sys/types.h>
 
+#define DATABASE_MAGIC "SQLite format 3"
+
 enum content {
     CONTENT_EMPTY,
     CONTENT_TABLE, /* CSV or TSV */
@@ -27,6 +29,8 @@ void source_close(struct source *source);
 
 /* For messages: the path, or "stdin". */
 const char *source_name(const struct source *source);
+/* Whether it is a regular file that was opened by its path. */
+bool source_is_named_file(const struct source *source);
 enum content source_content(const struct source *source);
 
 /* The bytes ahead, which stay unread: `least` or more unless the input ends first. */

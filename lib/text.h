@@ -57,6 +57,14 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* Where the run of digits from `index` on ends. */
+static inline size_t skip_digits(struct text text, size_t index)
+{
+    while (index < text.length && is_digit(text.at[index]))
+        index++;
+    return index;
+}
+
 static inline char to_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
@@ -72,6 +80,16 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
+/* For working on eight bytes at once; the first is the lowest. */
+#define EACH_BYTE(byte) (0x0101010101010101ULL * (byte))
+
+static inline uint64_t load_word(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
 int text_compare(struct text a, struct text b);
 bool text_is_nocase(struct text text, const char *string);
 bool text_contains_nocase(struct text text, const char *part);
@@ -82,6 +100,9 @@ struct text text_copy(struct arena *arena, struct text text);
 /* Cuts the next piece off `rest`; false once there is none. "a,,b" has three pieces, "" has one:
  *     for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) */
 bool text_split(struct text *rest, char separator, struct text *piece);
+
+/* Whether `item` is one of the pieces of `list`, which may be NULL. */
+bool list_has(const char *list, char separator, struct text item);
 
 /* Decodes the first character and returns its length, or 0 if `text` does not start in UTF-8. */
 size_t utf8_decode(struct text text, uint32_t *code);

@@ -1,0 +1,27 @@
+/* child.h - prof-export, started by a filter. */
+#ifndef PROF_CHILD_H
+#define PROF_CHILD_H
+
+#include "options.h"
+#include "source.h"
+
+struct request {
+    const char *kind, *columns;
+    const char *among; /* or NULL */
+    bool if_any;
+    const char *const *paths;
+    size_t path_count;
+};
+
+struct child {
+    pid_t process;
+    struct source *output; /* NULL if it could not be read */
+};
+
+/* Starts the prof-export beside this program, else the one on PATH, with the options' selection.
+ * Ends the program if there is none. */
+struct child child_start(const struct options *options, const struct request *request);
+/* Closes its output, waits for it, and makes its failure ours. Returns whether it succeeded. */
+bool child_finish(struct child *child);
+
+#endif

@@ -1,0 +1,198 @@
+/* groups.c - grouping by open addressing. Holds each group's key and block. */
+#include "groups.h"
+
+#include <stdalign.h>
+
+struct slot {
+    uint64_t hash;
+    char *block; /* followed by the key */
+};
+
+struct groups {
+    size_t key_count, block_size;
+    struct slot *slots;
+    size_t mask;
+    struct {
+        char **items;
+        size_t count, capacity;
+    } blocks;
+    struct arena arena;
+};
+
+struct groups *groups_new(size_t key_count, size_t block_size)
+{
+    struct groups *groups = allocate(1, sizeof *groups);
+    groups->key_count = key_count;
+    groups->block_size = (block_size + alignof(struct value) - 1) & -alignof(struct value);
+    groups->mask = 15;
+    groups->slots = allocate(groups->mask + 1, sizeof *groups->slots);
+    return groups;
+}
+
+void groups_free(struct groups *groups)
+{
+    if (!groups)
+        return;
+    arena_free(&groups->arena);
+    free(groups->blocks.items);
+    free(groups->slots);
+    free(groups);
+}
+
+static inline uint64_t mix(uint64_t hash, uint64_t word)
+{
+    const uint128 product = (uint128)(hash ^ word) * 0x9e3779b97f4a7c15;
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
+static inline uint64_t load(const char *at, size_t size)
+{
+    uint64_t word = 0;
+    memcpy(&word, at, size);
+    return word;
+}
+
+/* The last word overlaps the one before it, rather than being put together from bytes. */
+static inline uint64_t mix_text(uint64_t hash, const char *at, size_t length)
+{
+    hash = mix(hash, length);
+    if (length < 4)
+        return mix(hash,
+                   load(at, 1) | load(at + length / 2, 1) << 8 | load(at + length - 1, 1) << 16);
+    if (length < 8)
+        return mix(hash, load(at, 4) | load(at + length - 4, 4) << 32);
+    for (size_t i = 0; i + 8 < length; i += 8)
+        hash = mix(hash, load(at + i, 8));
+    return mix(hash, load(at + length - 8, 8));
+}
+
+static inline const struct value *key_part(const struct value *record, const size_t *columns,
+                                           size_t i)
+{
+    return &record[columns ? columns[i] : i];
+}
+
+static inline uint64_t hash_key(const struct groups *groups, const struct value *record,
+                                const size_t *columns)
+{
+    uint64_t hash = 0x243f6a8885a308d3;
+    for (size_t i = 0; i < groups->key_count; i++) {
+        const struct value *part = key_part(record, columns, i);
+        if (holds_text(*part))
+            hash = mix_text(hash, part->at, part->length);
+        else
+            hash = mix(hash, known(*part) ? (uint64_t)part->integer : UINT64_MAX);
+    }
+    return hash;
+}
+
+static inline bool same_value(const struct value *a, const struct value *b)
+{
+    if (holds_text(*a))
+        return holds_text(*b) && a->length == b->length && memcmp(a->at, b->at, a->length) == 0;
+    return a->tag == b->tag && (!known(*a) || a->integer == b->integer);
+}
+
+const struct value *groups_key(const struct groups *groups, const void *block)
+{
+    return (const struct value *)((const char *)block + groups->block_size);
+}
+
+/* The key's slot, or the free one that it would take. */
+static inline struct slot *probe(const struct groups *groups, uint64_t hash,
+                                 const struct value *record, const size_t *columns)
+{
+    for (size_t at = hash;; at++) {
+        struct slot *slot = &groups->slots[at & groups->mask];
+        if (!slot->block)
+            return slot;
+        if (slot->hash != hash)
+            continue;
+        const struct value *key = groups_key(groups, slot->block);
+        size_t i = 0;
+        while (i < groups->key_count && same_value(&key[i], key_part(record, columns, i)))
+            i++;
+        if (i == groups->key_count)
+            return slot;
+    }
+}
+
+static void grow(struct groups *groups)
+{
+    const size_t mask = groups->mask * 2 + 1;
+    struct slot *slots = allocate(mask + 1, sizeof *slots);
+    for (size_t i = 0; i <= groups->mask; i++) {
+        if (!groups->slots[i].block)
+            continue;
+        size_t at = groups->slots[i].hash;
+        while (slots[at & mask].block)
+            at++;
+        slots[at & mask] = groups->slots[i];
+    }
+    free(groups->slots);
+    groups->slots = slots;
+    groups->mask = mask;
+}
+
+static char *new_block(struct groups *groups, const struct value *record, const size_t *columns)
+{
+    const size_t size = groups->block_size + groups->key_count * sizeof *record;
+    char *block = memset(arena_allocate(&groups->arena, MAX(size, 1)), 0, size);
+    struct value *key = (struct value *)(block + groups->block_size);
+    for (size_t i = 0; i < groups->key_count; i++)
+        key[i] = value_copy(&groups->arena, *key_part(record, columns, i));
+    APPEND(&groups->blocks, block);
+    return block;
+}
+
+void *groups_get(struct groups *groups, const struct value *record, const size_t *columns)
+{
+    const uint64_t hash = hash_key(groups, record, columns);
+    struct slot *slot = probe(groups, hash, record, columns);
+    if (slot->block)
+        return slot->block;
+    char *block = new_block(groups, record, columns);
+    *slot = (struct slot){ hash, block };
+    if (groups->blocks.count * 2 > groups->mask)
+        grow(groups);
+    return block;
+}
+
+void *groups_find(const struct groups *groups, const struct value *record, const size_t *columns)
+{
+    return probe(groups, hash_key(groups, record, columns), record, columns)->block;
+}
+
+size_t groups_count(const struct groups *groups)
+{
+    return groups->blocks.count;
+}
+
+void *groups_block(const struct groups *groups, size_t index)
+{
+    return groups->blocks.items[index];
+}
+
+struct ordering {
+    const struct groups *groups;
+    int (*compare)(const void *, const void *);
+};
+
+static int compare_groups(const void *left, const void *right, void *context)
+{
+    const struct ordering *ordering = context;
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+    int order = ordering->compare ? ordering->compare(a, b) : 0;
+    for (size_t i = 0; !order && i < ordering->groups->key_count; i++)
+        order =
+            value_compare(groups_key(ordering->groups, a)[i], groups_key(ordering->groups, b)[i]);
+    return order;
+}
+
+void groups_sort(struct groups *groups, int (*compare)(const void *, const void *))
+{
+    struct ordering ordering = { groups, compare };
+    if (groups->blocks.count > 1)
+        qsort_r(groups->blocks.items, groups->blocks.count, sizeof *groups->blocks.items,
+                compare_groups, &ordering);
+}

@@ -1,0 +1,240 @@
+/* outfile.c - writing files whole, and temporary files that do not outlive the program. */
+#include "outfile.h"
+
+#include "diag.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40 };
+
+struct outfile {
+    int descriptor;
+    char *name;    /* for messages */
+    char *target;  /* the name that it will get; NULL if it is written in place */
+    char *scratch; /* its name until then; NULL while it has none */
+    bool failed, terminal;
+};
+
+/* A signal handler reads these, so they are neither locked nor moved. */
+static _Atomic(char *) doomed[4 * MAX_JOBS];
+
+void temporary_remove_all(void)
+{
+    for (size_t i = 0; i < COUNT_OF(doomed); i++) {
+        const char *path = atomic_exchange(&doomed[i], NULL);
+        if (path)
+            unlink(path);
+    }
+}
+
+static void die_tidily(int number)
+{
+    temporary_remove_all(); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks */
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void catch_signals(void)
+{
+    static const int fatal[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        if (signal(fatal[i], die_tidily) == SIG_IGN)
+            signal(fatal[i], SIG_IGN);
+}
+
+static bool swap_doomed(char *old, char *new) /* NOLINT(readability-non-const-parameter) */
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, catch_signals);
+    for (size_t i = 0; i < COUNT_OF(doomed); i++) {
+        char *expected = old;
+        if (atomic_compare_exchange_strong(&doomed[i], &expected, new))
+            return true;
+    }
+    return false;
+}
+
+int temporary_create(char **path)
+{
+    const char *directory = getenv("TMPDIR");
+    *path = format("%s/prof.XXXXXX", directory && *directory ? directory : "/tmp");
+    const int descriptor = mkostemp(*path, O_CLOEXEC);
+    if (descriptor >= 0) {
+        swap_doomed(NULL, *path);
+        return descriptor;
+    }
+    diag_error("%s: %s; set TMPDIR to a directory with room", *path, strerror(errno));
+    free(*path);
+    *path = NULL;
+    return -1;
+}
+
+void temporary_remove(char *path)
+{
+    if (!path)
+        return;
+    unlink(path);
+    swap_doomed(path, NULL);
+    free(path);
+}
+
+static int directory_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* Renaming onto a link would replace it, so this finds what it points to, there or not. */
+static char *follow_links(const char *path)
+{
+    char *current = format("%s", path), next[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MAX_LINKS && (length = readlink(current, next, sizeof next)) > 0; i++) {
+        char *followed = format("%.*s%.*s", next[0] == '/' ? 0 : directory_length(current), current,
+                                (int)length, next);
+        free(current);
+        current = followed;
+    }
+    return current;
+}
+
+static void name_scratch(struct outfile *file)
+{
+    static atomic_uint serial;
+    file->scratch = format("%.*s.prof-%ld-%u.tmp", directory_length(file->target), file->target,
+                           (long)getpid(), serial++);
+    unlink(file->scratch);
+    swap_doomed(NULL, file->scratch);
+}
+
+/* A file with no name vanishes even on SIGKILL. Not every file system has them. */
+static int create_beside(struct outfile *file)
+{
+    char *directory = format("%.*s.", directory_length(file->target), file->target);
+    int descriptor = -1;
+    if (access("/proc/self/fd", F_OK) == 0)
+        descriptor = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    free(directory);
+    if (descriptor >= 0)
+        return descriptor;
+    name_scratch(file);
+    return open(file->scratch, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+static int open_path(struct outfile *file, const char *path)
+{
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return -1;
+    if ((exists && !S_ISREG(old.st_mode)) || strcmp(path, "/dev/stdout") == 0 ||
+        strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0)
+        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    file->target = follow_links(path);
+    const int descriptor = create_beside(file);
+    if (descriptor >= 0 && exists)
+        fchmod(descriptor, old.st_mode & 0777);
+    return descriptor;
+}
+
+static void fail(struct outfile *file)
+{
+    if (!file->failed)
+        diag_error("%s: cannot write: %s", file->name, strerror(errno));
+    file->failed = true;
+}
+
+struct outfile *outfile_adopt(int descriptor, const char *name)
+{
+    struct outfile *file = allocate(1, sizeof *file);
+    *file = (struct outfile){ .descriptor = descriptor, .name = format("%s", name) };
+    /* Past ulimit -f, a write should fail and be reported like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+    return file;
+}
+
+struct outfile *outfile_open(const char *path)
+{
+    const bool standard = !path || strcmp(path, "-") == 0;
+    struct outfile *file = outfile_adopt(-1, standard ? "stdout" : path);
+    file->descriptor = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3) : open_path(file, path);
+    if (file->descriptor < 0) {
+        fail(file);
+        outfile_close(file, false);
+        return NULL;
+    }
+    file->terminal = isatty(file->descriptor);
+    return file;
+}
+
+bool outfile_write(struct outfile *file, const void *bytes, size_t length)
+{
+    if (file->terminal)
+        diag_clear_progress();
+    for (size_t done = 0; done < length && !file->failed;) {
+        const ssize_t written = write(file->descriptor, (const char *)bytes + done, length - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno == EPIPE)
+            diag_exit(EXIT_BAD_DATA);
+        else if (!retry_after_waiting(file->descriptor, POLLOUT))
+            fail(file);
+    }
+    return !file->failed;
+}
+
+static bool link_nameless(struct outfile *file)
+{
+    char self[32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", file->descriptor);
+    name_scratch(file);
+    return linkat(AT_FDCWD, self, AT_FDCWD, file->scratch, AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool outfile_close(struct outfile *file, bool keep)
+{
+    if (!file)
+        return false;
+    if (keep && !file->failed && file->target && !file->scratch && !link_nameless(file))
+        fail(file);
+    /* A network file system reports a full disk here. */
+    if (file->descriptor >= 0 && close(file->descriptor) != 0)
+        fail(file);
+    if (keep && !file->failed && file->scratch && rename(file->scratch, file->target) != 0)
+        fail(file);
+    const bool kept = keep && !file->failed;
+    temporary_remove(file->scratch);
+    free(file->target);
+    free(file->name);
+    free(file);
+    return kept;
+}
+
+void outfile_print_and_exit(const struct buffer *answer)
+{
+    struct outfile *file = outfile_open(NULL);
+    if (file)
+        outfile_close(file, outfile_write(file, answer->bytes, answer->length));
+    diag_exit(diag_finish());
+}
+
+bool outfile_is_terminal(const struct outfile *file)
+{
+    return file->terminal;
+}
+
+bool retry_after_waiting(int descriptor, short event)
+{
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    return poll(&(struct pollfd){ .fd = descriptor, .events = event }, 1, -1) >= 0 ||
+           errno == EINTR;
+}

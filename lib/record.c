@@ -1,0 +1,180 @@
+/* record.c - values and schemas. */
+#include "record.h"
+
+#include "kinds.h"
+
+struct value percent_value(double part, double whole)
+{
+    return whole != 0 ? real_value(100 * part / whole) : UNKNOWN;
+}
+
+struct value value_copy(struct arena *arena, struct value value)
+{
+    if (holds_text(value))
+        value.at = text_copy(arena, value_text(value)).at;
+    return value;
+}
+
+/* A long double holds every int64 on the machines that we run on. */
+static bool as_number(struct value value, long double *number)
+{
+    double real = value.real;
+    if (value.tag == TAG_INTEGER)
+        *number = (long double)value.integer;
+    else if (value.tag == TAG_REAL ||
+             (value.tag == TAG_LITERAL && parse_real(value_text(value), &real)))
+        *number = real;
+    else
+        return false;
+    return true;
+}
+
+/* Tells apart what a double cannot: timestamps, and ids of 19 digits. */
+static int compare_close_literals(struct text a, struct text b)
+{
+    int64_t x, y;
+    if ((parse_scaled(a, US, &x) && parse_scaled(b, US, &y)) ||
+        (parse_scaled(a, 1, &x) && parse_scaled(b, 1, &y)))
+        return COMPARE(x, y);
+    return text_compare(a, b);
+}
+
+int value_compare(struct value a, struct value b)
+{
+    if (a.tag == TAG_INTEGER && b.tag == TAG_INTEGER)
+        return COMPARE(a.integer, b.integer);
+    if (!known(a) || !known(b))
+        return known(b) - known(a);
+    long double x, y;
+    const bool a_is_number = as_number(a, &x), b_is_number = as_number(b, &y);
+    if (a_is_number != b_is_number)
+        return b_is_number - a_is_number;
+    if (!a_is_number)
+        return text_compare(value_text(a), value_text(b));
+    if (x == y && holds_text(a) && holds_text(b))
+        return compare_close_literals(value_text(a), value_text(b));
+    return COMPARE(x, y);
+}
+
+void value_append(struct buffer *buffer, struct value value, const struct column *column)
+{
+    if (holds_text(value))
+        buffer_add(buffer, value.at, value.length);
+    else if (known(value))
+        buffer->length =
+            (size_t)(print_number(buffer_room(buffer, NUMBER_ROOM), value, column) - buffer->bytes);
+}
+
+struct value shape_value(struct arena *arena, struct text vendor)
+{
+    while (vendor.length && (vendor.at[0] == '"' || vendor.at[0] == ' '))
+        vendor = text_after(vendor, 1);
+    while (vendor.length &&
+           (vendor.at[vendor.length - 1] == '"' || is_blank(vendor.at[vendor.length - 1])))
+        vendor.length--;
+    if (text_is(vendor, "N/A"))
+        return UNKNOWN;
+    char *shape = arena_allocate(arena, vendor.length);
+    size_t length = 0;
+    for (size_t i = 0; i < vendor.length; i++) {
+        shape[length] = (char)(vendor.at[i] == ',' ? 'x' : vendor.at[i]);
+        length += vendor.at[i] != ' ';
+    }
+    return text_value((struct text){ shape, length });
+}
+
+const char *tidy_name(struct arena *arena, struct text header)
+{
+    struct buffer name = { 0 };
+    bool gap = false;
+    for (size_t i = 0; i < header.length; i++) {
+        const char c = header.at[i];
+        const bool in_word = is_letter(c) || is_digit(c) || (uint8_t)c >= 0x80;
+        const char *word = c == '%' ? "pct" : c == '/' ? "per" : NULL;
+        if (name.length && (word || (in_word && gap)))
+            buffer_add_char(&name, '_');
+        if (word)
+            buffer_add_string(&name, word);
+        else if (in_word)
+            buffer_add_char(&name, to_lower(c));
+        gap = !in_word;
+    }
+    const char *copy = text_copy(arena, buffer_text(&name)).at;
+    buffer_free(&name);
+    return copy;
+}
+
+void schema_init(struct schema *schema, const struct kind *kind)
+{
+    *schema = (struct schema){ .kind = kind };
+    if (kind)
+        schema_add_all(schema, kind->columns, kind->count);
+}
+
+void schema_free(struct schema *schema)
+{
+    free(schema->columns);
+    free(schema->wanted);
+    arena_free(&schema->names);
+    *schema = (struct schema){ 0 };
+}
+
+size_t schema_add(struct schema *schema, struct column column)
+{
+    schema->columns = reallocate(schema->columns, schema->count + 1, sizeof *schema->columns);
+    schema->wanted = reallocate(schema->wanted, schema->count + 1, sizeof *schema->wanted);
+    column.name = text_copy(&schema->names, text_of(column.name)).at;
+    schema->columns[schema->count] = column;
+    schema->wanted[schema->count] = false;
+    return schema->count++;
+}
+
+void schema_add_all(struct schema *schema, const struct column *columns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        schema_add(schema, columns[i]);
+}
+
+size_t schema_find_exact(const struct schema *schema, struct text name)
+{
+    for (size_t i = 0; i < schema->count; i++)
+        if (text_is(name, schema->columns[i].name))
+            return i;
+    return NOT_FOUND;
+}
+
+size_t schema_find(const struct schema *schema, struct text name)
+{
+    size_t found = schema_find_exact(schema, name);
+    if (found != NOT_FOUND)
+        return found;
+    struct arena scratch = { 0 };
+    const char *tidy = tidy_name(&scratch, name);
+    for (size_t i = 0; *tidy && found == NOT_FOUND && i < schema->count; i++)
+        if (strcmp(tidy, tidy_name(&scratch, text_of(schema->columns[i].name))) == 0)
+            found = i;
+    arena_free(&scratch);
+    return found;
+}
+
+size_t schema_want_name(struct schema *schema, struct text name)
+{
+    size_t index = schema_find(schema, name);
+    if (index == NOT_FOUND)
+        index = schema_add(schema, untyped_column(text_copy(&schema->names, name).at));
+    schema->wanted[index] = true;
+    return index;
+}
+
+void schema_hope_for(struct schema *schema, struct text name)
+{
+    const size_t before = schema->count;
+    if (schema_want_name(schema, name) == before)
+        schema->columns[before].optional = true;
+}
+
+void schema_want_list(struct schema *schema, const size_t *columns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        schema->wanted[columns[i]] = true;
+}
