@@ -1,0 +1,23 @@
+/* bound.h - the pipe in which kernels spend the largest share of their core's time. */
+#ifndef PROF_KERNELS_BOUND_H
+#define PROF_KERNELS_BOUND_H
+
+#include "record.h"
+
+enum { PIPE_COUNT = 10 };
+
+/* Zeroed, it has seen nothing. */
+struct pipe_times {
+    struct {
+        int64_t busy, core; /* core: the time of the pipe's core, in the kernels that count it */
+    } pipes[PIPE_COUNT];
+};
+
+void bound_want(struct schema *kernels);
+/* False, adding nothing, if the kernel's counters are far above its duration. */
+bool bound_add(struct pipe_times *times, const struct value *kernel);
+void bound_merge(struct pipe_times *into, const struct pipe_times *from);
+/* Both are unknown without counters. */
+void bound_find(const struct pipe_times *times, struct value *pipe, struct value *percent);
+
+#endif

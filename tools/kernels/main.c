@@ -1,0 +1,310 @@
+/* prof-kernels - kernel time by any key, and what bounds it.
+ * Holds a block for each group and thread; percentiles add 8 bytes for each kernel. */
+#include "bound.h"
+#include "matmul.h"
+
+#include "diag.h"
+#include "input.h"
+#include "kinds_kernels.h"
+#include "output.h"
+#include "summary.h"
+
+#include <fnmatch.h>
+#include <stdatomic.h>
+
+enum own_column { STDDEV, SHARE, P50, P95, P99, BOUND, BOUND_SHARE, TFLOPS, OWN_COLUMN_COUNT };
+
+static const struct column own_columns[OWN_COLUMN_COUNT] = {
+    [STDDEV] = { "stddev_us", TYPE_DURATION, "the population's standard deviation" },
+    [SHARE] = { "share_pct", TYPE_REAL, "share of all the time counted", .decimals = 2 },
+    [P50] = { "p50_us", TYPE_DURATION, "the median, exactly, by nearest rank", .optional = true },
+    [P95] = { "p95_us", TYPE_DURATION, "the 95th percentile", .optional = true },
+    [P99] = { "p99_us", TYPE_DURATION, "the 99th percentile", .optional = true },
+    [BOUND] = { "bound", TYPE_TEXT, "the pipe with the largest share of its own core's time",
+                .optional = true },
+    [BOUND_SHARE] = { "bound_pct", TYPE_REAL, "that share", .decimals = 2, .optional = true },
+    [TFLOPS] = { "tflops", TYPE_REAL, "TFLOP/s of matrix multiplications, from their shapes",
+                 .decimals = 3, .optional = true },
+};
+
+/* What only single kernels can tell. */
+struct details {
+    struct {
+        int64_t *items;
+        size_t count, capacity;
+    } durations;
+    struct pipe_times pipes;
+    struct matmul_work matmul;
+};
+
+struct group {
+    struct stats stats;
+    struct details *details;
+};
+
+struct kernels {
+    struct summary summary;
+    bool with_communication;
+    const char *type_patterns;
+    struct groups *type_verdicts[MAX_JOBS];
+    bool by_type, by_name, percentiles, bound, tflops;
+    const char *unmergeable; /* the first such column that is asked for */
+    bool reading_a_summary;
+    atomic_bool typeless, nameless;
+    _Atomic uint64_t implausible;
+};
+
+enum verdict { UNDECIDED, MATCHES, DIFFERS };
+
+static bool type_matches(struct kernels *kernels, unsigned worker, struct value type)
+{
+    struct groups **verdicts = &kernels->type_verdicts[worker];
+    *verdicts = *verdicts ? *verdicts : groups_new(1, sizeof(enum verdict));
+    enum verdict *verdict = groups_get(*verdicts, &type, NULL);
+    if (*verdict == UNDECIDED) {
+        *verdict = DIFFERS;
+        char *name = format("%.*s", TEXT_ARGS(value_text(type)));
+        for (struct text rest = text_of(kernels->type_patterns), item;
+             text_split(&rest, ',', &item);) {
+            char *pattern = format("%.*s", TEXT_ARGS(item));
+            *verdict = fnmatch(pattern, name, FNM_CASEFOLD) == 0 ? MATCHES : *verdict;
+            free(pattern);
+        }
+        free(name);
+    }
+    return *verdict == MATCHES;
+}
+
+/* Where a kind has the columns that say what a kernel is. */
+struct identity {
+    size_t name, type, core;
+};
+
+static bool is_counted(struct kernels *kernels, unsigned worker, const struct value *record,
+                       struct identity at)
+{
+    const enum kernel_role role = kernel_role(record[at.name], record[at.type], record[at.core]);
+    const bool kept = role == KERNEL_COMPUTES || kernels->reading_a_summary ||
+                      (role == KERNEL_COMMUNICATES && kernels->with_communication);
+    return kept &&
+           (!kernels->type_patterns ||
+            type_matches(kernels, worker, record[known(record[at.type]) ? at.type : at.name]));
+}
+
+static struct group *group_of(struct kernels *kernels, unsigned worker, const struct value *record,
+                              const struct keys *keys, struct identity at)
+{
+    if (known(record[at.type]) || !kernels->by_type || kernels->by_name)
+        return summary_block(&kernels->summary, worker, record, keys);
+    if (!kernels->typeless)
+        kernels->typeless = true;
+    size_t columns[MAX_COLUMNS];
+    for (size_t i = 0; i < keys->count; i++)
+        columns[i] = keys->items[i] == at.type ? at.name : keys->items[i];
+    return summary_block(&kernels->summary, worker, record, &(struct keys){ columns, keys->count });
+}
+
+static void add_details(struct kernels *kernels, struct group *group, const struct value *kernel)
+{
+    if (!group->details)
+        group->details = allocate(1, sizeof *group->details);
+    if (kernels->percentiles)
+        APPEND(&group->details->durations, kernel[KERNEL_DURATION].integer);
+    if (kernels->bound && !bound_add(&group->details->pipes, kernel))
+        kernels->implausible++;
+    if (kernels->tflops)
+        matmul_add(&group->details->matmul, kernel);
+}
+
+static bool begin_kernels(void *context, const struct layout *layout)
+{
+    (void)layout;
+    ((struct kernels *)context)->reading_a_summary = false;
+    return true;
+}
+
+static void add_kernel(void *context, unsigned worker, const struct record *record)
+{
+    static const struct identity at = { KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE };
+    struct kernels *kernels = context;
+    const struct value *kernel = record->values;
+    if (!is_counted(kernels, worker, kernel, at) ||
+        !summary_is_timed(&kernels->summary, record, KERNEL_DURATION))
+        return;
+    struct group *group = group_of(kernels, worker, kernel, &kernels->summary.event_keys, at);
+    stats_add(&group->stats, kernel[KERNEL_DURATION].integer);
+    if (kernels->unmergeable)
+        add_details(kernels, group, kernel);
+}
+
+static bool begin_statistics(void *context, const struct layout *layout)
+{
+    struct kernels *kernels = context;
+    /* Our own summary has already decided on communication. */
+    kernels->reading_a_summary = layout_find(layout, "share_pct") != NOT_FOUND;
+    if (!kernels->summary.keys_given && !layout_has(layout, KERNEL_STATS_TYPE) &&
+        !layout_has(layout, KERNEL_STATS_NAME)) {
+        diag_error("%s: these statistics are by neither type nor name; choose keys with --by",
+                   layout->path);
+        return false;
+    }
+    return summary_can_regroup(&kernels->summary, layout);
+}
+
+static void add_statistics(void *context, const struct record *record)
+{
+    static const struct identity at = { KERNEL_STATS_NAME, KERNEL_STATS_TYPE, KERNEL_STATS_CORE };
+    struct kernels *kernels = context;
+    const struct value *row = record->values;
+    if (kernels->unmergeable)
+        diag_misuse("%s: %s cannot be merged from statistics; it needs the kernels themselves",
+                    record->path, kernels->unmergeable);
+    /* MindSpore's oldest detail file has only means, and its type file adds those up. */
+    const bool only_mean = !known(row[KERNEL_STATS_TOTAL]) && !known(row[KERNEL_STATS_COUNT]);
+    const size_t total = only_mean ? KERNEL_STATS_MEAN : KERNEL_STATS_TOTAL;
+    if (!is_counted(kernels, 0, row, at) || !summary_is_timed(&kernels->summary, record, total))
+        return;
+    if (kernels->by_name && !known(row[at.name]) && !kernels->reading_a_summary)
+        kernels->nameless = true;
+    const double deviation = (double)row[KERNEL_STATS_STDDEV].integer / US;
+    stats_add_summary(
+        &group_of(kernels, 0, row, &kernels->summary.statistics_keys, at)->stats,
+        row[KERNEL_STATS_COUNT], row[total], row[KERNEL_STATS_MIN], row[KERNEL_STATS_MAX],
+        known(row[KERNEL_STATS_STDDEV]) ? real_value(deviation * deviation) : UNKNOWN);
+}
+
+static void free_details(struct details *details)
+{
+    if (details)
+        free(details->durations.items);
+    free(details);
+}
+
+static void merge_details(void *into, void *from)
+{
+    struct details **kept = &((struct group *)into)->details;
+    struct details *more = ((struct group *)from)->details;
+    if (!*kept || !more) {
+        *kept = *kept ? *kept : more;
+        return;
+    }
+    for (size_t i = 0; i < more->durations.count; i++)
+        APPEND(&(*kept)->durations, more->durations.items[i]);
+    bound_merge(&(*kept)->pipes, &more->pipes);
+    matmul_merge(&(*kept)->matmul, &more->matmul);
+    free_details(more);
+}
+
+static int compare_durations(const void *a, const void *b)
+{
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+static void fill_details(struct details *details, struct value *own)
+{
+    static const size_t percents[] = { [P50] = 50, [P95] = 95, [P99] = 99 };
+    const size_t count = details->durations.count;
+    sort_array(details->durations.items, count, sizeof(int64_t), compare_durations);
+    for (size_t column = P50; column <= P99 && count; column++)
+        own[column] = integer_value(details->durations.items[(count * percents[column] - 1) / 100]);
+    bound_find(&details->pipes, &own[BOUND], &own[BOUND_SHARE]);
+    own[TFLOPS] = matmul_tflops(&details->matmul);
+}
+
+static void write_groups(struct kernels *kernels, struct output *output)
+{
+    const struct groups *groups = summary_finish(&kernels->summary, merge_details);
+    struct value *row = allocate(kernels->summary.result.count, sizeof *row);
+    int128 all = 0;
+    for (size_t i = 0; i < groups_count(groups); i++)
+        all += ((const struct group *)groups_block(groups, i))->stats.total;
+    for (size_t i = 0; i < groups_count(groups); i++) {
+        struct group *group = groups_block(groups, i);
+        struct value *own = summary_fill(&kernels->summary, group, row);
+        own[STDDEV] = stats_deviation(&group->stats);
+        own[SHARE] = percent_value((double)group->stats.total, (double)all);
+        if (group->details)
+            fill_details(group->details, own);
+        output_put(output, row);
+        free_details(group->details);
+    }
+    free(row);
+}
+
+static void want_columns(struct kernels *kernels, const struct output *output)
+{
+    struct summary *summary = &kernels->summary;
+    const size_t first_own = summary->result.count - OWN_COLUMN_COUNT;
+    kernels->by_type = summary->events.wanted[KERNEL_TYPE];
+    kernels->by_name = summary->events.wanted[KERNEL_NAME];
+    for (size_t column = TFLOPS; column >= P50; column--) {
+        if (!output_uses(output, first_own + column))
+            continue;
+        kernels->unmergeable = own_columns[column].name;
+        kernels->percentiles |= column <= P99;
+        kernels->bound |= column == BOUND || column == BOUND_SHARE;
+        kernels->tflops |= column == TFLOPS;
+    }
+    SCHEMA_WANT(&summary->events, KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE, KERNEL_DURATION);
+    if (kernels->bound)
+        bound_want(&summary->events);
+    if (kernels->tflops)
+        matmul_want(&summary->events);
+    for (size_t column = KERNEL_STATS_NAME; column < KERNEL_STATS_COLUMN_COUNT; column++)
+        SCHEMA_WANT(&summary->statistics, column);
+}
+
+static void warn_of_gaps(const struct kernels *kernels)
+{
+    if (kernels->typeless)
+        diag_warn("kernels with no type are grouped by name; collect with profiler_level=Level1 "
+                  "to record types");
+    if (kernels->nameless)
+        diag_warn("some input is only statistics by type, so its names are empty");
+    if (kernels->implausible)
+        diag_warn("kernels whose counters are far above their duration, and are ignored: %llu",
+                  (unsigned long long)kernels->implausible);
+}
+
+int main(int argc, char **argv)
+{
+    static struct kernels kernels;
+    static const struct flag flags[] = {
+        { 0, "comm", NULL, FLAG_SWITCH, &kernels.with_communication, "count communication too" },
+        { 0, "type", "GLOB", FLAG_STRING, &kernels.type_patterns,
+          "keep these types, in any case: 'MatMul*,Conv*'" },
+        { 0 },
+    };
+    static const struct command command = {
+        .name = "prof-kernels",
+        .purpose = "kernel time by any key, and what bounds it",
+        .examples = "prof-kernels run/ -n 10 | prof-table\n"
+                    "prof-kernels < kernel_details.csv\n"
+                    "prof-kernels run/ --by rank,type -c +p99_us,bound,bound_pct\n"
+                    "prof-kernels run/ --type 'MatMul*' --by input_shapes -c +tflops\n",
+        .flags = flags,
+    };
+    struct options options;
+    options_parse(&options, &command, argc, argv);
+    struct summary *summary = &kernels.summary;
+    summary_init(summary, &options, "type,core", &kind_kernels, &kind_kernel_stats,
+                 sizeof(struct group));
+    schema_add_all(&summary->result, own_columns, COUNT_OF(own_columns));
+    struct output *output = output_open(&options, &summary->result);
+    want_columns(&kernels, output);
+
+    const struct consumer consumers[] = {
+        { &summary->events, &kernels, begin_kernels, .work = add_kernel },
+        { &summary->statistics, &kernels, begin_statistics, .take = add_statistics },
+    };
+    input_read(&options, consumers, COUNT_OF(consumers));
+    warn_of_gaps(&kernels);
+    write_groups(&kernels, output);
+
+    output_close(output);
+    for (size_t i = 0; i < COUNT_OF(kernels.type_verdicts); i++)
+        groups_free(kernels.type_verdicts[i]);
+    summary_free(summary);
+    options_free(&options);
+    return (int)diag_finish();
+}
