@@ -1,0 +1,109 @@
+#!/usr/bin/env bats
+# prof-predict on real profiles, against the files that DrivingSDK's predictor wrote for them.
+# shellcheck disable=SC2016,SC2154 # quoted pipelines; variables that bats sets
+
+load ../helper
+
+PREDICT='prof-predict -d "$EXPECTED/predict/devices-test.csv"'
+
+# same_sheet FOUND EXPECTED: the same rows and text, and every number within 0.02.
+same_sheet() {
+    same "$(wc -l <"$1")" "$(wc -l <"$2")" || return
+    LC_ALL=C awk -F '[,=]' '
+        NR == FNR { expected[FNR] = $0; next }
+        {
+            wrong = split(expected[FNR], cells, FS) != NF
+            for (i = 1; i <= NF; i++)
+                if ($i ~ /^[0-9]+\.[0-9]+(us"?)?$/ ? ($i - cells[i]) ^ 2 > 0.02 ^ 2 : $i != cells[i])
+                    wrong = 1
+            if (wrong && ++faults <= 5)
+                print "found    " $0 "\nexpected " expected[FNR]
+        }
+        END { exit faults > 0 }' "$2" "$1"
+}
+
+@test "the classic model matches every number of the reference" {
+    need_samples
+    local profile source sheet compared=0
+    for profile in 2025-level1 train-4rank; do
+        for source in 910B 910C 950DT 950PR H200; do
+            try 0 "$PREDICT \"\$SAMPLES/$profile\" -s $source --reference-files out"
+            for sheet in "$EXPECTED/predict/$profile/$source"/*.csv; do
+                same_sheet "out/${sheet##*/}" "$sheet"
+                compared=$((compared + 1))
+            done
+        done
+    done
+    same "$compared" 14
+}
+
+@test "train-4rank takes 499667.26 us on an H200" {
+    need_samples
+    local table
+    for table in "$PREDICT" prof-predict; do
+        try 0 "$table"' "$SAMPLES/train-4rank" -t H200 -c total_us,speedup --tsv --no-header'
+        near "${lines[0]%$'\t'*}" 499667.26 0.02
+        near "${lines[0]#*$'\t'}" 1.62 0.005
+    done
+}
+
+@test "the built-in table has the published chips, and their rules are the reference's" {
+    need_samples
+    local columns=vendor,model,architecture_type,cube_fp16_tflops,cube_fp32_tflops,cube_tf32_tflops
+    columns+=,vector_fp16_tflops,vector_fp32_tflops,hbm_bandwidth,memory_gb,interconnect_bandwidth,cpu,source
+    agree "prof-predict --list-devices -c $columns" \
+        "prof-predict --list-devices -c $columns"' -d "$SAMPLES/../chips.csv"'
+    local run model source
+    for model in classic refined; do
+        for source in 910B 910C 950PR; do
+            run="\"\$SAMPLES/2025-level1\" -m $model -s $source"
+            agree "prof-predict $run" "prof-predict $run"' -d "$SAMPLES/../chips.csv"'
+        done
+    done
+}
+
+@test "a pipe gives what the directory gives" {
+    need_samples
+    ln -s "$SAMPLES/train-4rank" run
+    local model
+    for model in classic refined; do
+        agree "prof-predict run -m $model" "prof-export kernels run | prof-predict -m $model \
+            --steps-file <(prof-export steps run) --links-file <(prof-export links run)"
+    done
+}
+
+@test "a database gives what its exported kernels give" {
+    need_samples
+    ln -s "$SAMPLES/2025-db/level2" run
+    agree 'prof-predict run --by type' 'prof-export kernels run | prof-predict --by type'
+    try 0 'prof-predict run -r 0 -t H200 -c role,computing_us'
+    same "${lines[2]}" source,8900.456
+}
+
+@test "level 0, and a profile without pipe times, are refused" {
+    need_samples
+    local profile
+    for profile in 2025-level0 2025-db/level0 2023-arith 2023-edited/rank1; do
+        try 1 "prof-predict \"\$SAMPLES/$profile\""
+        says profiler_level=Level1 aic_metrics=PipeUtilization
+        same "$output" ""
+    done
+}
+
+@test "the counters give away that train-4rank ran on another variant" {
+    need_samples
+    try 0 'prof-predict "$SAMPLES/train-4rank" -t H200'
+    says 'not taken on Huawei Ascend 910B' '20 cores at 1650 MHz'
+    try 0 'prof-predict "$SAMPLES/2025-level1" -t H200'
+    says_nothing
+}
+
+@test "refined: the ranks of train-4rank gain more if their waiting scales" {
+    need_samples
+    try 0 'prof-predict "$SAMPLES/train-4rank" -m refined -t H200 --by rank --ndjson > rows.json'
+    try 0 'jq -r "select(.rank == 0 and .role == \"source\") | .transfer_us, .wait_us / .total_us" rows.json'
+    near "${lines[0]}" 92970.96 0.02
+    near "${lines[1]}" 0.40 0.01
+    try 0 'jq -c "select(.role == \"target\") | [.rank, .total_low_us < .total_us, .total_high_us == .total_us]" rows.json'
+    prints '[0,true,true]' '[2,true,true]'
+}

@@ -1,0 +1,194 @@
+/* caveats.c - checking the profile against the chips, and the chips against the profile. */
+#include "caveats.h"
+
+#include "diag.h"
+
+#include <math.h>
+
+enum {
+    /* A cube core multiplies two 16 by 16 matrices of fp16 in each cycle. */
+    CUBE_FLOP_PER_CYCLE = 2 * 16 * 16 * 16,
+    SLOWEST_MHZ = 950,
+    FASTEST_MHZ = 2200,
+    /* The libraries split large kernels over every core, and no 910B has fewer than this. */
+    FEWEST_CORES = 20
+};
+
+/* What stands in for a figure that a chip lacks. */
+static const char *const stand_ins[CHIP_COLUMN_COUNT] = {
+    [CHIP_CUBE_FP32] = "fp16 rate used",
+    [CHIP_CUBE_TF32] = "fp32 rate used",
+    [CHIP_VECTOR_FP16] = "fp32 rate used, if any",
+    [CHIP_VECTOR_FP32] = "fp16 rate used, if any",
+    [CHIP_INTERCONNECT] = "transfer left unscaled",
+    [CHIP_CPU] = "taken as 1",
+};
+
+static void warn_of_kernels(const struct tally *tally)
+{
+    if (tally->untimed)
+        diag_warn("kernels left out because they have no duration: %lld",
+                  (long long)tally->untimed);
+    if (tally->fixed)
+        diag_warn("%.3g%% of kernel time has no pipe times, and is the same on every chip",
+                  100 * (double)tally->fixed / (double)tally->duration);
+    if (tally->incomplete)
+        diag_warn("kernels that lack some of their pipe times, which are taken as 0: %lld",
+                  (long long)tally->incomplete);
+    if (tally->untyped == tally->count)
+        diag_warn("no kernel has input data types, so all are taken as fp16");
+}
+
+static double die_tflops(const struct chip *chip)
+{
+    return chip_figure(chip, CHIP_CUBE_FP16) / chip_multiple(chip, CHIP_DIES);
+}
+
+static double clock_tflops(struct clock clock)
+{
+    return (double)clock.cycles_per_us * CUBE_FLOP_PER_CYCLE / 1e6;
+}
+
+/* 0 unless each of the kernel's blocks had a core of its own. */
+static double clock_mhz(struct clock clock)
+{
+    const double mhz = clock.blocks > 0 ? (double)clock.cycles_per_us / (double)clock.blocks : 0;
+    return mhz >= SLOWEST_MHZ && mhz <= FASTEST_MHZ ? 10 * round(mhz / 10) : 0;
+}
+
+static bool is_gpu(const struct chip *chip)
+{
+    return text_is_nocase(value_text(chip->cells[CHIP_ARCHITECTURE]), "GPU");
+}
+
+static bool peak_is(const struct chip *chip, struct clock clock)
+{
+    return !is_gpu(chip) && fabs(clock_tflops(clock) / die_tflops(chip) - 1) < 0.03;
+}
+
+/* A small kernel uses some of the cores; the chip's peak is then a whole number of such cores. */
+static bool could_have_run(const struct chip *chip, struct clock clock)
+{
+    if (!clock.cycles_per_us || peak_is(chip, clock))
+        return true;
+    if (is_gpu(chip) || !(clock_mhz(clock) > 0) || clock.blocks >= FEWEST_CORES)
+        return false;
+    const double cores = die_tflops(chip) * 1e6 / CUBE_FLOP_PER_CYCLE / clock_mhz(clock);
+    return cores > (double)clock.blocks && fabs(cores - round(cores)) < 0.15;
+}
+
+static void warn_of_other_chip(const struct rank *rank, const struct chip *source,
+                               const struct chips *chips)
+{
+    struct buffer message = { 0 };
+    buffer_printf(&message,
+                  "the profile was probably not taken on %s (%.0f TFLOPS in fp16%s): ", source->id,
+                  die_tflops(source), chip_multiple(source, CHIP_DIES) > 1 ? " for each die" : "");
+    buffer_add_string(&message, "the counters of ");
+    rank_append_name(&message, rank);
+    if (clock_mhz(rank->clock) > 0)
+        buffer_printf(&message, " show %lld cores at %.0f MHz", (long long)rank->clock.blocks,
+                      clock_mhz(rank->clock));
+    else
+        buffer_printf(&message, " show cores times MHz of %lld",
+                      (long long)rank->clock.cycles_per_us);
+    buffer_printf(&message, " (%.0f TFLOPS); ", clock_tflops(rank->clock));
+
+    size_t i = 0;
+    while (i < chips->count && !peak_is(&chips->items[i], rank->clock))
+        i++;
+    if (i < chips->count)
+        diag_warn("%stry --source '%s'", buffer_string(&message), chips->items[i].id);
+    else
+        diag_warn("%sdescribe the chip in a table for --devices", buffer_string(&message));
+    buffer_free(&message);
+}
+
+static bool lacks(const struct chip *chip, enum chip_column column)
+{
+    return !(chip_figure(chip, column) > 0);
+}
+
+/* Host speeds are optional as a whole: if no chip has one, free time is simply not predicted. */
+static bool compares_hosts(const struct chips *chips)
+{
+    for (size_t i = 0; i < chips->count; i++)
+        if (known(chips->items[i].cells[CHIP_CPU]))
+            return true;
+    return false;
+}
+
+static bool depends_on(const struct study *study, enum chip_column column)
+{
+    if (column < rate_column(RATE_COUNT))
+        return study->tally->rates >> (column - rate_column(0)) & 1;
+    for (size_t i = 0; i < study->predicted.count && study->traced; i++) {
+        const struct rank *rank = study->predicted.items[i];
+        if (column == CHIP_CPU ? rank->times.free > 0
+                               : MIN(rank->transfer, rank->times.exposed) > 0)
+            return true;
+    }
+    return false;
+}
+
+static void append_lacking(struct buffer *message, const struct scales *scales,
+                           enum chip_column column)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < scales->count; i++) {
+        const struct chip *chip = scales->items[i].chip;
+        if (!lacks(chip, column))
+            continue;
+        if (!count++)
+            buffer_printf(message, "%s%s (%s) of ", message->length ? "; " : "",
+                          kind_chips.columns[column].name, stand_ins[column]);
+        buffer_printf(message, "%s%.*s", count > 1 ? ", " : "",
+                      TEXT_ARGS(value_text(chip->cells[CHIP_MODEL])));
+    }
+}
+
+static void warn_of_figures(const struct study *study, const struct chips *chips)
+{
+    struct buffer message = { 0 };
+    for (enum chip_column column = 0; column < CHIP_COLUMN_COUNT; column++)
+        if (stand_ins[column] && depends_on(study, column) &&
+            (column != CHIP_CPU || compares_hosts(chips)))
+            append_lacking(&message, study->scales, column);
+    if (message.length)
+        diag_warn("missing figures: %s", buffer_string(&message));
+    buffer_free(&message);
+}
+
+/* Every prediction is relative to the source, so nothing may stand in for its rates. Hardly any
+ * source has a published figure for HF32, though. */
+static bool has_needed_rates(const struct study *study, const struct chip *source)
+{
+    for (enum rate rate = 0; rate < RATE_COUNT; rate++) {
+        const enum chip_column column = rate_column(rate);
+        const bool covered = rate == CUBE_TF32 && !lacks(source, CHIP_CUBE_FP32);
+        if (depends_on(study, column) && lacks(source, column) && !covered) {
+            diag_error("the source, %s, has no %s, which this profile needs; "
+                       "add it to the table of --list-devices, and pass that to --devices",
+                       source->id, kind_chips.columns[column].name);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool report_caveats(const struct study *study, const struct chips *chips)
+{
+    const struct chip *source = study->scales->items[source_index(study->scales)].chip;
+    if (!has_needed_rates(study, source))
+        return false;
+    warn_of_kernels(study->tally);
+    for (size_t i = 0; i < study->predicted.count; i++) {
+        if (!could_have_run(source, study->predicted.items[i]->clock)) {
+            warn_of_other_chip(study->predicted.items[i], source, chips);
+            break;
+        }
+    }
+    if (study->scales->count > 1)
+        warn_of_figures(study, chips);
+    return true;
+}

@@ -1,0 +1,45 @@
+/* census.h - the kernels of one step, tallied for each place and each value of the keys. */
+#ifndef PREDICT_CENSUS_H
+#define PREDICT_CENSUS_H
+
+#include "groups.h"
+#include "spool.h"
+#include "steps.h"
+#include "tally.h"
+
+/* The kernel that kept the cube cores busiest. Its cycles per microsecond are cores times MHz. */
+struct clock {
+    int64_t cycles_per_us, blocks;
+};
+
+void clock_note(struct clock *busiest, struct clock seen);
+
+/* An entry's key is its place, whether its kernels have a step, and then the keys of --by. */
+enum { ENTRY_MARKED = PLACE_COLUMN_COUNT, ENTRY_KEYS };
+
+struct entry {
+    struct step_span seen;
+    struct value step; /* of those seen, the one that is tallied */
+    struct clock clock;
+    struct tally *tally;
+};
+
+struct census_plan {
+    const struct scales *scales;
+    struct schema *schema; /* of kernels, with the keys wanted */
+    struct keys keys;
+    struct value step; /* the step to tally; the last one if it is unknown */
+    bool spools;
+};
+
+struct census {
+    struct groups *entries; /* in the order of their keys */
+    struct spool *spool;    /* every kernel that was tallied, and some others; or NULL */
+};
+
+/* `read` is input_read or input_read_if_any. */
+struct census census_take(const struct census_plan *plan, const struct options *options,
+                          input_function *read);
+void census_free(struct census *census);
+
+#endif

@@ -1,0 +1,67 @@
+/* chips.h - the device table. Whatever is special about a chip is one of its cells. */
+#ifndef PREDICT_CHIPS_H
+#define PREDICT_CHIPS_H
+
+#include "options.h"
+
+enum chip_column {
+    CHIP_VENDOR,
+    CHIP_MODEL,
+    CHIP_ARCHITECTURE,
+    CHIP_CUBE_FP16, /* the five rates come in a row */
+    CHIP_CUBE_FP32,
+    CHIP_CUBE_TF32,
+    CHIP_VECTOR_FP16,
+    CHIP_VECTOR_FP32,
+    CHIP_BANDWIDTH,
+    CHIP_INTERCONNECT,
+    CHIP_CPU,
+    CHIP_MEMORY,
+    CHIP_DIES,
+    CHIP_MATMUL_BOOST,
+    CHIP_ATTENTION_BOOST,
+    CHIP_EFFECTIVE_BANDWIDTH,
+    CHIP_KEEPS_BANDWIDTH_OF,
+    CHIP_BASE,
+    CHIP_SOURCE,
+    CHIP_NOTES,
+    CHIP_COLUMN_COUNT
+};
+
+extern const struct kind kind_chips;
+
+struct chip {
+    const char *id; /* vendor, a space, model */
+    struct value cells[CHIP_COLUMN_COUNT];
+};
+
+struct chips {
+    struct chip *items;
+    size_t count, capacity;
+    struct arena arena;
+};
+
+/* Reads the table at `path`, or the built-in one if that is NULL. A faulty table ends the program.
+ */
+void chips_load(struct chips *chips, const char *path);
+void chips_free(struct chips *chips);
+void chips_list(const struct chips *chips, const struct options *options);
+
+/* The chip that the user means. An unknown or ambiguous name is misuse. */
+const struct chip *chips_resolve(const struct chips *chips, struct text name);
+/* The chip's base chip, which is itself unless the table names another. */
+const struct chip *chips_base(const struct chips *chips, const struct chip *chip);
+
+/* 0 where the table has none. */
+static inline double chip_figure(const struct chip *chip, enum chip_column column)
+{
+    return known(chip->cells[column]) ? chip->cells[column].real : 0;
+}
+
+/* For boosts and dies: 1 where the table has none. */
+static inline double chip_multiple(const struct chip *chip, enum chip_column column)
+{
+    return chip_figure(chip, column) > 0 ? chip_figure(chip, column) : 1;
+}
+
+#endif

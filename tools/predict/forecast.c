@@ -1,0 +1,90 @@
+/* forecast.c - scaling the parts of a step. Pure arithmetic, with one result for each chip. */
+#include "forecast.h"
+
+static double kernel_ratio(const struct tally *tally, const struct scales *scales, size_t index)
+{
+    return tally_time(tally, scales, index) / tally_time(tally, scales, source_index(scales));
+}
+
+static struct forecast rank_forecast(const struct rank *rank, const struct scales *scales,
+                                     size_t index)
+{
+    if (!rank->has_times)
+        return (struct forecast){ .computing = tally_time(rank->tally, scales, index) };
+
+    /* The links also count transfers that were hidden behind computing. */
+    const double transfer = MIN(rank->transfer, rank->times.exposed);
+    return (struct forecast){
+        .computing = rank->times.computing * kernel_ratio(rank->tally, scales, index),
+        .transfer = transfer * scales->items[index].transfer,
+        .wait = rank->times.exposed - transfer,
+        .free = rank->times.free * scales->items[index].free,
+    };
+}
+
+/* All that a rank does before its peers can go on. */
+static double work_of(struct forecast forecast)
+{
+    return forecast.computing + forecast.transfer + forecast.free;
+}
+
+double *forecast_work(const struct study *study)
+{
+    double *work = allocate(study->scales->count, sizeof *work);
+    for (size_t index = 0; index < study->scales->count; index++)
+        for (size_t i = 0; i < study->predicted.count; i++)
+            work[index] += work_of(rank_forecast(study->predicted.items[i], study->scales, index));
+    return work;
+}
+
+/* A rank that has no peer in the input is taken to be like its peers. */
+static double peers_work(const struct study *study, double all, struct forecast own)
+{
+    return study->predicted.count > 1 ? all - work_of(own) : all;
+}
+
+static void add_rank(struct forecast *means, const struct study *study, const double *work,
+                     const struct rank *rank, double count)
+{
+    const size_t source = source_index(study->scales);
+    const double before =
+        peers_work(study, work[source], rank_forecast(rank, study->scales, source));
+    for (size_t index = 0; index < study->scales->count; index++) {
+        const struct forecast own = rank_forecast(rank, study->scales, index);
+        const double pace = before > 0 ? peers_work(study, work[index], own) / before : 1;
+        means[index].computing += own.computing / count;
+        means[index].transfer += own.transfer / count;
+        means[index].wait += own.wait / count;
+        means[index].free += own.free / count;
+        means[index].wait_with_peers += own.wait * pace / count;
+    }
+}
+
+struct forecast *forecast_mean(const struct study *study, const double *work,
+                               const struct rank *const *ranks, size_t count)
+{
+    const struct scales *scales = study->scales;
+    struct forecast *means = allocate(scales->count, sizeof *means);
+    for (size_t i = 0; i < count; i++)
+        add_rank(means, study, work, ranks[i], (double)count);
+
+    const double before = forecast_total(&means[source_index(scales)]);
+    for (size_t index = 0; index < scales->count; index++) {
+        const double after = forecast_total(&means[index]);
+        means[index].scale = index;
+        means[index].speedup =
+            after > 0 ? before / after : 1 / kernel_ratio(study->tally, scales, index);
+    }
+    return means;
+}
+
+static int faster_first(const void *left, const void *right)
+{
+    const struct forecast *a = left, *b = right;
+    return a->speedup != b->speedup ? COMPARE(b->speedup, a->speedup) : COMPARE(a->scale, b->scale);
+}
+
+void forecast_sort(struct forecast *forecasts, const struct scales *scales)
+{
+    sort_array(forecasts, source_index(scales), sizeof *forecasts, faster_first);
+}

@@ -1,0 +1,145 @@
+/* kernel.c - classifying a kernel, and dividing its time by its pipe counters. Keeps nothing. */
+#include "kernel.h"
+
+const char *const class_names[] = {
+    [CLASS_CUBE] = "cube", [CLASS_VECTOR] = "vector", [CLASS_MIX] = "mix"
+};
+const char *const precision_names[] = {
+    [PRECISION_FP16] = "fp16", [PRECISION_FP32] = "fp32", [PRECISION_TF32] = "tf32"
+};
+
+static bool is_word(struct text text, const char *const *words)
+{
+    while (*words && !text_is_nocase(text, *words))
+        words++;
+    return *words;
+}
+
+static bool has_word(struct text text, const char *const *words)
+{
+    while (*words && !text_contains_nocase(text, *words))
+        words++;
+    return *words;
+}
+
+#define IS_ANY(text, ...) is_word(text, (const char *const[]){ __VA_ARGS__, NULL })
+#define HAS_ANY(text, ...) has_word(text, (const char *const[]){ __VA_ARGS__, NULL })
+
+static enum class class_of(struct text core) {
+    if (IS_ANY(core, "AI_CORE")) return CLASS_CUBE;
+    if (IS_ANY(core, "AI_VECTOR_CORE")) return CLASS_VECTOR;
+    return IS_ANY(core, "MIX_AIC", "MIX_AIV") ? CLASS_MIX : CLASS_NONE;
+}
+
+static enum precision classic_precision(struct text dtypes)
+{
+    struct text first = { 0 };
+    text_split(&dtypes, ';', &first);
+    if (HAS_ANY(first, "FP16", "BF16", "HALF", "FLOAT16"))
+        return PRECISION_FP16;
+    return HAS_ANY(first, "FP32", "TF32", "FLOAT") ? PRECISION_FP32 : PRECISION_FP16;
+}
+
+/* The table has no rates for narrower types than fp16, nor for wider ones than fp32. */
+static enum precision refined_precision(struct text dtypes, enum class class)
+{
+    bool first = true;
+    for (struct text dtype; text_split(&dtypes, ';', &dtype); first = false) {
+        dtype = text_trim(dtype);
+        if (text_starts(dtype, "DT_") || text_starts(dtype, "dt_"))
+            dtype = text_after(dtype, strlen("DT_"));
+        if (IS_ANY(dtype, "FLOAT", "FLOAT32", "FP32", "TF32", "DOUBLE", "FLOAT64"))
+            return PRECISION_FP32;
+        if (IS_ANY(dtype, "FLOAT16", "FP16", "HALF", "BF16", "BFLOAT16") ||
+            HAS_ANY(dtype, "FLOAT8", "FP8", "FLOAT6", "FLOAT4", "FP4"))
+            return PRECISION_FP16;
+        /* The floating-point inputs of a quantised product are only its scales. */
+        if (first && class != CLASS_VECTOR && IS_ANY(dtype, "INT8", "INT4"))
+            return PRECISION_FP16;
+    }
+    return PRECISION_FP16;
+}
+
+static enum boost classic_boost(struct text type)
+{
+    if (HAS_ANY(type, "matmul", "mm"))
+        return BOOST_MATMUL;
+    if (HAS_ANY(type, "flashattention", "flash_attention") || IS_ANY(type, "fa"))
+        return BOOST_ATTENTION;
+    return BOOST_NONE;
+}
+
+static enum boost refined_boost(struct text type)
+{
+    if (HAS_ANY(type, "flashattention", "flash_attention", "fusedinferattention",
+                "pagedattention") ||
+        IS_ANY(type, "fa"))
+        return BOOST_ATTENTION;
+    if (HAS_ANY(type, "matmul") ||
+        IS_ANY(type, "mm", "bmm", "addmm", "addbmm", "baddbmm", "gmm", "gemm", "gemmv2", "gemmv3"))
+        return BOOST_MATMUL;
+    return BOOST_NONE;
+}
+
+struct traits traits_of(const struct value *kernel, enum model model)
+{
+    const struct text type = value_text(kernel[KERNEL_TYPE]);
+    const struct text dtypes = value_text(kernel[KERNEL_INPUT_DTYPES]);
+    const enum class class = class_of(text_trim(value_text(kernel[KERNEL_CORE])));
+
+    if (model == MODEL_CLASSIC)
+        return (struct traits){ class, classic_precision(dtypes), classic_boost(type) };
+    if (class == CLASS_VECTOR)
+        return (struct traits){ class, refined_precision(dtypes, class), BOOST_NONE };
+
+    const enum precision precision = refined_precision(dtypes, class);
+    const bool hf32 = precision == PRECISION_FP32 && IS_ANY(value_text(kernel[KERNEL_HF32]), "YES");
+    return (struct traits){ class, hf32 ? PRECISION_TF32 : precision, refined_boost(type) };
+}
+
+/* An unknown value is 0. */
+static int64_t busier(int64_t ns, struct value pipe)
+{
+    return MAX(ns, pipe.integer);
+}
+
+/* A unified core has one set of transfer pipes, which is recorded under aic. */
+static bool ran_on_unified_core(const struct value *kernel)
+{
+    return known(kernel[KERNEL_AIV_VEC]) && !known(kernel[KERNEL_AIV]) &&
+           !known(kernel[KERNEL_AIV_MTE2]) && !known(kernel[KERNEL_AIV_MTE3]);
+}
+
+struct split split_of(const struct value *kernel, struct traits traits, enum model model)
+{
+    struct split split = { .traits = traits };
+    const bool unified = ran_on_unified_core(kernel);
+    int64_t mac = 0, vec = 0, memory = 0;
+
+    if (unified) {
+        split.traits.class = CLASS_MIX;
+        memory = busier(memory, kernel[KERNEL_AIC_MTE3]);
+    }
+    if (split.traits.class != CLASS_VECTOR) {
+        mac = busier(mac, kernel[KERNEL_AIC_MAC]);
+        memory = busier(busier(memory, kernel[KERNEL_AIC_MTE1]), kernel[KERNEL_AIC_MTE2]);
+        split.incomplete |= !known(kernel[KERNEL_AIC_MAC]) || !known(kernel[KERNEL_AIC_MTE2]);
+    }
+    if (split.traits.class != CLASS_CUBE) {
+        vec = busier(vec, kernel[KERNEL_AIV_VEC]);
+        memory = busier(busier(memory, kernel[KERNEL_AIV_MTE2]), kernel[KERNEL_AIV_MTE3]);
+        split.incomplete |=
+            !unified && (!known(kernel[KERNEL_AIV_VEC]) || !known(kernel[KERNEL_AIV_MTE2]));
+    }
+
+    const double duration = (double)kernel[KERNEL_DURATION].integer;
+    const double busy = (double)MAX(mac, vec) + (double)memory;
+    if (busy == 0)
+        return (struct split){ .traits = split.traits, .fixed = duration };
+
+    const double stretch = duration / busy;
+    split.cube = model == MODEL_REFINED || mac >= vec ? (double)mac * stretch : 0;
+    split.vector = model == MODEL_REFINED || mac < vec ? (double)vec * stretch : 0;
+    split.memory = (double)memory * stretch;
+    return split;
+}

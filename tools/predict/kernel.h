@@ -1,0 +1,36 @@
+/* kernel.h - one kernel's duration, divided among the things that limit it. */
+#ifndef PREDICT_KERNEL_H
+#define PREDICT_KERNEL_H
+
+#include "kinds_kernels.h"
+
+enum model { MODEL_CLASSIC, MODEL_REFINED };
+
+enum class { CLASS_NONE, CLASS_CUBE, CLASS_VECTOR, CLASS_MIX };
+enum precision { PRECISION_FP16, PRECISION_FP32, PRECISION_TF32 };
+enum boost { BOOST_NONE, BOOST_MATMUL, BOOST_ATTENTION, BOOST_COUNT };
+
+extern const char *const class_names[], *const precision_names[];
+
+/* What follows from a kernel's type, core, data types and hf32. */
+struct traits {
+    enum class class; /* CLASS_NONE unless it ran on an AI core */
+    enum precision precision;
+    enum boost boost;
+};
+
+struct traits traits_of(const struct value *kernel, enum model model);
+
+/* Nanoseconds. The two units work side by side, so the duration is the larger of `cube` and
+ * `vector`, plus the other two. */
+struct split {
+    struct traits traits;
+    double cube, vector, memory;
+    double fixed;    /* all of a kernel that has no pipe times */
+    bool incomplete; /* it has some of its pipe times only */
+};
+
+/* The kernel has a class and a duration. */
+struct split split_of(const struct value *kernel, struct traits traits, enum model model);
+
+#endif

@@ -1,0 +1,165 @@
+/* prof-predict - the same work on another chip.
+ * Holds a few hundred bytes for each rank and each group of --by, however many kernels there are.
+ */
+#include "caveats.h"
+#include "diag.h"
+#include "reference.h"
+#include "views.h"
+
+static struct {
+    const char *source, *targets, *devices, *model;
+    const char *steps_file, *links_file, *reference_directory;
+    int64_t step;
+    bool detail, list_devices;
+} settings = { .source = "910B", .model = "classic", .step = -1 };
+
+static const struct flag flags[] = {
+    { 's', "source", "CHIP", FLAG_STRING, &settings.source,
+      "the chip that the profile was taken on (910B)" },
+    { 't', "target", "LIST", FLAG_STRING, &settings.targets, "predict for these chips (all)" },
+    { 'd', "devices", "FILE", FLAG_STRING, &settings.devices, "take the chips from this table" },
+    { 0, "list-devices", NULL, FLAG_SWITCH, &settings.list_devices, "write the table of chips" },
+    { 'm', "model", "NAME", FLAG_STRING, &settings.model, "classic (the default) or refined" },
+    { 0, "step", "N", FLAG_COUNT, &settings.step, "predict this step (the last)" },
+    { 0, "detail", NULL, FLAG_SWITCH, &settings.detail, "one record for each kernel and target" },
+    { 0, "steps-file", "FILE", FLAG_STRING, &settings.steps_file, "take the step times from FILE" },
+    { 0, "links-file", "FILE", FLAG_STRING, &settings.links_file, "take the links from FILE" },
+    { 0, "reference-files", "DIR", FLAG_STRING, &settings.reference_directory,
+      "also write the two files of DrivingSDK's predictor into DIR" },
+    { 0 }
+};
+
+static const struct command command = {
+    .name = "prof-predict",
+    .purpose = "estimate how long a profiled step would take on other chips",
+    .examples = "prof-predict run --source 910B | prof-table\n"
+                "prof-predict run --target H200,950DT --by type | prof-table\n"
+                "prof-predict run --model refined --by rank --target H200\n"
+                "prof-predict -s 910C < kernel_details.csv\n",
+    .flags = flags,
+};
+
+static enum model model_named(const char *name)
+{
+    if (strcmp(name, "refined") == 0)
+        return MODEL_REFINED;
+    if (strcmp(name, "classic") != 0)
+        diag_misuse("--model: expected classic or refined, found \"%s\"", name);
+    return MODEL_CLASSIC;
+}
+
+static bool is_stdin(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static void check_usage(const struct options *options)
+{
+    bool kernels_on_stdin = !options->path_count;
+    for (size_t i = 0; i < options->path_count; i++)
+        kernels_on_stdin |= is_stdin(options->paths[i]);
+    const int readers = kernels_on_stdin + is_stdin(settings.devices) +
+                        is_stdin(settings.steps_file) + is_stdin(settings.links_file);
+    if (readers > 1)
+        diag_misuse("only one input can be stdin; name a file for the others");
+    if (settings.detail && options->by)
+        diag_misuse("--detail lists single kernels, and cannot go with --by");
+    if (settings.reference_directory && !*settings.reference_directory)
+        diag_misuse("--reference-files: expected a directory, found nothing");
+}
+
+/* Every result is by chip, so naming that key changes nothing. */
+static struct keys choose_keys(const struct options *options, struct schema *kernels)
+{
+    struct buffer list = { 0 };
+    for (struct text rest = text_of(options->by ? options->by : "chip"), name;
+         text_split(&rest, ',', &name);)
+        if (!text_is(text_trim(name), "chip"))
+            buffer_printf(&list, "%s%.*s", list.length ? "," : "", TEXT_ARGS(name));
+
+    struct options rest = *options;
+    rest.by = list.length ? buffer_string(&list) : NULL;
+    const struct keys keys = options_keys(
+        &rest, settings.detail ? "rank,capture,device,step,name,type,core" : "none", kernels);
+    buffer_free(&list);
+    return keys;
+}
+
+static const struct result_view *choose_view(struct keys keys, enum model model)
+{
+    if (settings.detail)
+        return &detail_view;
+    for (size_t i = 0; i < keys.count; i++)
+        if (keys.items[i] >= PLACE_COLUMN_COUNT)
+            return &group_view;
+    if (keys.count && model == MODEL_CLASSIC)
+        diag_misuse("the classic model predicts the mean of all ranks; add --model refined");
+    return &step_view;
+}
+
+static void predict(const struct options *options, const struct chips *chips, enum model model)
+{
+    struct schema kernels, result;
+    schema_init(&kernels, &kind_kernels);
+    schema_init(&result, NULL);
+    const struct keys keys = choose_keys(options, &kernels);
+    const struct result_view *view = choose_view(keys, model);
+    for (size_t i = 0; i < keys.count; i++) {
+        struct column key = kernels.columns[keys.items[i]];
+        key.optional = false;
+        schema_add(&result, key);
+    }
+    view->add_columns(&result, model);
+    struct output *output = output_open(options, &result);
+
+    const struct scales scales = scales_between(chips, settings.source, settings.targets, model);
+    options_need_input(options);
+    check_usage(options);
+    const struct study_plan plan = {
+        .census = { .scales = &scales,
+                    .schema = &kernels,
+                    .keys = view == &group_view ? keys : (struct keys){ 0 },
+                    .step = settings.step < 0 ? UNKNOWN : integer_value(settings.step),
+                    .spools = settings.detail || settings.reference_directory },
+        .steps_file = settings.steps_file,
+        .links_file = settings.links_file,
+    };
+    struct study study;
+    study_read(&study, &plan, options);
+    if (study.predicted.count && report_caveats(&study, chips)) {
+        if (settings.reference_directory)
+            reference_write(settings.reference_directory, &study);
+        view->write(output, &study, keys);
+    }
+    output_close(output);
+
+    study_free(&study);
+    free(scales.items);
+    free(keys.items);
+    schema_free(&result);
+    schema_free(&kernels);
+}
+
+int main(int argc, char **argv)
+{
+    struct options options;
+    options_parse(&options, &command, argc, argv);
+    const enum model model = model_named(settings.model);
+
+    struct options input = options;
+    const char *directory = getenv("PROFILE_DIR");
+    if (!input.path_count && directory && *directory) {
+        input.paths = &directory;
+        input.path_count = 1;
+    }
+
+    struct chips chips;
+    chips_load(&chips, settings.devices);
+    if (settings.list_devices)
+        chips_list(&chips, &options);
+    else
+        predict(&input, &chips, model);
+    chips_free(&chips);
+    options_free(&options);
+    return diag_finish();
+}

@@ -1,0 +1,11 @@
+/* reference.h - the two files that DrivingSDK's performance_predictor.py writes. */
+#ifndef PREDICT_REFERENCE_H
+#define PREDICT_REFERENCE_H
+
+#include "study.h"
+
+/* Makes the directory if need be. The study has spooled its kernels, and has some rank predicted.
+ * The files appear only if nothing has failed. */
+void reference_write(const char *directory, const struct study *study);
+
+#endif

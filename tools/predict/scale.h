@@ -1,0 +1,63 @@
+/* scale.h - how much longer each sort of work takes on a target than on the source. */
+#ifndef PREDICT_SCALE_H
+#define PREDICT_SCALE_H
+
+#include "chips.h"
+#include "kernel.h"
+
+/* The chip columns from CHIP_CUBE_FP16 on. */
+enum rate { CUBE_FP16, CUBE_FP32, CUBE_TF32, VECTOR_FP16, VECTOR_FP32, RATE_COUNT };
+
+static inline enum chip_column rate_column(enum rate rate)
+{
+    return (enum chip_column)(CHIP_CUBE_FP16 + rate);
+}
+
+static inline enum rate cube_rate(enum precision precision)
+{
+    return (enum rate)(CUBE_FP16 + precision);
+}
+
+static inline enum rate vector_rate(enum precision precision)
+{
+    return precision == PRECISION_FP16 ? VECTOR_FP16 : VECTOR_FP32;
+}
+
+struct scale {
+    const struct chip *chip;
+    double compute[BOOST_COUNT][RATE_COUNT], memory, transfer, free;
+    double dies; /* over which one rank's work is taken to spread without loss */
+};
+
+/* The targets in table order, and last the source, whose factors are all 1. */
+struct scales {
+    enum model model;
+    struct scale *items;
+    size_t count, capacity;
+};
+
+static inline size_t source_index(const struct scales *scales)
+{
+    return scales->count - 1;
+}
+
+/* `targets` is a list of names, or NULL for every chip that has the figures to be one. Ends the
+ * program if the source, or a target that was named, lacks them. The caller frees the items. */
+struct scales scales_between(const struct chips *chips, const char *source_name,
+                             const char *targets, enum model model);
+
+/* The time that a kernel's units compute for. */
+static inline double scaled_compute(const struct scale *scale, const struct split *split)
+{
+    const double *factors = scale->compute[split->traits.boost];
+    const double cube = split->cube * factors[cube_rate(split->traits.precision)];
+    const double vector = split->vector * factors[vector_rate(split->traits.precision)];
+    return MAX(cube, vector);
+}
+
+static inline double scaled_duration(const struct scale *scale, const struct split *split)
+{
+    return scaled_compute(scale, split) + split->memory * scale->memory + split->fixed;
+}
+
+#endif

@@ -1,0 +1,78 @@
+/* steps.h - choosing the step, and what the step trace and the links say about it. */
+#ifndef PREDICT_STEPS_H
+#define PREDICT_STEPS_H
+
+#include "groups.h"
+#include "input.h"
+
+typedef bool input_function(const struct options *options, const struct consumer *consumers,
+                            size_t count);
+
+/* The least and greatest step numbers seen. Zeroed, it has seen none. */
+struct step_span {
+    struct value first, last;
+};
+
+static inline bool same_step(struct value a, struct value b)
+{
+    return known(a) == known(b) && a.integer == b.integer;
+}
+
+/* The wanted step is best, then the latest, then none. */
+static inline bool step_is_better(struct value step, struct value than, struct value wanted)
+{
+    if (!known(step) || same_step(step, than))
+        return false;
+    return !known(than) || same_step(step, wanted) ||
+           (!same_step(than, wanted) && step.integer > than.integer);
+}
+
+static inline void span_add(struct step_span *span, struct value step)
+{
+    if (known(step) && (!known(span->first) || step.integer < span->first.integer))
+        span->first = step;
+    if (known(step) && (!known(span->last) || step.integer > span->last.integer))
+        span->last = step;
+}
+
+static inline void span_merge(struct step_span *into, struct step_span from)
+{
+    span_add(into, from.first);
+    span_add(into, from.last);
+}
+
+/* For messages: "has steps 3 to 7". The caller frees it. */
+char *span_describe(struct step_span span);
+
+/* Figures of one step, for each place. */
+struct ledger {
+    struct groups *places; /* in order; those that lack the step are among them */
+    struct step_span seen;
+    struct value step;
+};
+
+/* Each reads the step `wanted`, or the last one if that is unknown. With no path, nothing is read.
+ */
+struct ledger ledger_of_steps(const struct options *options, input_function *read,
+                              struct value wanted);
+/* `between_cards` counts every transfer between two cards; otherwise the collectives count, copies
+ * within a card included. */
+struct ledger ledger_of_links(const struct options *options, input_function *read,
+                              struct value wanted, bool between_cards);
+void ledger_free(struct ledger *ledger);
+
+/* The lowest rank; unknown unless there are several places. */
+struct value ledger_first_of_several(const struct ledger *ledger);
+
+/* In nanoseconds. */
+struct step_times {
+    double computing, exposed, free;
+};
+
+/* The means over the rows that may be of `place`, or over all if it is NULL; false if none. */
+bool ledger_step_times(const struct ledger *steps, const struct value *place,
+                       struct step_times *times);
+/* The transfer time of `place`, or of the first that has one if it is NULL; false if none. */
+bool ledger_transfer(const struct ledger *links, const struct value *place, double *ns);
+
+#endif

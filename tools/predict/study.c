@@ -1,0 +1,326 @@
+/* study.c - putting kernels, step times and links together, and choosing the ranks to predict.
+ * Holds a tally for each rank. */
+#include "study.h"
+
+#include "diag.h"
+
+enum { MOST_RANKS_NAMED = 8 };
+
+static const char how_to_profile[] =
+    "profile with profiler_level=Level1 or above and aic_metrics=PipeUtilization "
+    "(msprof: --ai-core=on --aic-metrics=PipeUtilization)";
+
+/* Where the records of a second kind come from. */
+struct side {
+    struct options options;
+    input_function *read;
+};
+
+/* A step's times belong to all of its kernels, so they are not sought for a choice of them. */
+static bool picks_kernels(const struct selection *selection)
+{
+    return selection->name || selection->where || selection->time.given;
+}
+
+/* The caller frees the paths. */
+static struct side side_input(const struct options *options, const char *file)
+{
+    struct side side = { *options, file ? input_read : input_read_if_any };
+    side.options.selection = (struct selection){ .ranks = options->selection.ranks };
+    side.options.shard = file ? NULL : options->shard;
+    side.options.paths = allocate(options->path_count + 1, sizeof *options->paths);
+    side.options.paths[0] = file;
+    side.options.path_count = file != NULL;
+    for (size_t i = 0; i < options->path_count && !file; i++)
+        if (!picks_kernels(&options->selection) && input_is_profile(options->paths[i]))
+            side.options.paths[side.options.path_count++] = options->paths[i];
+    return side;
+}
+
+static struct rank *rank_at(const struct study *study, size_t index)
+{
+    return groups_block(study->ranks, index);
+}
+
+static bool rank_includes(const struct rank *rank, struct value step)
+{
+    return rank->takes_every_kernel || same_step(step, rank->step);
+}
+
+bool study_includes(const struct study *study, const struct value *place, struct value step)
+{
+    const struct rank *rank = groups_find(study->ranks, place, NULL);
+    return rank && rank->predicted && rank_includes(rank, step);
+}
+
+bool study_next_kernel(const struct study *study, struct value *kernel, struct split *split)
+{
+    while (spool_next(study->census.spool, kernel, split))
+        if (study_includes(study, kernel, kernel[KERNEL_STEP]))
+            return true;
+    return false;
+}
+
+void rank_append_name(struct buffer *buffer, const struct rank *rank)
+{
+    const struct value *place = rank->place;
+    if (known(place[COL_RANK]))
+        buffer_printf(buffer, "rank %lld", (long long)place[COL_RANK].integer);
+    else if (known(place[COL_DEVICE]))
+        buffer_printf(buffer, "device %lld", (long long)place[COL_DEVICE].integer);
+    else
+        buffer_add_string(buffer, "the profile");
+}
+
+/* Kernels that all have the same step number, or none, stand for the trace's step whatever it is,
+ * unless the user has asked for another. */
+static void choose_step(struct rank *rank, const struct ledger *steps, struct value asked)
+{
+    const bool alike = same_step(rank->seen.first, rank->seen.last);
+    const bool as_asked =
+        !known(asked) ||
+        (known(rank->seen.last) ? same_step(rank->seen.last, asked) : known(steps->seen.last));
+    rank->step = known(steps->step) ? steps->step : rank->seen.last;
+    rank->takes_every_kernel = alike && as_asked;
+}
+
+static void gather_ranks(struct study *study, const struct ledger *steps, struct value asked)
+{
+    const struct groups *entries = study->census.entries;
+    study->ranks = groups_new(PLACE_COLUMN_COUNT, sizeof(struct rank));
+    for (size_t i = 0; i < groups_count(entries); i++) {
+        const struct entry *entry = groups_block(entries, i);
+        struct rank *rank = groups_get(study->ranks, groups_key(entries, entry), NULL);
+        span_merge(&rank->seen, entry->seen);
+        clock_note(&rank->clock, entry->clock);
+    }
+    for (size_t i = 0; i < groups_count(study->ranks); i++) {
+        struct rank *rank = rank_at(study, i);
+        rank->place = groups_key(study->ranks, rank);
+        rank->tally = allocate(1, tally_size(study->scales));
+        choose_step(rank, steps, asked);
+    }
+    for (size_t i = 0; i < groups_count(entries); i++) {
+        const struct entry *entry = groups_block(entries, i);
+        struct rank *rank = groups_find(study->ranks, groups_key(entries, entry), NULL);
+        if (rank_includes(rank, entry->step))
+            tally_merge(rank->tally, entry->tally, study->scales);
+    }
+}
+
+static bool some_rank_has_counters(const struct study *study)
+{
+    for (size_t i = 0; i < groups_count(study->ranks); i++)
+        if (tally_has_counters(rank_at(study, i)->tally))
+            return true;
+    return false;
+}
+
+static bool read_kernels(struct study *study, const struct study_plan *plan,
+                         const struct ledger *steps, const struct side *input)
+{
+    struct census_plan census = plan->census;
+    census.step = steps->step;
+    study->census = census_take(&census, &input->options, input->read);
+    gather_ranks(study, steps, plan->census.step);
+    return some_rank_has_counters(study);
+}
+
+static void forget_kernels(struct study *study)
+{
+    for (size_t i = 0; i < groups_count(study->ranks); i++)
+        free(rank_at(study, i)->tally);
+    groups_free(study->ranks);
+    census_free(&study->census);
+}
+
+/* The classic model needs the kernels and links of the first rank that has them. In a large run
+ * that is nearly always the first rank of all, and the others need not be read. Returns that rank
+ * as a list for a selection, which the caller frees, or NULL. */
+static char *rank_to_try_first(const struct study_plan *plan, const struct options *options,
+                               const struct ledger *steps)
+{
+    const struct value first = ledger_first_of_several(steps);
+    const bool worthwhile = plan->census.scales->model == MODEL_CLASSIC && !plan->steps_file &&
+                            options->path_count == 1 && known(first) && first.integer >= 0;
+    return worthwhile ? format("%lld", (long long)first.integer) : NULL;
+}
+
+static bool read_first_kernels(struct study *study, const struct study_plan *plan,
+                               const struct ledger *steps, struct options options,
+                               const char *first)
+{
+    struct side input = { options, input_read_if_any };
+    input.options.selection.ranks = first;
+    if (!read_kernels(study, plan, steps, &input)) {
+        forget_kernels(study);
+        return false;
+    }
+    /* No reading has yet reported on ranks that are unparsed or lack their steps; this one does. */
+    if (!diag_failed()) {
+        struct ledger again = ledger_of_steps(&options, input_read, steps->step);
+        ledger_free(&again);
+    }
+    return true;
+}
+
+static void explain_refusal(const struct study *study)
+{
+    if (!groups_count(study->ranks))
+        return;
+    const struct rank *first = rank_at(study, 0);
+    int64_t tasks = 0, count = 0, untimed = 0;
+    for (size_t i = 0; i < groups_count(study->ranks); i++) {
+        tasks += rank_at(study, i)->tally->tasks;
+        count += rank_at(study, i)->tally->count;
+        untimed += rank_at(study, i)->tally->untimed;
+    }
+    char *span = span_describe(first->seen);
+    if (!tasks)
+        diag_error("no kernel is of step %lld: the input %s; choose with --step",
+                   (long long)first->step.integer, span);
+    else if (count)
+        diag_error("no kernel has pipe times, such as aic_mac_time(us); %s", how_to_profile);
+    else if (untimed)
+        diag_error("no kernel on an AI core has a duration");
+    else
+        diag_error("no kernel is marked as run on an AI core, as in a profile of level 0; %s",
+                   how_to_profile);
+    free(span);
+}
+
+/* Names the ranks that `applies` picks out in one warning. */
+static void warn_of_ranks(const struct study *study, bool (*applies)(const struct rank *),
+                          const char *problem, const char *consequence)
+{
+    struct buffer names = { 0 };
+    size_t count = 0;
+    for (size_t i = 0; i < groups_count(study->ranks); i++) {
+        if (!applies(rank_at(study, i)) || count++ >= MOST_RANKS_NAMED)
+            continue;
+        buffer_add_string(&names, names.length ? ", " : "");
+        rank_append_name(&names, rank_at(study, i));
+    }
+    if (count > MOST_RANKS_NAMED)
+        buffer_printf(&names, " and %zu more", count - MOST_RANKS_NAMED);
+    if (count)
+        diag_warn("%s for %s: %s", problem, buffer_string(&names), consequence);
+    buffer_free(&names);
+}
+
+static bool lacks_counters(const struct rank *rank)
+{
+    return !tally_has_counters(rank->tally);
+}
+
+static bool lacks_times(const struct rank *rank)
+{
+    return !lacks_counters(rank) && !rank->has_times;
+}
+
+static bool lacks_links(const struct rank *rank)
+{
+    return rank->predicted && rank->has_times && rank->times.exposed > 0 && !rank->has_links;
+}
+
+static void choose_ranks(struct study *study, const struct ledger *steps)
+{
+    const bool classic = study->scales->model == MODEL_CLASSIC;
+    for (size_t i = 0; i < groups_count(study->ranks); i++) {
+        struct rank *rank = rank_at(study, i);
+        rank->has_times = !lacks_counters(rank) &&
+                          ledger_step_times(steps, classic ? NULL : rank->place, &rank->times);
+        study->traced |= rank->has_times;
+    }
+    for (size_t i = 0; i < groups_count(study->ranks) && !(classic && study->predicted.count);
+         i++) {
+        struct rank *rank = rank_at(study, i);
+        rank->predicted = study->traced ? rank->has_times : !lacks_counters(rank);
+        if (rank->predicted) {
+            APPEND(&study->predicted, rank);
+            tally_merge(study->tally, rank->tally, study->scales);
+        }
+    }
+    if (!classic)
+        warn_of_ranks(study, lacks_counters, "no kernels with pipe times in the step", "left out");
+    if (study->traced)
+        warn_of_ranks(study, lacks_times, "no times of the step", "left out");
+}
+
+static bool read_links(struct study *study, const struct side *input)
+{
+    const bool classic = study->scales->model == MODEL_CLASSIC;
+    struct ledger links =
+        ledger_of_links(&input->options, input->read, study->predicted.items[0]->step, !classic);
+    bool found = false;
+    for (size_t i = 0; i < groups_count(study->ranks); i++) {
+        struct rank *rank = rank_at(study, i);
+        rank->has_links = rank->predicted &&
+                          ledger_transfer(&links, classic ? NULL : rank->place, &rank->transfer);
+        found |= rank->has_links;
+    }
+    ledger_free(&links);
+    return found;
+}
+
+static void add_links(struct study *study, const struct options *options, const char *file,
+                      const char *first)
+{
+    struct side input = side_input(options, file), first_only = input;
+    first_only.options.selection.ranks = first;
+    if (file || !first || !read_links(study, &first_only))
+        read_links(study, &input);
+    free(input.options.paths);
+    warn_of_ranks(study, lacks_links, "no links of the step",
+                  "all exposed communication is taken as waiting, which no chip changes; "
+                  "supply communication_matrix.json or --links-file");
+}
+
+static bool has_asked_step(const struct ledger *steps, struct value asked)
+{
+    if (!known(asked) || !groups_count(steps->places) ||
+        ledger_step_times(steps, NULL, &(struct step_times){ 0 }))
+        return true;
+    char *span = span_describe(steps->seen);
+    diag_error("no times of step %lld: the step trace %s", (long long)asked.integer, span);
+    free(span);
+    return false;
+}
+
+static void read_rest(struct study *study, const struct study_plan *plan,
+                      const struct options *options, const struct ledger *steps)
+{
+    char *first = rank_to_try_first(plan, options, steps);
+    if ((first && read_first_kernels(study, plan, steps, *options, first)) ||
+        read_kernels(study, plan, steps, &(struct side){ *options, input_read })) {
+        choose_ranks(study, steps);
+        add_links(study, options, plan->links_file, first);
+    } else {
+        explain_refusal(study);
+    }
+    free(first);
+}
+
+void study_read(struct study *study, const struct study_plan *plan, const struct options *options)
+{
+    *study = (struct study){ .scales = plan->census.scales };
+    study->tally = allocate(1, tally_size(study->scales));
+
+    const struct side input = side_input(options, plan->steps_file);
+    struct ledger steps = ledger_of_steps(&input.options, input.read, plan->census.step);
+    if (has_asked_step(&steps, plan->census.step))
+        read_rest(study, plan, options, &steps);
+    if (study->predicted.count && !study->traced && (input.options.path_count || plan->links_file))
+        diag_warn("no times of the step, so only the kernels are predicted; "
+                  "supply step_trace_time.csv or --steps-file");
+    ledger_free(&steps);
+    free(input.options.paths);
+}
+
+void study_free(struct study *study)
+{
+    if (study->ranks)
+        forget_kernels(study);
+    free(study->predicted.items);
+    free(study->tally);
+}

@@ -1,0 +1,38 @@
+/* tally.h - the time of many kernels, summed so that it can be scaled to any chip afterwards.
+ * The sums are integers, and so come out the same in any order. */
+#ifndef PREDICT_TALLY_H
+#define PREDICT_TALLY_H
+
+#include "scale.h"
+
+/* About 19 hours. In fractions of a nanosecond, a longer kernel would not fit in 64 bits. */
+#define LONGEST_KERNEL_NS (INT64_C(1) << 46)
+
+/* Zeroed, it is empty. It takes tally_size() bytes. */
+struct tally {
+    int64_t tasks;      /* of any sort */
+    int64_t untimed;    /* kernels on an AI core that have no duration, and are left out */
+    int64_t count;      /* the other kernels on an AI core, of which the rest speaks */
+    int64_t untyped;    /* without data types */
+    int64_t incomplete; /* with only some of their pipe times */
+    unsigned rates;     /* a bit for each rate that they work at */
+    int128 duration, fixed, memory, compute[BOOST_COUNT][RATE_COUNT];
+    /* For each scale, the computing of kernels in which the slower unit depends on the chip. */
+    int128 contested[];
+};
+
+size_t tally_size(const struct scales *scales);
+void tally_add(struct tally *tally, const struct split *split, int64_t duration,
+               const struct scales *scales);
+void tally_merge(struct tally *into, const struct tally *from, const struct scales *scales);
+
+/* The kernels' time in nanoseconds under one of the scales. */
+double tally_time(const struct tally *tally, const struct scales *scales, size_t index);
+
+/* Whether any of the time can be scaled. */
+static inline bool tally_has_counters(const struct tally *tally)
+{
+    return tally->duration > tally->fixed;
+}
+
+#endif
