@@ -136,6 +136,15 @@ static bool holds_a_record(struct chunk *chunk, struct row *row)
     return fits;
 }
 
+static bool is_of_the_kind(struct chunk *chunk, struct row *row)
+{
+    const struct layout *layout = &chunk->reading->head->layout;
+    if (!layout->only_text || !chunk->reading->consumer->schema->kind)
+        return true;
+    split(chunk, row, row->count);
+    return text_is_nocase(plain_cell(chunk, row, layout->only_cell), layout->only_text);
+}
+
 static bool convert_slowly(struct chunk *chunk, const struct field *field, struct text raw)
 {
     const struct text cell = cell_unquote(raw, &chunk->converter.arena);
@@ -179,7 +188,8 @@ void chunk_convert_table(struct chunk *chunk)
     for (struct row row = { bounds }; row.start < chunk->length; row.start = row.end + 1) {
         split(chunk, &row, wanted);
         const bool ordinary = row.count == width && !is_suspect(chunk, &row);
-        if ((ordinary || holds_a_record(chunk, &row)) && convert_row(chunk, &row))
+        if ((ordinary || holds_a_record(chunk, &row)) && is_of_the_kind(chunk, &row) &&
+            convert_row(chunk, &row))
             chunk_emit(chunk);
         chunk->line += 1 + (chunk->scan.quoted_newlines ? newlines_in(chunk, &row) : 0);
     }

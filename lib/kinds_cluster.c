@@ -1,6 +1,8 @@
 /* kinds_cluster.c - the column tables of steps, communication operations and links. */
 #include "kinds_cluster.h"
 
+#include "layout.h"
+
 static const struct column step_columns[] = {
     PLACE_COLUMNS,
     [STEP_STEP] = { "step", TYPE_INTEGER, "the step's number; empty if none were marked" },
@@ -22,12 +24,25 @@ static const struct column step_columns[] = {
                          "from the step's start on the host to its first task", "Preparing@us" },
 };
 
+/* cluster_step_trace_time.csv has a row for each rank, and then `stage` rows that repeat them. */
+static bool adapt_steps(struct layout *layout)
+{
+    const size_t type = layout_find(layout, "Type"), index = layout_find(layout, "Index");
+    if (type != NOT_FOUND && index != NOT_FOUND) {
+        layout->bindings[COL_RANK].cell = index;
+        layout->only_cell = type;
+        layout->only_text = "rank";
+    }
+    return true;
+}
+
 const struct kind kind_steps = {
     .name = "steps",
     .help = "each step's time, split into computing, communication and free",
     .columns = step_columns,
     .count = STEP_COLUMN_COUNT,
     .required = "computing_us comm_exposed_us free_us",
+    .adapt = adapt_steps,
 };
 
 static const struct column comm_columns[] = {

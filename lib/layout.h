@@ -21,6 +21,9 @@ struct layout {
     bool vendor;              /* some header is not spelled as we write it */
     unsigned quirks;          /* for a kind's adapt() to tell its mend() */
     const char *warning;      /* adapt() may leave one, to be shown if the file is read */
+    /* adapt() may leave these: rows with another text in that cell are not records of the kind. */
+    const char *only_text;
+    size_t only_cell;
 };
 
 static inline bool layout_has(const struct layout *layout, size_t column)

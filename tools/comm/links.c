@@ -6,7 +6,7 @@
 #include "diag.h"
 #include "input.h"
 #include "kinds_cluster.h"
-#include "summary.h"
+#include "tally.h"
 #include "transfer.h"
 
 enum figure { BYTES, TRANSIT, BANDWIDTH, RELATIVE, SLOW, UNMAPPED, FIGURE_COUNT };
@@ -57,7 +57,7 @@ struct row {
 
 struct links {
     const struct request *request;
-    struct summary summary;
+    struct tally tally;
     struct keys route_columns;
     struct groups *routes, *seats, *transports, *rows;
     size_t unmapped_count;
@@ -113,8 +113,8 @@ static struct value describe_route(struct buffer *label, const struct value *rou
 /* A row's key ends in a description of the route, if that is needed to tell it from others. */
 static struct row *row_of(struct links *links, const struct value *route, struct buffer *label)
 {
-    const struct keys *keys = &links->summary.keys;
-    struct value *key = links->summary.record;
+    const struct keys *keys = &links->tally.keys;
+    struct value *key = links->tally.record;
 
     key[keys->count] = UNKNOWN;
     for (size_t i = 0; i < keys->count; i++) {
@@ -150,7 +150,7 @@ static void gather_rows(struct links *links)
         if (!number_list_holds(links->request->shown.ranks, route[RANK]))
             continue;
         add_traffic(&row->shown, traffic);
-        if (!row->is_shown && known(groups_key(links->rows, row)[links->summary.keys.count]))
+        if (!row->is_shown && known(groups_key(links->rows, row)[links->tally.keys.count]))
             links->unmapped_count++;
         row->is_shown = true;
     }
@@ -215,7 +215,7 @@ static int slowest_first(const void *left, const void *right)
 
 static void write_rows(struct links *links, struct output *output)
 {
-    struct value *figures = links->summary.figures;
+    struct value *figures = links->tally.figures;
     const double slow_below = (double)links->request->slow_pct / 100;
 
     groups_sort(links->rows, slowest_first);
@@ -230,43 +230,42 @@ static void write_rows(struct links *links, struct output *output)
         figures[RELATIVE] = row->relative;
         figures[SLOW] =
             row->judged ? string_value(row->relative.real < slow_below ? "yes" : "no") : UNKNOWN;
-        figures[UNMAPPED] = key[links->summary.keys.count];
-        summary_put(&links->summary, output, key);
+        figures[UNMAPPED] = key[links->tally.keys.count];
+        tally_put(&links->tally, output, key);
     }
 }
 
 static void read_links(struct links *links)
 {
-    struct summary *summary = &links->summary;
+    struct tally *tally = &links->tally;
     struct keys *columns = &links->route_columns;
 
     for (size_t i = 0; i < ROUTE_KEY_COUNT; i++)
         APPEND(columns, route_key[i]);
-    for (size_t i = 0; i < summary->keys.count; i++)
-        APPEND(columns, summary->keys.items[i]);
-    schema_want_list(&summary->input, columns->items, columns->count);
-    SCHEMA_WANT(&summary->input, LINK_BYTES, LINK_TRANSIT);
+    for (size_t i = 0; i < tally->keys.count; i++)
+        APPEND(columns, tally->keys.items[i]);
+    schema_want_list(&tally->input, columns->items, columns->count);
+    SCHEMA_WANT(&tally->input, LINK_BYTES, LINK_TRANSIT);
 
     links->routes = groups_new(columns->count, sizeof(struct traffic));
     links->seats = groups_new(2, sizeof(struct seat));
     links->transports = groups_new(1, sizeof(struct transport));
-    links->rows = groups_new(summary->keys.count + 1, sizeof(struct row));
+    links->rows = groups_new(tally->keys.count + 1, sizeof(struct row));
     input_read(&links->request->options,
-               &(struct consumer){ &summary->input, links, .take = take_link }, 1);
+               &(struct consumer){ &tally->input, links, .take = take_link }, 1);
 }
 
 void show_links(const struct request *request)
 {
     const struct options *options = &request->options;
     struct links links = { .request = request };
-    struct schema *result = &links.summary.result;
+    struct schema *result = &links.tally.result;
 
-    summary_init(&links.summary, options, &kind_links, "src,dst,transport", figure_columns,
-                 FIGURE_COUNT);
+    tally_init(&links.tally, options, &kind_links, "src,dst,transport", figure_columns,
+               FIGURE_COUNT);
     /* The default columns depend on the input, so the output waits for it where it can. */
     struct output *output =
         options->list_columns || options->columns ? output_open(options, result) : NULL;
-    options_need_input(options);
 
     read_links(&links);
     gather_rows(&links);
@@ -289,5 +288,5 @@ void show_links(const struct request *request)
     groups_free(links.transports);
     groups_free(links.rows);
     free(links.route_columns.items);
-    summary_free(&links.summary);
+    tally_free(&links.tally);
 }

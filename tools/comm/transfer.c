@@ -4,7 +4,7 @@
 #include "diag.h"
 #include "input.h"
 #include "kinds_cluster.h"
-#include "summary.h"
+#include "tally.h"
 #include "transfer.h"
 
 enum figure { BYTES, TRANSIT, FIGURE_COUNT };
@@ -19,7 +19,7 @@ struct row {
 };
 
 struct reading {
-    struct summary summary;
+    struct tally tally;
     struct groups *rows, *operations;
 };
 
@@ -27,7 +27,7 @@ static void take_link(void *context, const struct record *record)
 {
     struct reading *reading = context;
     const struct value *link = record->values;
-    struct row *row = groups_get(reading->rows, link, reading->summary.keys.items);
+    struct row *row = groups_get(reading->rows, link, reading->tally.keys.items);
 
     if (link_is_local(link))
         return;
@@ -47,35 +47,34 @@ void show_transfer(const struct request *request)
 {
     const struct options *options = &request->options;
     struct reading reading;
-    struct summary *summary = &reading.summary;
+    struct tally *tally = &reading.tally;
     bool by_step = false;
 
-    summary_init(summary, options, &kind_links, "rank,step", figure_columns, FIGURE_COUNT);
-    for (size_t i = 0; i < summary->keys.count; i++) {
-        const size_t key = summary->keys.items[i];
+    tally_init(tally, options, &kind_links, "rank,step", figure_columns, FIGURE_COUNT);
+    for (size_t i = 0; i < tally->keys.count; i++) {
+        const size_t key = tally->keys.items[i];
         if (key >= LINK_SRC && key <= LINK_TRANSPORT)
             diag_misuse("--by: an operation's links share its transfer time, so %s cannot divide "
                         "it; see prof-comm links",
                         kind_links.columns[key].name);
         by_step |= key == LINK_STEP;
     }
-    struct output *output = output_open(options, &summary->result);
-    options_need_input(options);
+    struct output *output = output_open(options, &tally->result);
 
-    SCHEMA_WANT(&summary->input, LINK_BYTES);
-    reading.operations = transfer_new(&summary->input);
-    reading.rows = groups_new(summary->keys.count, sizeof(struct row));
-    input_read(options, &(struct consumer){ &summary->input, &reading, .take = take_link }, 1);
+    SCHEMA_WANT(&tally->input, LINK_BYTES);
+    reading.operations = transfer_new(&tally->input);
+    reading.rows = groups_new(tally->keys.count, sizeof(struct row));
+    input_read(options, &(struct consumer){ &tally->input, &reading, .take = take_link }, 1);
 
     groups_sort(reading.rows, by_step ? NULL : longest_first);
     for (size_t i = 0; i < groups_count(reading.rows); i++) {
         const struct row *row = groups_block(reading.rows, i);
-        summary->figures[BYTES] = sum_value(row->bytes);
-        summary->figures[TRANSIT] = sum_value(row->transit);
-        summary_put(summary, output, groups_key(reading.rows, row));
+        tally->figures[BYTES] = sum_value(row->bytes);
+        tally->figures[TRANSIT] = sum_value(row->transit);
+        tally_put(tally, output, groups_key(reading.rows, row));
     }
     output_close(output);
     groups_free(reading.rows);
     groups_free(reading.operations);
-    summary_free(summary);
+    tally_free(tally);
 }

@@ -5,7 +5,7 @@
 #include "input.h"
 #include "kinds_cluster.h"
 #include "match.h"
-#include "summary.h"
+#include "tally.h"
 
 #include <inttypes.h>
 
@@ -35,7 +35,7 @@ struct presentation {
 };
 
 struct reading {
-    struct summary summary;
+    struct tally tally;
     struct groups *rows;
     struct selector *shown;
     struct match *match;
@@ -54,7 +54,7 @@ static void take_member(void *context, const struct record *record)
         return;
     }
     if (selector_keeps(reading->shown, member, record->path, record->line)) {
-        row = groups_get(reading->rows, member, reading->summary.keys.items);
+        row = groups_get(reading->rows, member, reading->tally.keys.items);
         row->count++;
         row->elapsed = checked_add(row->elapsed, elapsed.integer);
         sum_add(&row->bytes, member[COMM_BYTES]);
@@ -73,21 +73,29 @@ static void take_link(void *context, const struct record *record)
 /* Without metadata, only the positions in a profile's links show that ranks are missing. */
 static void bound_group_sizes(struct match *match, const struct options *options)
 {
-    struct options unselected = *options;
+    struct options profiles = *options;
     struct schema links;
 
-    unselected.selection = (struct selection){ 0 };
+    profiles.selection = (struct selection){ 0 };
+    profiles.paths = allocate(options->path_count + 1, sizeof *profiles.paths);
+    profiles.path_count = 0;
+    for (size_t i = 0; i < options->path_count; i++)
+        if (input_is_profile(options->paths[i]))
+            profiles.paths[profiles.path_count++] = options->paths[i];
+
     schema_init(&links, &kind_links);
     SCHEMA_WANT(&links, LINK_GROUP_ID, LINK_SRC_INDEX, LINK_DST_INDEX);
-    input_read_if_any(&unselected, &(struct consumer){ &links, match, .take = take_link }, 1);
+    if (profiles.path_count)
+        input_read_if_any(&profiles, &(struct consumer){ &links, match, .take = take_link }, 1);
     schema_free(&links);
+    free(profiles.paths);
 }
 
-static void write_row(struct summary *summary, struct output *output, const struct value *key,
+static void write_row(struct tally *tally, struct output *output, const struct value *key,
                       const struct row *row)
 {
     const struct waits *waits = &row->waits;
-    struct value *figures = summary->figures;
+    struct value *figures = tally->figures;
 
     figures[COUNT] = integer_value(row->count);
     figures[MATCHED_COUNT] = integer_value(waits->matched_count);
@@ -97,28 +105,27 @@ static void write_row(struct summary *summary, struct output *output, const stru
     figures[LAST_COUNT] = waits->matched_count ? integer_value(waits->last_count) : UNKNOWN;
     figures[CAUSED] = waits->matched_count ? integer_value(waits->caused) : UNKNOWN;
     figures[WAIT] = waits->matched_count ? integer_value(waits->wait) : UNKNOWN;
-    summary_put(summary, output, key);
+    tally_put(tally, output, key);
 }
 
 static void show(const struct request *request, const struct presentation *view)
 {
     const struct options *options = &request->options;
     struct reading reading;
-    struct summary *summary = &reading.summary;
+    struct tally *tally = &reading.tally;
 
-    summary_init(summary, options, &kind_comm, view->keys, figure_columns, FIGURE_COUNT);
+    tally_init(tally, options, &kind_comm, view->keys, figure_columns, FIGURE_COUNT);
     for (enum figure i = 0; i < FIGURE_COUNT; i++)
-        summary->result.columns[summary->keys.count + i].optional = !view->shows[i];
-    struct output *output = output_open(options, &summary->result);
-    options_need_input(options);
+        tally->result.columns[tally->keys.count + i].optional = !view->shows[i];
+    struct output *output = output_open(options, &tally->result);
 
-    if (output_uses(output, summary->keys.count + BYTES))
-        SCHEMA_WANT(&summary->input, COMM_BYTES);
-    selection_want(&request->shown, &summary->input);
-    reading.match = match_new(&summary->input);
-    reading.shown = selector_new(&request->shown, &summary->input);
-    reading.rows = groups_new(summary->keys.count, sizeof(struct row));
-    input_read(options, &(struct consumer){ &summary->input, &reading, .take = take_member }, 1);
+    if (output_uses(output, tally->keys.count + BYTES))
+        SCHEMA_WANT(&tally->input, COMM_BYTES);
+    selection_want(&request->shown, &tally->input);
+    reading.match = match_new(&tally->input);
+    reading.shown = selector_new(&request->shown, &tally->input);
+    reading.rows = groups_new(tally->keys.count, sizeof(struct row));
+    input_read(options, &(struct consumer){ &tally->input, &reading, .take = take_member }, 1);
 
     if (!diag_failed() && match_lacks_sizes(reading.match))
         bound_group_sizes(reading.match, options);
@@ -128,13 +135,13 @@ static void show(const struct request *request, const struct presentation *view)
     groups_sort(reading.rows, view->order);
     for (size_t i = 0; i < groups_count(reading.rows); i++) {
         const struct row *row = groups_block(reading.rows, i);
-        write_row(summary, output, groups_key(reading.rows, row), row);
+        write_row(tally, output, groups_key(reading.rows, row), row);
     }
     output_close(output);
     groups_free(reading.rows);
     selector_free(reading.shown);
     match_free(reading.match);
-    summary_free(summary);
+    tally_free(tally);
 }
 
 static int most_elapsed_first(const void *left, const void *right)

@@ -229,7 +229,6 @@ void show_breakdown(const struct request *request)
     describe_figures(&result, options->by);
     struct output *output = output_open(options, &result);
 
-    options_need_input(options);
     read_steps(&breakdown);
     write_rows(&breakdown, output);
 

@@ -102,7 +102,6 @@ static void read_gaps(struct gaps *gaps, bool keeps_names)
     occupancy_want(&kernels);
     struct occupancy *occupancy = occupancy_new(keeps_names);
 
-    options_need_input(options);
     input_read(options, &(struct consumer){ &kernels, occupancy, .take = take_kernel }, 1);
     occupancy_visit(occupancy, &(struct occupancy_visitor){ gaps, .gap = take_gap });
 

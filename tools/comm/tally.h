@@ -1,6 +1,6 @@
-/* summary.h - what the views share: input grouped by --by, and written as keys and figures. */
-#ifndef COMM_SUMMARY_H
-#define COMM_SUMMARY_H
+/* tally.h - what the views share: input grouped by --by, and written as keys and figures. */
+#ifndef COMM_TALLY_H
+#define COMM_TALLY_H
 
 #include "groups.h"
 #include "output.h"
@@ -14,17 +14,17 @@ struct sum {
 void sum_add(struct sum *sum, struct value term);
 struct value sum_value(struct sum sum);
 
-struct summary {
+struct tally {
     struct schema input, result;
     struct keys keys;               /* in `input`; they are the first columns of `result` */
     struct value *record, *figures; /* a row of the result, and its part after the keys */
 };
 
-void summary_init(struct summary *summary, const struct options *options, const struct kind *kind,
-                  const char *default_keys, const struct column *figures, size_t figure_count);
-void summary_free(struct summary *summary);
+void tally_init(struct tally *tally, const struct options *options, const struct kind *kind,
+                const char *default_keys, const struct column *figures, size_t figure_count);
+void tally_free(struct tally *tally);
 
 /* Writes the figures that the caller has set, after the first values of `key`. */
-void summary_put(struct summary *summary, struct output *output, const struct value *key);
+void tally_put(struct tally *tally, struct output *output, const struct value *key);
 
 #endif

@@ -1,0 +1,49 @@
+/* tally.c - the schemas of a view, and its rows on their way out. */
+#include "tally.h"
+
+#include "diag.h"
+
+void sum_add(struct sum *sum, struct value term)
+{
+    if (known(term))
+        sum->total = checked_add(sum->total, term.integer);
+    else
+        sum->lacks = true;
+}
+
+struct value sum_value(struct sum sum)
+{
+    return sum.lacks ? UNKNOWN : integer_value(sum.total);
+}
+
+void tally_init(struct tally *tally, const struct options *options, const struct kind *kind,
+                const char *default_keys, const struct column *figures, size_t figure_count)
+{
+    schema_init(&tally->input, kind);
+    schema_init(&tally->result, NULL);
+    tally->keys = options_keys(options, default_keys, &tally->input);
+    for (size_t i = 0; i < tally->keys.count; i++)
+        schema_add(&tally->result, tally->input.columns[tally->keys.items[i]]);
+    for (size_t i = 0; i < figure_count; i++) {
+        if (schema_find(&tally->result, text_of(figures[i].name)) != NOT_FOUND)
+            diag_misuse("--by: %s is a result of this view, and cannot be a key", figures[i].name);
+        schema_add(&tally->result, figures[i]);
+    }
+    tally->record = allocate(tally->result.count, sizeof *tally->record);
+    tally->figures = tally->record + tally->keys.count;
+}
+
+void tally_free(struct tally *tally)
+{
+    schema_free(&tally->input);
+    schema_free(&tally->result);
+    free(tally->keys.items);
+    free(tally->record);
+}
+
+void tally_put(struct tally *tally, struct output *output, const struct value *key)
+{
+    for (size_t i = 0; i < tally->keys.count; i++)
+        tally->record[i] = key[i];
+    output_put(output, tally->record);
+}
