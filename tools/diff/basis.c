@@ -1,0 +1,345 @@
+/* basis.c - the keys and the main figure of every sort of stream. Holds their names.
+ * Streams are known by their columns: a tool's summary belongs to no kind, or to one by chance. */
+#include "basis.h"
+
+#include "diag.h"
+#include "kinds.h"
+
+/* Records of single events, which have no count. The first row whose marks are there decides. */
+static const struct event {
+    const char *marks, *keys, *value;
+} events[] = {
+    { "alloc_us,bytes", "rank,name", "bytes" },
+    { "node_start,bytes", "rank,graph,name", "bytes" },
+    { "series,bytes", "rank,series", "bytes" },
+    { "time_us,allocated_bytes", "rank,component", "allocated_bytes" },
+    { "start_us,elapsed_us", "rank,step,group,op", "elapsed_us" },
+    { "name,transit_us", "rank,step,group,op,src,dst,transport", "transit_us" },
+    { "serial,total_us", "rank,type", "total_us" },
+    { "duration_us", "rank,step,chip,level,name,type,core,before,after", "duration_us" },
+};
+
+/* The first of these that a summary can give is its main figure. */
+static const char main_figures[] = "total_us,step_us,caused_us,elapsed_us,transit_us,"
+                                   "allocated_bytes,reserved_bytes,bytes";
+
+/* They describe a row, but differ between runs of the same work. */
+static const char never_keys[] = "capture,device,host,path,role,architecture,bound,slow";
+
+static bool listed(const char *list, const char *name)
+{
+    return list_has(list, ',', text_of(name));
+}
+
+static const char *header_name(const struct operand *operand, size_t position)
+{
+    return operand->schema.columns[operand->header.items[position].column].name;
+}
+
+static const struct event *event_of(const struct operand *operand)
+{
+    if (operand_header_has(operand, text_of("count")))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        bool marked = true;
+        for (struct text rest = text_of(events[i].marks), mark; text_split(&rest, ',', &mark);)
+            marked &= operand_header_has(operand, mark);
+        if (marked)
+            return &events[i];
+    }
+    return NULL;
+}
+
+static bool find_terms(const struct operand *operand, const char *names, struct terms *terms)
+{
+    terms->count = 0;
+    for (struct text rest = text_of(names), name; text_split(&rest, ',', &name);)
+        if ((terms->columns[terms->count++] = operand_find(operand, name)) == NOT_FOUND)
+            return false;
+    return true;
+}
+
+bool basis_terms(const struct operand *operand, const struct figure *figure, struct terms *terms)
+{
+    const char *name = figure->per_call ? "total_us" : figure->name;
+    if (find_terms(operand, name, terms))
+        return true;
+    if (listed("total_us,min_us,max_us", name))
+        return operand->schema.kind != &kind_tensors && find_terms(operand, "duration_us", terms);
+    if (listed("step_us", name))
+        return find_terms(operand, "computing_us,comm_exposed_us,free_us", terms);
+    terms->count = 0;
+    return listed("count", name);
+}
+
+static bool gives(const struct operand *operand, const char *name)
+{
+    struct terms terms;
+    return operand_is_empty(operand) || basis_terms(operand, &(struct figure){ name }, &terms);
+}
+
+/* Whether its rows say how many calls they stand for. */
+static bool is_counted(const struct operand *operand)
+{
+    return operand_is_empty(operand) || operand->is_profile || event_of(operand) ||
+           operand_find(operand, text_of("count")) != NOT_FOUND;
+}
+
+/* prof-steps --by writes means under the names that single steps have. */
+static bool holds_means(const struct operand *operand)
+{
+    return operand_header_has(operand, text_of("count")) &&
+           operand_header_has(operand, text_of("step_us"));
+}
+
+/* Where a summary's keys end. In a stranger's table that is at the first column of numbers. */
+static size_t first_figure(const struct operand *operand, const char *by)
+{
+    for (size_t i = 0; i < operand->header.count; i++)
+        if (figure_is_named(header_name(operand, i)))
+            return i;
+    for (size_t i = 1; i < operand->header.count; i++) {
+        const char *name = header_name(operand, i);
+        if (!listed(never_keys, name) && !listed("rank,step", name) && !listed(by, name) &&
+            operand_looks_numeric(operand, i))
+            return i;
+    }
+    return operand->header.count;
+}
+
+static const char *main_figure(struct basis *basis, const struct operand *operand, const char *by)
+{
+    const struct event *event = event_of(operand);
+    if (event)
+        return !basis->pairs && listed("duration_us", event->value) ? "total_us" : event->value;
+    for (struct text rest = text_of(main_figures), item; text_split(&rest, ',', &item);) {
+        const char *name = text_copy(&basis->names, item).at;
+        if (!operand_is_empty(operand) && gives(operand, name))
+            return name;
+    }
+    const size_t first = first_figure(operand, by);
+    for (size_t i = first; i < operand->header.count; i++) {
+        const char *name = header_name(operand, i);
+        if (figure_is_named(name) && figure_of(name).type == TYPE_DURATION)
+            return name;
+    }
+    return first < operand->header.count ? header_name(operand, first) : "count";
+}
+
+static void refuse_column(const struct operand *operand, const char *name, const char *remedy)
+{
+    struct buffer found = { 0 };
+    for (size_t i = 0; i < operand->header.count; i++)
+        buffer_printf(&found, "%s%s", i ? "," : "", header_name(operand, i));
+    diag_error("%s: expected a column %s, found %.200s%s", operand->name, name,
+               operand->is_profile ? "a profile, which gives a summary of kernels"
+                                   : buffer_string(&found),
+               remedy);
+    buffer_free(&found);
+}
+
+/* The name as the operands spell it: Size(KB) and BYTES would not meet the rules of figures. */
+static const char *spelled(struct basis *basis, const struct operand *operands, struct text name)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const size_t column = schema_find(&operands[side].schema, name);
+        if (column != NOT_FOUND)
+            name = text_of(operands[side].schema.columns[column].name);
+    }
+    return text_copy(&basis->names, name).at;
+}
+
+static bool add_figure(struct basis *basis, const struct operand *operands, const char *name,
+                       const char *remedy)
+{
+    struct figure figure = figure_of(name);
+    figure.per_call = !basis->pairs && listed("mean_us", name);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const struct operand *operand = &operands[side];
+        const struct event *event = event_of(operand);
+        figure.per_call &= is_counted(operand) && gives(operand, "total_us");
+        /* An event that is missing took no time, but has no lifetime or wait of 0. */
+        if (basis->pairs && figure.type == TYPE_DURATION && event && !listed(event->value, name))
+            figure.counts_as_zero = false;
+        if (holds_means(operand) && figure.type == TYPE_DURATION && figure.merge == MERGE_SUM)
+            figure = (struct figure){ name, TYPE_DURATION, MERGE_NEVER };
+    }
+    if (figure.per_call)
+        figure.merge = MERGE_SUM;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        if (!figure.per_call && !gives(&operands[side], name)) {
+            refuse_column(&operands[side], name, remedy);
+            return false;
+        }
+    }
+    for (size_t i = 0; i < basis->figures.count; i++)
+        if (strcmp(basis->figures.items[i].name, name) == 0)
+            return true;
+    if (listed("count", name))
+        basis->count_at = basis->figures.count;
+    APPEND(&basis->figures, figure);
+    return true;
+}
+
+static bool choose_figures(struct basis *basis, const struct wishes *wishes,
+                           const struct operand *operands, const struct operand *lead)
+{
+    const char *remedy = wishes->values ? "" : "; compare records of one kind, or give --value";
+    if (!wishes->values &&
+        !add_figure(basis, operands, main_figure(basis, lead, wishes->by), remedy))
+        return false;
+    struct text rest = wishes->values ? text_of(wishes->values) : (struct text){ 0 };
+    for (struct text name; text_split(&rest, ',', &name);) {
+        if (!name.length)
+            diag_misuse("--value: expected column names, found \"%s\"", wishes->values);
+        if (!add_figure(basis, operands, spelled(basis, operands, name), remedy))
+            return false;
+    }
+    basis->value_count = basis->figures.count;
+    if (!basis->pairs && is_counted(&operands[BASE]) && is_counted(&operands[OTHER]))
+        add_figure(basis, operands, "count", "");
+    return true;
+}
+
+static bool has_key(const struct operand *operand, struct text name)
+{
+    return operand_is_empty(operand) || operand_find(operand, name) != NOT_FOUND;
+}
+
+/* A key gets the type that an operand or a kind gives it, so that 7 meets 7 in any format. */
+static void add_key(struct basis *basis, const struct operand *operands, struct text name)
+{
+    const char *spelling = spelled(basis, operands, name);
+    const struct column *model = column_named(text_of(spelling));
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const struct schema *schema = &operands[side].schema;
+        const size_t column = schema_find(schema, name);
+        if (schema->kind && column < schema->kind->count)
+            model = &schema->columns[column];
+    }
+    if (schema_find(&basis->keys, name) == NOT_FOUND)
+        schema_add(&basis->keys,
+                   (struct column){ spelling, model ? model->type : TYPE_ANY, "a key" });
+}
+
+static bool choose_given_keys(struct basis *basis, const struct operand *operands, const char *by)
+{
+    if (listed("none", by))
+        return true;
+    for (struct text rest = text_of(by), name; text_split(&rest, ',', &name);) {
+        if (!name.length)
+            diag_misuse("--by: expected column names, found \"%s\"", by);
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            /* Only prof-export knows which further columns a profile has. */
+            if (!operands[side].is_profile && !has_key(&operands[side], name)) {
+                refuse_column(&operands[side], spelled(basis, operands, name), "");
+                return false;
+            }
+        }
+        add_key(basis, operands, name);
+    }
+    return true;
+}
+
+/* The operand's own keys, between commas. */
+static void list_keys(const struct basis *basis, const struct operand *operand, struct buffer *list)
+{
+    const struct event *event = event_of(operand);
+    if (event) {
+        for (struct text rest = text_of(event->keys), name; text_split(&rest, ',', &name);)
+            if (operand_find(operand, name) != NOT_FOUND)
+                buffer_printf(list, "%.*s,", TEXT_ARGS(name));
+        return;
+    }
+    if (operand_find(operand, text_of("rank")) != NOT_FOUND &&
+        !operand_header_has(operand, text_of("rank")))
+        buffer_add_string(list, "rank,");
+    const size_t first = first_figure(operand, NULL);
+    for (size_t i = 0; i < (first ? first : operand->header.count); i++) {
+        const char *name = header_name(operand, i);
+        bool is_key = !listed(never_keys, name) && !figure_is_named(name);
+        for (size_t k = 0; k < basis->figures.count; k++)
+            is_key &= strcmp(basis->figures.items[k].name, name) != 0;
+        if (is_key)
+            buffer_printf(list, "%s,", name);
+    }
+}
+
+static bool choose_own_keys(struct basis *basis, const struct operand *operands,
+                            const struct operand *lead)
+{
+    struct buffer list = { 0 };
+    basis->name_is_spare = !basis->pairs && operand_is_raw_kernels(lead);
+    if (basis->name_is_spare)
+        buffer_add_string(&list, "type,core,name");
+    else
+        list_keys(basis, lead, &list);
+    bool needs_keys = false;
+    for (struct text rest = text_of(buffer_string(&list)), name; text_split(&rest, ',', &name);) {
+        if (name.length && has_key(&operands[BASE], name) && has_key(&operands[OTHER], name))
+            add_key(basis, operands, name);
+        else if (name.length && !text_is(name, "rank") && !text_is(name, "step"))
+            needs_keys = true;
+    }
+    buffer_free(&list);
+    basis->name_is_spare &=
+        basis->keys.count > 1 && schema_find(&basis->keys, text_of("name")) != NOT_FOUND;
+    if (!needs_keys || basis->keys.count)
+        return true;
+    diag_error("%s and %s have no key in common; --by none compares their totals",
+               operands[BASE].name, operands[OTHER].name);
+    return false;
+}
+
+/* The operand that was reduced further decides the keys and the main figure. */
+static int reduction(const struct operand *operand)
+{
+    if (operand_is_empty(operand))
+        return 0;
+    return operand_is_raw_kernels(operand) ? 1 : event_of(operand) ? 2 : 3;
+}
+
+static bool are_alike(const struct operand *one, const struct operand *another)
+{
+    const struct kind *kind = another->schema.kind;
+    if (one->is_profile && kind && kind != &kind_kernels && kind != &kind_kernel_stats) {
+        diag_error("%s: expected kernels or their summary to go with the profile %s, found %s; "
+                   "compare it with records from that profile",
+                   another->name, one->name, kind->name);
+        return false;
+    }
+    if (event_of(one) && event_of(another) && event_of(one) != event_of(another)) {
+        refuse_column(another, event_of(one)->marks, "; compare records of one kind");
+        return false;
+    }
+    return true;
+}
+
+bool basis_make(struct basis *basis, const struct wishes *wishes,
+                const struct operand operands[SIDE_COUNT])
+{
+    const struct operand *base = &operands[BASE], *other = &operands[OTHER];
+    const struct operand *lead = reduction(other) > reduction(base) ? other : base;
+    const bool all_events = event_of(lead) && (event_of(base) || operand_is_empty(base)) &&
+                            (event_of(other) || operand_is_empty(other));
+    *basis =
+        (struct basis){ .keys_given = wishes->by != NULL,
+                        .count_at = NOT_FOUND,
+                        .pairs = wishes->pair || (all_events && !wishes->sum && !wishes->per_step),
+                        .comm = wishes->comm,
+                        .per_step = wishes->per_step };
+    if (basis->pairs && (base->is_profile || other->is_profile))
+        diag_misuse("--pair needs records; compare the output of prof-export kernels");
+    if (!are_alike(base, other) || !are_alike(other, base) ||
+        !choose_figures(basis, wishes, operands, lead))
+        return false;
+    return wishes->by ? choose_given_keys(basis, operands, wishes->by)
+                      : choose_own_keys(basis, operands, lead);
+}
+
+void basis_free(struct basis *basis)
+{
+    schema_free(&basis->keys);
+    free(basis->figures.items);
+    arena_free(&basis->names);
+}

@@ -1,0 +1,41 @@
+/* figure.h - the columns that are compared: what their names say about them, and their arithmetic.
+ * Times and whole numbers are exact in 64 bits; other decimals are exact to 15 digits. */
+#ifndef PROF_DIFF_FIGURE_H
+#define PROF_DIFF_FIGURE_H
+
+#include "number.h"
+#include "record.h"
+
+/* What two rows of one side become under one key. */
+enum merge { MERGE_SUM, MERGE_MAX, MERGE_MIN, MERGE_NEVER };
+
+struct figure {
+    const char *name;
+    enum type type; /* a duration, a stamp, bytes, or TYPE_ANY for a plain number */
+    enum merge merge;
+    bool counts_as_zero; /* on a side that lacks the row */
+    bool per_call;       /* held as a total, and divided by the count at the end */
+};
+
+/* Whether the name is that of a figure, and so not of a key. */
+bool figure_is_named(const char *name);
+/* A name that says nothing is that of a number which adds up. The name is borrowed. */
+struct figure figure_of(const char *name);
+
+/* Turns a cell that the reader left as text into a number; false if it is none. */
+bool figure_convert(const struct figure *figure, struct value *cell);
+/* A number as it is typed in an option, with a unit if the figure has one. */
+bool figure_parse(const struct figure *figure, struct text text, struct value *result);
+
+/* Leaves MERGE_NEVER to the caller. */
+struct value figure_merge(const struct figure *figure, struct value a, struct value b);
+struct value figure_divide(const struct figure *figure, struct value total, int64_t divisor);
+
+/* Unknown if either is. */
+struct value number_add(struct value a, struct value b);
+struct value number_subtract(struct value a, struct value b);
+double number_as_real(struct value number);
+/* `change` as a percentage of the size of `base`. */
+struct value number_percent(struct value change, struct value base);
+
+#endif

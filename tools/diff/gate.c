@@ -1,0 +1,87 @@
+/* gate.c - the performance gate. It never passes on what it does not know. Holds two sums. */
+#include "gate.h"
+
+#include "diag.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { PPM = 1000000, PPM_IN_PERCENT = PPM / 100 };
+
+int64_t gate_parse(const char *percentage)
+{
+    struct text number = text_of(percentage);
+    int64_t ppm;
+    number.length -= text_ends(number, "%");
+    if (!parse_scaled(number, PPM_IN_PERCENT, &ppm))
+        diag_misuse("--fail-over: expected a percentage such as 5%%, found \"%s\"", percentage);
+    return ppm;
+}
+
+/* The sums in the result's own terms; false if some row's figure is unknown. */
+static bool add_up(const struct join *join, struct value sums[SIDE_COUNT])
+{
+    const struct figure *figure = &join->basis->figures.items[0];
+    bool any = false;
+    for (size_t i = 0; i < join->pairs.count; i++) {
+        const struct value base = join_figure(join, &join->pairs.items[i], BASE, 0);
+        const struct value other = join_figure(join, &join->pairs.items[i], OTHER, 0);
+        /* Some components have no such level at all: APP is only ever reserved. */
+        if (figure->merge == MERGE_MAX && !known(base) && !known(other))
+            continue;
+        sums[BASE] = number_add(sums[BASE], base);
+        sums[OTHER] = number_add(sums[OTHER], other);
+        any = true;
+    }
+    return any && known(sums[BASE]) && known(sums[OTHER]);
+}
+
+static bool exceeds(struct value growth, struct value base, int64_t limit_ppm)
+{
+    if (growth.tag == TAG_INTEGER && base.tag == TAG_INTEGER)
+        return (int128)growth.integer * PPM >
+               (base.integer < 0 ? -(int128)base.integer : base.integer) * limit_ppm;
+    const struct value allowed = real_value(fabs(number_as_real(base)) * (double)limit_ppm / PPM);
+    return number_as_real(number_subtract(growth, allowed)) > 0;
+}
+
+/* The verdict is neither a warning nor bad data, so -q and --strict leave it alone. */
+static void announce(const struct figure *figure, const struct value sums[SIDE_COUNT],
+                     struct value percent, int64_t limit_ppm)
+{
+    const struct column column = { .name = figure->name, .type = figure->type };
+    struct buffer line = { 0 };
+    visible_append(&line, text_of(figure->name));
+    buffer_add_string(&line, " went from ");
+    value_append(&line, sums[BASE], &column);
+    buffer_add_string(&line, " to ");
+    value_append(&line, sums[OTHER], &column);
+    if (known(percent))
+        buffer_printf(&line, " (%+.2f%%)", percent.real);
+    diag_clear_progress();
+    fprintf(stderr, "%s: %s, over the limit of %g%%\n", diag_settings.tool, buffer_string(&line),
+            (double)limit_ppm / PPM_IN_PERCENT);
+    buffer_free(&line);
+}
+
+void gate_judge(const struct join *join, const struct side sides[SIDE_COUNT], int64_t limit_ppm)
+{
+    const struct figure *figure = &join->basis->figures.items[0];
+    struct value sums[SIDE_COUNT] = { integer_value(0), integer_value(0) };
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (!sides[side].rows)
+            diag_error("%s: no records, so --fail-over has nothing to judge", sides[side].name);
+    if (diag_failed())
+        return;
+    if (!add_up(join, sums)) {
+        diag_error(
+            "--fail-over cannot add up %s, which some rows lack; leave them out with --where",
+            figure->name);
+        return;
+    }
+    const struct value growth = number_subtract(sums[OTHER], sums[BASE]);
+    if (exceeds(growth, sums[BASE], limit_ppm)) {
+        announce(figure, sums, number_percent(growth, sums[BASE]), limit_ppm);
+        diag_adopt(EXIT_OVER_LIMIT);
+    }
+}

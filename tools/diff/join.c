@@ -1,0 +1,174 @@
+/* join.c - choosing the keys that both sides know, and pairing their rows.
+ * Holds the keys again, and 32 bytes for each pair. */
+#include "join.h"
+
+#include "diag.h"
+
+#include <math.h>
+
+enum spread { SPREAD_UNKNOWN, SPREAD_ONE, SPREAD_MANY };
+
+/* How many values the side has for a key. */
+static enum spread spread_of(const struct side *side, size_t key)
+{
+    struct value first = UNKNOWN;
+    for (size_t i = 0; i < groups_count(side->keys); i++) {
+        const struct value value = groups_key(side->keys, groups_block(side->keys, i))[key];
+        if (!known(first))
+            first = value;
+        else if (known(value) && value_compare(first, value) != 0)
+            return SPREAD_MANY;
+    }
+    return known(first) ? SPREAD_ONE : SPREAD_UNKNOWN;
+}
+
+/* A key that only one side knows would show every row as added and removed. */
+static bool is_of_use(const struct basis *basis, const struct side *sides, size_t key)
+{
+    const char *name = basis->keys.columns[key].name;
+    const enum spread spreads[] = { spread_of(&sides[BASE], key), spread_of(&sides[OTHER], key) };
+    const enum spread wider = MAX(spreads[BASE], spreads[OTHER]);
+    const bool is_place = strcmp(name, "rank") == 0 || strcmp(name, "step") == 0;
+    if (!basis->keys_given && is_place && wider < SPREAD_MANY)
+        return false;
+    if (wider == SPREAD_UNKNOWN)
+        return basis->keys_given || (!sides[BASE].rows && !sides[OTHER].rows);
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        if (sides[i].rows && spreads[i] == SPREAD_UNKNOWN) {
+            diag_warn("%s does not know its %s, so that is not used as a key", sides[i].name, name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct keys choose_keys(const struct basis *basis, const struct side *sides)
+{
+    struct keys kept = { 0 };
+    bool has_types = false;
+    for (size_t key = 0; key < basis->keys.count; key++) {
+        const bool is_spare = basis->name_is_spare && key == basis->keys.count - 1;
+        if ((is_spare && has_types) || !is_of_use(basis, sides, key))
+            continue;
+        if (is_spare)
+            diag_warn("comparing kernels by name, as their types are unknown (profiler level 0?)");
+        has_types |= strcmp(basis->keys.columns[key].name, "type") == 0;
+        APPEND(&kept, key);
+    }
+    return kept;
+}
+
+/* The rows of each side under one key. */
+struct match {
+    struct row *first[SIDE_COUNT], *last[SIDE_COUNT];
+};
+
+static void match_rows(struct groups *matches, const struct join *join, struct side *sides,
+                       size_t side)
+{
+    for (struct row *row = sides[side].rows, *next; row; row = next) {
+        struct match *match = groups_get(matches, row->key, join->kept.items);
+        next = row->next;
+        row->next = NULL;
+        if (!match->first[side])
+            match->first[side] = match->last[side] = row;
+        else if (join->basis->pairs)
+            match->last[side] = match->last[side]->next = row;
+        else
+            side_merge(&sides[side], join->basis, match->first[side]->figures, row->figures);
+    }
+}
+
+static void add_pairs(struct join *join, const struct match *match, uint32_t key_order)
+{
+    struct pair pair = { { match->first[BASE], match->first[OTHER] }, .key_order = key_order };
+    while (pair.rows[BASE] || pair.rows[OTHER]) {
+        const struct value delta = join_delta(join, &pair, 0);
+        pair.magnitude = known(delta) ? fabs(number_as_real(delta)) : -1;
+        pair.nth++;
+        APPEND(&join->pairs, pair);
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            if (pair.rows[side])
+                pair.rows[side] = pair.rows[side]->next;
+    }
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const struct pair *a = left, *b = right;
+    if (a->magnitude != b->magnitude)
+        return COMPARE(b->magnitude, a->magnitude);
+    if (a->key_order != b->key_order)
+        return COMPARE(a->key_order, b->key_order);
+    return COMPARE(a->nth, b->nth);
+}
+
+void join_make(struct join *join, const struct basis *basis, struct side sides[SIDE_COUNT])
+{
+    *join = (struct join){ .basis = basis, .kept = choose_keys(basis, sides) };
+    struct groups *matches = groups_new(join->kept.count, sizeof(struct match));
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        extent_measure(&join->extents[side], &sides[side], basis, &join->kept);
+        match_rows(matches, join, sides, side);
+    }
+    extents_check(join->extents, sides, basis);
+    groups_sort(matches, NULL);
+    for (size_t i = 0; i < groups_count(matches); i++)
+        add_pairs(join, groups_block(matches, i), (uint32_t)i);
+    groups_free(matches);
+    sort_array(join->pairs.items, join->pairs.count, sizeof *join->pairs.items, compare_pairs);
+}
+
+void join_free(struct join *join)
+{
+    free(join->kept.items);
+    free(join->pairs.items);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        extent_free(&join->extents[side]);
+}
+
+static int64_t divisor_of(const struct join *join, const struct pair *pair, size_t side)
+{
+    return join->basis->per_step ? extent_units_of(&join->extents[side], pair->rows[side]) : 1;
+}
+
+/* How many calls a row stands for, or -1 if it does not say. */
+static int64_t calls_of(const struct join *join, const struct row *row)
+{
+    const struct value count = row->figures[join->basis->count_at];
+    return count.tag == TAG_INTEGER ? count.integer : -1;
+}
+
+struct value join_figure(const struct join *join, const struct pair *pair, size_t side,
+                         size_t figure)
+{
+    const struct figure *rule = &join->basis->figures.items[figure];
+    const struct row *row = pair->rows[side];
+    if (!row)
+        return rule->counts_as_zero ? integer_value(0) : UNKNOWN;
+    if (rule->merge != MERGE_SUM)
+        return row->figures[figure];
+    return figure_divide(rule, row->figures[figure],
+                         rule->per_call ? calls_of(join, row) : divisor_of(join, pair, side));
+}
+
+struct value join_delta(const struct join *join, const struct pair *pair, size_t figure)
+{
+    return number_subtract(join_figure(join, pair, OTHER, figure),
+                           join_figure(join, pair, BASE, figure));
+}
+
+/* What the other side's calls would take at the base's mean, less what the base's took. */
+struct value join_volume(const struct join *join, const struct pair *pair)
+{
+    const struct row *base = pair->rows[BASE], *other = pair->rows[OTHER];
+    if (!base || !other || calls_of(join, base) == 0)
+        return join_delta(join, pair, 0);
+    if (calls_of(join, base) < 0 || calls_of(join, other) < 0 || !known(base->figures[0]))
+        return UNKNOWN;
+    const int64_t at_old_speed = divide_rounded(
+        (int128)base->figures[0].integer * calls_of(join, other), calls_of(join, base));
+    return number_subtract(
+        integer_value(divide_rounded(at_old_speed, divisor_of(join, pair, OTHER))),
+        join_figure(join, pair, BASE, 0));
+}

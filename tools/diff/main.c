@@ -1,0 +1,151 @@
+/* main.c - prof-diff: two record streams, or two profiles, compared.
+ * Holds a row for each key of a summary, and about 100 bytes for each pair of events. */
+#include "diag.h"
+#include "gate.h"
+#include "result.h"
+
+/* What prof-memory components leaves out unless it is told otherwise. */
+enum { COMPONENT_CUT = 100 * MIB };
+
+static struct wishes wishes;
+static const char *delta_range, *min_size, *fail_over;
+
+static const struct flag flags[] = {
+    { 'g', "by", "COLS", FLAG_STRING, &wishes.by, "join on these columns; none compares totals" },
+    { 0, "value", "COLS", FLAG_STRING, &wishes.values, "compare these; the first is the main one" },
+    { 0, "per-step", NULL, FLAG_SWITCH, &wishes.per_step,
+      "divide totals by each side's steps and ranks" },
+    { 0, "delta", "MIN..MAX", FLAG_STRING, &delta_range, "keep differences in this range" },
+    { 0, "min-size", "SIZE", FLAG_STRING, &min_size, "keep rows that reach SIZE on either side" },
+    { 0, "fail-over", "PERCENT", FLAG_STRING, &fail_over,
+      "exit 3 if the main figure's sum grows by more" },
+    { 0, "sum", NULL, FLAG_SWITCH, &wishes.sum, "add up the events of a key" },
+    { 0, "pair", NULL, FLAG_SWITCH, &wishes.pair, "pair the rows of a key in order" },
+    { 0, "comm", NULL, FLAG_SWITCH, &wishes.comm, "count communication among summed kernels" },
+    { 0 },
+};
+
+static const struct command command = {
+    .name = "prof-diff",
+    .purpose = "compare two profiles, or any two record streams",
+    .operands = "BASE OTHER",
+    .examples = "prof-diff old new | prof-table\n"
+                "prof-diff old new --per-step --fail-over 5%\n"
+                "prof-diff <(prof-steps old) <(prof-steps new) --value step_us,free_us\n"
+                "prof-diff <(prof-memory tensors run -r 0) <(prof-memory tensors run -r 1)\n",
+    .flags = flags,
+    .without = "shard",
+};
+
+static void check_usage(const struct options *options)
+{
+    if (wishes.pair && (wishes.sum || wishes.per_step))
+        diag_misuse("--pair keeps rows apart, and --%s adds them up",
+                    wishes.sum ? "sum" : "per-step");
+    if (options->list_columns && !options->path_count)
+        return;
+    options_need_input(options);
+    if (options->path_count != SIDE_COUNT)
+        diag_misuse("expected two operands, BASE and OTHER, found %zu; - is stdin",
+                    options->path_count);
+    if (strcmp(options->paths[BASE], "-") == 0 && strcmp(options->paths[OTHER], "-") == 0)
+        diag_misuse("only one of BASE and OTHER can be stdin");
+}
+
+static struct value parse_bound(const struct figure *figure, struct text text, const char *option)
+{
+    struct value bound = UNKNOWN;
+    if (text.length && !figure_parse(figure, text, &bound))
+        diag_misuse("%s: expected an amount of %s, found \"%.*s\"", option, figure->name,
+                    TEXT_ARGS(text));
+    return bound;
+}
+
+/* The units that the bounds take depend on the main figure. */
+static struct filter parse_filter(const struct figure *figure)
+{
+    const char *range = delta_range ? delta_range : "", *dots = strstr(range, "..");
+    const struct text min = dots ? (struct text){ range, (size_t)(dots - range) } : text_of(range);
+    const struct filter filter = {
+        .min_delta = parse_bound(figure, min, "--delta"),
+        .max_delta = parse_bound(figure, dots ? text_of(dots + 2) : min, "--delta"),
+        .min_size = parse_bound(figure, text_of(min_size ? min_size : ""), "--min-size"),
+    };
+    if (known(filter.min_delta) && value_compare(filter.min_delta, filter.max_delta) > 0)
+        diag_misuse("--delta: expected MIN..MAX with the smaller first, found \"%s\"", range);
+    return filter;
+}
+
+/* A table of components that was cut before it came here shows 101 MiB against 99 as +101. */
+static void warn_of_cut(const struct join *join, const struct operand *operands)
+{
+    if (strcmp(join->basis->figures.items[0].name, "reserved_bytes") != 0 ||
+        operand_header_has(&operands[BASE], text_of("allocated_bytes")))
+        return;
+    bool lacks[SIDE_COUNT] = { false }, is_uncut[SIDE_COUNT] = { false };
+    for (size_t i = 0; i < join->pairs.count; i++) {
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            const struct row *row = join->pairs.items[i].rows[side];
+            lacks[side] |= !row;
+            is_uncut[side] |=
+                row && value_compare(row->figures[0], integer_value(COMPONENT_CUT)) < 0;
+        }
+    }
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (lacks[side] && !is_uncut[side])
+            diag_warn("%s lacks a component that may only be under the size cut; give "
+                      "prof-memory --min-size 0, and cut here with --min-size 100MiB",
+                      operands[side].name);
+}
+
+static void compare(const struct options *options, struct operand *operands,
+                    const struct basis *basis, const int64_t *limit_ppm)
+{
+    const struct filter filter = parse_filter(&basis->figures.items[0]);
+    struct side sides[SIDE_COUNT];
+    bool both_read = true;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        both_read &= side_read(&sides[side], &operands[side], basis, options) || sides[side].rows;
+    if (both_read) {
+        struct join join;
+        struct schema schema = { 0 };
+        join_make(&join, basis, sides);
+        warn_of_cut(&join, operands);
+        result_columns(&schema, &join);
+        struct output *output = output_open(options, &schema);
+        result_write(output, &schema, &join, &filter);
+        if (limit_ppm)
+            gate_judge(&join, sides, *limit_ppm);
+        output_close(output);
+        schema_free(&schema);
+        join_free(&join);
+    }
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        side_free(&sides[side]);
+}
+
+int main(int argc, char **argv)
+{
+    struct options options;
+    options_parse(&options, &command, argc, argv);
+    check_usage(&options);
+    const int64_t limit_ppm = fail_over ? gate_parse(fail_over) : 0;
+
+    struct operand operands[SIDE_COUNT];
+    struct basis basis = { 0 };
+    bool opened = true;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        if (options.path_count)
+            opened &= operand_open(&operands[side], options.paths[side]);
+        else
+            operand_imagine(&operands[side]);
+    }
+    if (opened && basis_make(&basis, &wishes, operands))
+        compare(&options, operands, &basis, fail_over ? &limit_ppm : NULL);
+
+    basis_free(&basis);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        operand_close(&operands[side]);
+    options_free(&options);
+    return (int)diag_finish();
+}

@@ -1,0 +1,119 @@
+/* operand.c - telling profiles from streams, and finding a stream's columns. Holds a header. */
+#include "operand.h"
+
+#include "diag.h"
+#include "input.h"
+#include "kinds.h"
+
+static size_t column_at(const struct operand *operand, size_t cell)
+{
+    const struct layout *layout = reader_layout(operand->reader);
+    for (size_t i = 0; layout->kind && i < layout->kind->count; i++)
+        if (layout->bindings[i].cell == cell)
+            return i;
+    return schema_find(&operand->schema, layout->header[cell]);
+}
+
+static bool open_stream(struct operand *operand)
+{
+    static const struct kind *const likely[] = { &kind_kernel_stats, &kind_kernels };
+    operand->reader = reader_open(operand->source, likely, COUNT_OF(likely));
+    if (!operand->reader)
+        return false;
+    const struct layout *layout = reader_layout(operand->reader);
+    schema_init(&operand->schema, layout->kind);
+    reader_add_columns(operand->reader, &operand->schema);
+    for (size_t cell = 0; cell < layout->width; cell++) {
+        const size_t column = column_at(operand, cell);
+        if (column != NOT_FOUND)
+            APPEND(&operand->header, (struct header_cell){ cell, column });
+    }
+    return true;
+}
+
+void operand_imagine(struct operand *operand)
+{
+    *operand = (struct operand){ .name = "a profile", .is_profile = true };
+    schema_init(&operand->schema, &kind_kernels);
+}
+
+bool operand_open(struct operand *operand, const char *path)
+{
+    if (input_is_profile(path)) {
+        operand_imagine(operand);
+        operand->path = operand->name = path;
+        return true;
+    }
+    *operand = (struct operand){ .path = path, .source = source_open(path) };
+    if (!operand->source)
+        return false;
+    operand->name = source_name(operand->source);
+    const enum content content = source_content(operand->source);
+    /* An NDJSON stream without records has no bytes. For a file, the reader reports that. */
+    if (content == CONTENT_EMPTY && !source_is_named_file(operand->source)) {
+        diag_warn("%s: no input (0 bytes)", operand->name);
+        return true;
+    }
+    if (content != CONTENT_DATABASE && content != CONTENT_DOCUMENT)
+        return open_stream(operand);
+    diag_error("%s: expected records, found a %s; compare the output of prof-export KIND",
+               operand->name, content == CONTENT_DATABASE ? "database" : "JSON document");
+    return false;
+}
+
+void operand_close(struct operand *operand)
+{
+    reader_close(operand->reader);
+    source_close(operand->source);
+    schema_free(&operand->schema);
+    free(operand->header.items);
+}
+
+bool operand_is_empty(const struct operand *operand)
+{
+    return !operand->is_profile && !operand->reader;
+}
+
+static bool is_vendors(const struct operand *operand)
+{
+    return operand->is_profile ||
+           (operand->reader && operand->schema.kind && reader_layout(operand->reader)->vendor);
+}
+
+bool operand_is_raw_kernels(const struct operand *operand)
+{
+    return operand->schema.kind == &kind_kernels ||
+           (operand->schema.kind == &kind_kernel_stats && is_vendors(operand));
+}
+
+bool operand_header_has(const struct operand *operand, struct text name)
+{
+    const size_t column = schema_find(&operand->schema, name);
+    for (size_t i = 0; i < operand->header.count; i++)
+        if (operand->header.items[i].column == column)
+            return true;
+    return false;
+}
+
+size_t operand_find(const struct operand *operand, struct text name)
+{
+    if (is_vendors(operand) || operand_header_has(operand, name))
+        return schema_find(&operand->schema, name);
+    return NOT_FOUND;
+}
+
+bool operand_looks_numeric(const struct operand *operand, size_t position)
+{
+    const struct layout *layout = reader_layout(operand->reader);
+    const size_t cell = operand->header.items[position].cell;
+    size_t numbers = 0;
+    for (size_t row = 0; row < layout->sample_rows; row++) {
+        const struct text text = text_trim(layout->sample[row * layout->width + cell]);
+        double number;
+        if (parse_real(text, &number))
+            numbers++;
+        else if (text.length && !text_is(text, "N/A"))
+            return false;
+    }
+    return numbers > 0;
+}

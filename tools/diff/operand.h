@@ -1,0 +1,42 @@
+/* operand.h - one of the two inputs, opened as far as its header. */
+#ifndef PROF_DIFF_OPERAND_H
+#define PROF_DIFF_OPERAND_H
+
+#include "options.h"
+#include "reader.h"
+
+enum { BASE, OTHER, SIDE_COUNT };
+
+struct header_cell {
+    size_t cell, column;
+};
+
+/* With no reader it is a profile, or else an empty stream, which goes with any other. */
+struct operand {
+    const char *path, *name;
+    bool is_profile;
+    struct source *source;
+    struct reader *reader;
+    struct schema schema; /* of kernels, for a profile */
+    struct {
+        struct header_cell *items; /* the stream's own columns, in its order */
+        size_t count, capacity;
+    } header;
+};
+
+/* False if it cannot be read, which is reported. Close it either way. */
+bool operand_open(struct operand *operand, const char *path);
+/* A profile that is never read, for listing the columns. */
+void operand_imagine(struct operand *operand);
+void operand_close(struct operand *operand);
+
+bool operand_is_empty(const struct operand *operand);
+/* Whether it is a profile, kernels one by one, or the profiler's statistics of them. */
+bool operand_is_raw_kernels(const struct operand *operand);
+bool operand_header_has(const struct operand *operand, struct text name);
+/* The column, or NOT_FOUND if no record can have it. A vendor's file gives more than its header. */
+size_t operand_find(const struct operand *operand, struct text name);
+/* Whether the first rows have numbers, and nothing else, at this place in the header. */
+bool operand_looks_numeric(const struct operand *operand, size_t position);
+
+#endif

@@ -1,0 +1,19 @@
+/* result.h - the pairs as records. */
+#ifndef PROF_DIFF_RESULT_H
+#define PROF_DIFF_RESULT_H
+
+#include "join.h"
+#include "output.h"
+
+/* Bounds on the main figure; one that is unknown is open. */
+struct filter {
+    struct value min_delta, max_delta;
+    struct value min_size; /* which either side may reach */
+};
+
+/* The schema starts empty. */
+void result_columns(struct schema *schema, const struct join *join);
+void result_write(struct output *output, const struct schema *schema, const struct join *join,
+                  const struct filter *filter);
+
+#endif

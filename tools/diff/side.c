@@ -1,0 +1,230 @@
+/* side.c - reading one operand. Holds its distinct keys, and for events 16 bytes for each and for
+ * each of its figures. */
+#include "side.h"
+
+#include "diag.h"
+#include "input.h"
+#include "kinds.h"
+
+const struct column unit_columns[UNIT_PARTS] = {
+    [UNIT_RANK] = { "rank", TYPE_INTEGER },
+    [UNIT_DEVICE] = { "device", TYPE_DEVICE },
+    [UNIT_CAPTURE] = { "capture", TYPE_TEXT },
+    [UNIT_STEP] = { "step", TYPE_INTEGER },
+};
+
+/* Where the records of one schema have what the basis needs. Any column may be NOT_FOUND. */
+struct feed {
+    struct side *side;
+    const struct basis *basis;
+    struct row ***end; /* of the side's rows */
+    size_t *keys, units[UNIT_PARTS], origin;
+    struct terms *terms;
+    bool drops_comm;
+    size_t name, type, core;
+    struct value *key, *figures; /* of the record in hand */
+};
+
+static struct value cell(const struct record *record, size_t column)
+{
+    return column == NOT_FOUND ? UNKNOWN : record->values[column];
+}
+
+/* A stream of no kind leaves every cell as text; this is what a kind would have made of it. */
+static struct value typed(struct value value, enum type type)
+{
+    int64_t number;
+    if (!holds_text(value))
+        return value;
+    if (type == TYPE_TEXT || type == TYPE_SHAPE)
+        return text_value(value_text(value));
+    if (type == TYPE_DURATION || type == TYPE_STAMP)
+        return parse_scaled(value_text(value), US, &number) ? integer_value(number) : value;
+    if (type == TYPE_INTEGER || type == TYPE_DEVICE || type == TYPE_BYTES)
+        return parse_integer(value_text(value), &number) ? integer_value(number) : value;
+    return value;
+}
+
+static bool read_figure(const struct feed *feed, const struct record *record, size_t index)
+{
+    const struct figure *figure = &feed->basis->figures.items[index];
+    const struct terms *terms = &feed->terms[index];
+    struct value sum = integer_value(1), origin = cell(record, feed->origin);
+    for (size_t i = 0; i < terms->count; i++) {
+        struct value term = cell(record, terms->columns[i]);
+        if (!figure_convert(figure, &term)) {
+            diag_bad("%s:%llu: %s: expected a number, found \"%.*s\"", record->path,
+                     (unsigned long long)record->line, figure->name, (int)MIN(term.length, 60),
+                     term.at);
+            return false;
+        }
+        sum = i ? number_add(sum, term) : term;
+    }
+    if (figure->type == TYPE_STAMP && figure_convert(figure, &origin) && known(origin))
+        sum = number_subtract(sum, origin);
+    feed->figures[index] = sum;
+    return true;
+}
+
+void side_merge(const struct side *side, const struct basis *basis, struct value *into,
+                const struct value *from)
+{
+    for (size_t i = 0; i < basis->figures.count; i++) {
+        const struct figure *figure = &basis->figures.items[i];
+        if (figure->merge == MERGE_NEVER)
+            diag_fatal("%s: several rows have one key, and their %s cannot be merged; give more "
+                       "keys with --by, or --pair",
+                       side->name, figure->name);
+        into[i] = figure_merge(figure, into[i], from[i]);
+    }
+}
+
+static void take(void *context, const struct record *record)
+{
+    const struct feed *feed = context;
+    const struct basis *basis = feed->basis;
+    struct side *side = feed->side;
+    for (size_t i = 0; i < basis->figures.count; i++)
+        if (!read_figure(feed, record, i))
+            return;
+
+    struct value unit[UNIT_PARTS];
+    for (size_t i = 0; i < UNIT_PARTS; i++)
+        unit[i] = typed(cell(record, feed->units[i]), unit_columns[i].type);
+    groups_get(side->units, unit, NULL);
+    if (feed->drops_comm && kernel_role(cell(record, feed->name), cell(record, feed->type),
+                                        cell(record, feed->core)) != KERNEL_COMPUTES)
+        return;
+
+    for (size_t i = 0; i < basis->keys.count; i++)
+        feed->key[i] = typed(cell(record, feed->keys[i]), basis->keys.columns[i].type);
+    struct row **row = groups_get(side->keys, feed->key, NULL);
+    if (*row && !basis->pairs) {
+        side_merge(side, basis, (*row)->figures, feed->figures);
+        return;
+    }
+    const size_t size = basis->figures.count * sizeof *feed->figures;
+    *row = arena_allocate(&side->arena, sizeof **row + size);
+    **row = (struct row){ .key = groups_key(side->keys, row) };
+    memcpy((*row)->figures, feed->figures, size);
+    **feed->end = *row;
+    *feed->end = &(*row)->next;
+}
+
+static size_t want(struct operand *operand, const char *name)
+{
+    const size_t column = operand_find(operand, text_of(name));
+    if (column != NOT_FOUND)
+        SCHEMA_WANT(&operand->schema, column);
+    return column;
+}
+
+static struct feed feed_new(struct side *side, struct operand *operand, const struct basis *basis,
+                            struct row ***end)
+{
+    struct feed feed = {
+        .side = side,
+        .basis = basis,
+        .end = end,
+        .keys = allocate(basis->keys.count + 1, sizeof *feed.keys),
+        .origin = want(operand, "origin_us"),
+        .terms = allocate(basis->figures.count, sizeof *feed.terms),
+        .drops_comm = !basis->pairs && !basis->comm && operand_is_raw_kernels(operand),
+        .key = allocate(basis->keys.count + 1, sizeof *feed.key),
+        .figures = allocate(basis->figures.count, sizeof *feed.figures),
+    };
+    for (size_t i = 0; i < basis->keys.count; i++)
+        feed.keys[i] = want(operand, basis->keys.columns[i].name);
+    for (size_t i = 0; i < UNIT_PARTS; i++)
+        feed.units[i] = want(operand, unit_columns[i].name);
+    for (size_t i = 0; i < basis->figures.count; i++) {
+        struct terms *terms = &feed.terms[i];
+        if (basis_terms(operand, &basis->figures.items[i], terms))
+            schema_want_list(&operand->schema, terms->columns, terms->count);
+        else
+            *terms = (struct terms){ { NOT_FOUND }, 1 };
+    }
+    if (feed.drops_comm) {
+        feed.name = want(operand, "name");
+        feed.type = want(operand, "type");
+        feed.core = want(operand, "core");
+    }
+    return feed;
+}
+
+static void feed_free(struct feed *feed)
+{
+    free(feed->keys);
+    free(feed->terms);
+    free(feed->key);
+    free(feed->figures);
+}
+
+/* A rank that has no kernels one by one may still have their statistics. */
+static bool read_profile(struct side *side, struct operand *kernels, const struct basis *basis,
+                         const struct options *options)
+{
+    struct operand stats = { .is_profile = true };
+    schema_init(&stats.schema, &kind_kernel_stats);
+    for (size_t i = 0; i < basis->keys.count; i++)
+        schema_want_name(&kernels->schema, text_of(basis->keys.columns[i].name));
+
+    struct row **end = &side->rows;
+    struct feed feeds[] = { feed_new(side, kernels, basis, &end),
+                            feed_new(side, &stats, basis, &end) };
+    const struct consumer consumers[] = { { &kernels->schema, &feeds[0], .take = take },
+                                          { &stats.schema, &feeds[1], .take = take } };
+    struct options one = *options;
+    one.paths = &kernels->path;
+    one.path_count = 1;
+    const bool whole = input_read(&one, consumers, COUNT_OF(consumers));
+    feed_free(&feeds[0]);
+    feed_free(&feeds[1]);
+    operand_close(&stats);
+    return whole;
+}
+
+/* Selecting by a column that a summary has lost would quietly empty it. */
+static void need_column(const struct operand *operand, const char *selected, const char *name)
+{
+    if (selected && operand_find(operand, text_of(name)) == NOT_FOUND)
+        diag_misuse("%s: --%s needs the column %s, which it lacks", operand->name, name, name);
+}
+
+static bool read_stream(struct side *side, struct operand *operand, const struct basis *basis,
+                        const struct options *options)
+{
+    struct row **end = &side->rows;
+    struct feed feed = feed_new(side, operand, basis, &end);
+    const struct consumer consumer = { &operand->schema, &feed, .take = take };
+    need_column(operand, options->selection.ranks, "rank");
+    need_column(operand, options->selection.steps, "step");
+    need_column(operand, options->selection.name, "name");
+    selection_want(&options->selection, &operand->schema);
+    struct place place = { 0 };
+    if (source_is_named_file(operand->source))
+        place = place_of_file(operand->path, &side->arena);
+    const bool whole =
+        reader_run(operand->reader, &consumer, &options->selection, place, options->jobs);
+    feed_free(&feed);
+    return whole;
+}
+
+bool side_read(struct side *side, struct operand *operand, const struct basis *basis,
+               const struct options *options)
+{
+    *side = (struct side){ .name = operand->name,
+                           .keys = groups_new(basis->keys.count, sizeof(struct row *)),
+                           .units = groups_new(UNIT_PARTS, 0) };
+    if (!operand->path || operand_is_empty(operand))
+        return true;
+    return operand->is_profile ? read_profile(side, operand, basis, options)
+                               : read_stream(side, operand, basis, options);
+}
+
+void side_free(struct side *side)
+{
+    groups_free(side->keys);
+    groups_free(side->units);
+    arena_free(&side->arena);
+}
