@@ -1,0 +1,124 @@
+/* prof-table - any records as a table for people, or in another format.
+ * Streams, a page at a time; --sort holds every record. */
+#include "diag.h"
+#include "input.h"
+#include "reshape.h"
+
+static struct {
+    bool raw, markdown, html, excel;
+    const char *bars, *jq;
+    int64_t width;
+} opt = { .width = -1 };
+
+static const struct flag flags[] = {
+    { 0, "bar", "COLS", FLAG_STRING, &opt.bars, "draw a bar beside these figures" },
+    { 0, "raw", NULL, FLAG_SWITCH, &opt.raw, "show numbers as they came: no units, no separators" },
+    { 0, "width", "N", FLAG_COUNT, &opt.width, "fit N cells, not the terminal; 0 is no limit" },
+    { 0, "jq", "EXPR", FLAG_STRING, &opt.jq, "make records of the results of a jq expression" },
+    { 0, "markdown", NULL, FLAG_SWITCH, &opt.markdown, "write a Markdown table" },
+    { 0, "html", NULL, FLAG_SWITCH, &opt.html, "write an HTML <table> element" },
+    { 0, "excel", NULL, FLAG_SWITCH, &opt.excel,
+      "write CSV that is safe to open in a spreadsheet" },
+    { 0 },
+};
+
+static const struct command command = {
+    .name = "prof-table",
+    .purpose = "show any records as a table, or convert them to another format",
+    .operands = "[FILE]...",
+    .examples = "prof-kernels run | prof-table -n 10 --bar total_us\n"
+                "prof-steps run | prof-table --sort -free_us -c rank,step,free_us --markdown\n"
+                "prof-kernels run | prof-table --jq '{type, ms: (.total_us / 1000)}' --csv\n"
+                "prof-export kernels run | prof-table --excel -o kernels.csv\n",
+    .flags = flags,
+    .without = "by,shard",
+};
+
+struct move {
+    size_t from, to;
+};
+
+struct table_run {
+    struct schema input;
+    struct {
+        struct move *items; /* from the columns of the input being read to the result's */
+        size_t count, capacity;
+    } moves;
+    struct result result;
+    struct reshape reshape;
+};
+
+/* Columns go in the header's order. The schema's differs where a selection has named some. */
+static bool begin(void *context, const struct layout *layout)
+{
+    struct table_run *run = context;
+
+    run->moves.count = 0;
+    for (size_t i = 0; i < layout->width && !opt.jq; i++) {
+        const size_t from = schema_find_exact(&run->input, layout->header[i]);
+        if (from == NOT_FOUND)
+            continue;
+        const size_t to = result_column(&run->result, layout->header[i], layout->path);
+        if (to != NOT_FOUND)
+            APPEND(&run->moves, (struct move){ from, to });
+    }
+    return true;
+}
+
+static void take(void *context, const struct record *record)
+{
+    struct table_run *run = context;
+
+    if (opt.jq) {
+        reshape_record(&run->reshape, record);
+        return;
+    }
+    for (size_t i = 0; i < run->moves.count; i++)
+        run->result.record[run->moves.items[i].to] = record->values[run->moves.items[i].from];
+    result_put(&run->result);
+}
+
+static struct table_settings choose_settings(const struct options *options)
+{
+    if (opt.markdown + opt.html + opt.excel + options->format_given > 1)
+        diag_misuse("choose one of --csv, --tsv, --ndjson, --markdown, --html and --excel");
+    if (opt.bars && (opt.excel || options->format_given))
+        diag_misuse("--bar is drawn only in a table, in Markdown and in HTML");
+
+    return (struct table_settings){
+        .style = options->format_given ? NULL
+                 : opt.markdown        ? &style_markdown
+                 : opt.html            ? &style_html
+                 : opt.excel           ? &style_excel
+                                       : &style_aligned,
+        .display = display_detect(options->output, opt.width),
+        .bars = opt.bars,
+        .raw = opt.raw,
+        .no_header = options->no_header,
+    };
+}
+
+int main(int argc, char **argv)
+{
+    static struct table_run run;
+    struct options options;
+
+    options_parse(&options, &command, argc, argv);
+    const struct table_settings settings = choose_settings(&options);
+    if (opt.jq)
+        run.reshape = (struct reshape){ query_new(opt.jq, "--jq"), &run.input, &run.result };
+    options_need_input(&options);
+
+    schema_init(&run.input, NULL);
+    run.input.takes_all = true;
+    result_open(&run.result, &options, settings);
+    input_read(&options, &(struct consumer){ &run.input, &run, .begin = begin, .take = take }, 1);
+    result_close(&run.result);
+
+    query_free(run.reshape.query);
+    arena_free(&run.reshape.arena);
+    free(run.moves.items);
+    schema_free(&run.input);
+    options_free(&options);
+    return diag_finish();
+}

@@ -1,0 +1,94 @@
+/* result.c - holds the first records back (see rows.h), so that a column which only a later input
+ * or a later result of --jq has is in the header too. */
+#include "result.h"
+
+#include "diag.h"
+#include "groups.h"
+#include "kinds.h"
+
+void result_open(struct result *result, const struct options *options,
+                 struct table_settings settings)
+{
+    *result = (struct result){
+        .options = options,
+        .settings = settings,
+        .record = allocate(MAX_COLUMNS, sizeof(struct value)),
+        .columns = groups_new(1, sizeof(size_t)),
+    };
+    schema_init(&result->schema, NULL);
+}
+
+/* Whether -c leaves the column out, so that nothing is lost with it. */
+static bool is_left_out(const struct result *result)
+{
+    const char *columns = result->options->columns;
+    return columns && *columns != '+' && strcmp(columns, "all") != 0;
+}
+
+size_t result_column(struct result *result, struct text name, const char *path)
+{
+    const struct value key = text_value(name);
+    size_t *entry = groups_get(result->columns, &key, NULL);
+
+    if (groups_count(result->columns) > MAX_COLUMNS)
+        diag_fatal("%s: more columns than the limit of %d", path, MAX_COLUMNS);
+    if (!*entry && !result->output) {
+        const char *string = text_copy(&result->schema.names, name).at;
+        *entry = schema_add(&result->schema, untyped_column(string)) + 1;
+    } else if (!*entry) {
+        *entry = NOT_FOUND;
+        if (!is_left_out(result))
+            diag_error("%s: the column \"%.*s\" first appears after the header was written, and is "
+                       "left out; put an input that has it first, or choose columns with -c",
+                       path, TEXT_ARGS(name));
+    }
+    return *entry == NOT_FOUND ? NOT_FOUND : *entry - 1;
+}
+
+static void start_output(struct result *result)
+{
+    result->output = output_open(result->options, &result->schema);
+    if (result->settings.style)
+        table_open(&result->table, result->settings, &result->schema, result->output);
+    for (size_t i = 0; i < result->first.count; i++) {
+        const struct row *row = &result->first.items[i];
+        memcpy(result->record, row->values, row->count * sizeof *row->values);
+        result_put(result);
+    }
+    rows_free(&result->first);
+}
+
+void result_put(struct result *result)
+{
+    bool enough = false;
+
+    if (result->output)
+        output_put(result->output, result->record);
+    else
+        enough = !rows_add(&result->first, result->record, result->schema.count) ||
+                 result->options->line_buffered;
+    memset(result->record, 0, result->schema.count * sizeof *result->record);
+    if (enough)
+        start_output(result);
+}
+
+void result_close(struct result *result)
+{
+    /* With no columns at all, as from an empty stream, there are none for -c or --sort to name. */
+    struct options bare = *result->options;
+    if (!result->schema.count) {
+        bare.columns = bare.sort = result->settings.bars = NULL;
+        bare.no_header = true;
+        result->options = &bare;
+    }
+
+    if (!result->output)
+        start_output(result);
+    if (result->settings.style)
+        table_close(&result->table);
+    output_close(result->output);
+    schema_free(&result->schema);
+    groups_free(result->columns);
+    free(result->record);
+    *result = (struct result){ 0 };
+}

@@ -1,0 +1,209 @@
+/* table.c - gathers records into pages, and decides how each column reads.
+ * Holds one page: see rows.h. */
+#include "table.h"
+
+#include "diag.h"
+
+#include <math.h>
+
+enum { WRITE_BYTES = 64 << 10, MOST_DECIMALS = 6 };
+
+static void add_bars(struct table *table)
+{
+    for (struct text rest = text_of(table->settings.bars), name; text_split(&rest, ',', &name);) {
+        const size_t column = schema_find(table->schema, text_trim(name));
+        if (column == NOT_FOUND)
+            diag_misuse("--bar: no column \"%.*s\"; --list-columns names them", TEXT_ARGS(name));
+
+        /* It goes after its figure, or last if the figure is not shown. */
+        APPEND(&table->fields, (struct field){ 0 });
+        struct field *fields = table->fields.items;
+        size_t at = table->fields.count - 1;
+        for (size_t i = 0; i < at; i++)
+            if (fields[i].column == column)
+                at = i + 1;
+        memmove(fields + at + 1, fields + at, (table->fields.count - 1 - at) * sizeof *fields);
+        fields[at] = (struct field){ .column = column, .is_bar = true };
+    }
+}
+
+static void settle_field(const struct table *table, struct field *field)
+{
+    const char *name = table->schema->columns[field->column].name;
+    size_t numbers = 0, texts = 0;
+
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct value value = table->rows.items[i].values[field->column];
+        double number;
+        if (value_number(value, &number)) {
+            numbers++;
+            field->least = fmin(field->least, number);
+            field->most = fmax(field->most, number);
+        } else {
+            texts += known(value);
+        }
+    }
+    if (field->is_bar) {
+        if (texts && !numbers)
+            diag_misuse("--bar: the column \"%s\" holds text, not numbers", name);
+        return;
+    }
+
+    field->measure = measure_of(name);
+    field->numeric = numbers > texts || (!texts && field->measure >= MEASURE_TIME);
+    if (table->settings.raw || !field->numeric ||
+        (field->measure != MEASURE_BYTES && is_date(field->most)))
+        field->measure = MEASURE_LABEL;
+    field->heading = field->measure == MEASURE_LABEL ? text_of(name) : measure_heading(name);
+}
+
+/* Two headings that would read the same, as for free_us and free_pct, are told apart. */
+static void distinguish_headings(struct table *table)
+{
+    struct field *fields = table->fields.items;
+
+    for (size_t i = 0; i < table->fields.count; i++) {
+        for (size_t j = 0; j < table->fields.count && fields[i].measure >= MEASURE_TIME; j++) {
+            if (i == j || !text_equal(fields[i].heading, fields[j].heading))
+                continue;
+            if (fields[j].measure < fields[i].measure)
+                fields[i].heading = text_of(table->schema->columns[fields[i].column].name);
+        }
+    }
+}
+
+static void write_text(struct table *table)
+{
+    output_write(table->output, buffer_text(&table->text));
+    table->text.length = 0;
+}
+
+static void write_page(struct table *table)
+{
+    if (!table->continued) {
+        for (size_t i = 0; i < table->fields.count; i++)
+            settle_field(table, &table->fields.items[i]);
+        distinguish_headings(table);
+    }
+    table->settings.style->page(table);
+    write_text(table);
+    rows_clear(&table->rows);
+    table->continued = true;
+}
+
+static void add_record(void *context, const struct value *record)
+{
+    struct table *table = context;
+    if (!rows_add(&table->rows, record, table->schema->count))
+        write_page(table);
+}
+
+void table_open(struct table *table, struct table_settings settings, const struct schema *schema,
+                struct output *output)
+{
+    size_t count;
+    const size_t *columns = output_columns(output, &count);
+
+    *table = (struct table){ .settings = settings, .schema = schema, .output = output };
+    for (size_t i = 0; i < count; i++)
+        APPEND(&table->fields, (struct field){ .column = columns[i] });
+    if (settings.bars)
+        add_bars(table);
+    output_divert(output, add_record, table);
+}
+
+void table_close(struct table *table)
+{
+    output_drain(table->output);
+    if (table->rows.count || (!table->continued && table->fields.count && !diag_failed()))
+        write_page(table);
+    if (table->continued && table->settings.style->end) {
+        table->settings.style->end(table);
+        write_text(table);
+    }
+    rows_free(&table->rows);
+    free(table->fields.items);
+    buffer_free(&table->text);
+    buffer_free(&table->cell);
+}
+
+void table_end_line(struct table *table)
+{
+    display_end_line(&table->text);
+    if (table->text.length >= WRITE_BYTES)
+        write_text(table);
+}
+
+struct extent bar_extent(const struct field *field, struct value value)
+{
+    /* Halved, so that the widest scale still fits in a double. */
+    const double least = field->least / 2, span = field->most / 2 - least;
+    double number;
+
+    if (!value_number(value, &number))
+        return (struct extent){ 0 };
+    const double shown = fmax(field->least, fmin(field->most, number));
+    return (struct extent){
+        .from = span > 0 ? (fmin(shown, 0) / 2 - least) / span : 0,
+        .to = span > 0 ? (fmax(shown, 0) / 2 - least) / span : 0,
+        .negative = number < 0,
+        .clipped = shown != number,
+    };
+}
+
+static void append_bar(struct buffer *cell, struct extent extent, bool unicode)
+{
+    const double zero = extent.negative ? extent.to : extent.from;
+    const size_t axis = (size_t)lround(zero * BAR_WIDTH);
+    const double length = (extent.to - extent.from) * BAR_WIDTH;
+
+    if (extent.negative) {
+        const size_t cells = MIN((size_t)lround(length), axis);
+        display_repeat(cell, " ", axis - cells);
+        buffer_add_string(cell, extent.clipped ? "<" : "");
+        display_repeat(cell, unicode ? "▒" : "=", cells - (cells && extent.clipped));
+    } else {
+        const double cells = fmin(length, (double)(BAR_WIDTH - axis));
+        display_repeat(cell, " ", axis);
+        display_bar(cell, fmax(cells - extent.clipped, 0), unicode);
+        buffer_add_string(cell, extent.clipped ? ">" : "");
+    }
+}
+
+/* A number keeps the digits that it came with, unless they are the dust of a division. */
+static void append_number(struct buffer *cell, struct text digits, double number)
+{
+    const char *point = memchr(digits.at, '.', digits.length);
+
+    if (point && digits.at + digits.length - point > MOST_DECIMALS + 1)
+        display_figure(cell, MEASURE_NUMBER, number);
+    else
+        display_grouped(cell, digits);
+}
+
+struct text table_cell(struct table *table, const struct field *field, const struct row *row)
+{
+    const struct value value = row->values[field->column];
+    struct buffer *cell = &table->cell;
+    double number;
+
+    cell->length = 0;
+    if (field->is_bar)
+        append_bar(cell, bar_extent(field, value), table->settings.display.unicode);
+    else if (field->measure == MEASURE_LABEL || !value_number(value, &number) ||
+             (field->measure == MEASURE_TIME && is_date(number)))
+        visible_append(cell, value_text(value));
+    else if (field->measure == MEASURE_NUMBER)
+        append_number(cell, value_text(value), number);
+    else
+        display_figure(cell, field->measure, number);
+    return buffer_text(cell);
+}
+
+struct text table_heading(struct table *table, const struct field *field)
+{
+    table->cell.length = 0;
+    if (!field->is_bar)
+        visible_append(&table->cell, field->heading);
+    return buffer_text(&table->cell);
+}

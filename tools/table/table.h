@@ -1,0 +1,74 @@
+/* table.h - the formats that prof-table has beyond CSV, TSV and NDJSON. */
+#ifndef PROF_TABLE_TABLE_H
+#define PROF_TABLE_TABLE_H
+
+#include "display.h"
+#include "output.h"
+#include "rows.h"
+
+enum { BAR_WIDTH = 20 };
+
+struct table;
+
+/* One way of writing a table. Each function appends to table->text; the last is optional. */
+struct style {
+    /* Called for each page of rows, and once even if there are none. */
+    void (*page)(struct table *table);
+    void (*end)(struct table *table);
+};
+
+extern const struct style style_aligned, style_markdown, style_html, style_excel;
+
+struct table_settings {
+    const struct style *style;
+    struct display display;
+    const char *bars; /* columns, between commas */
+    bool raw, no_header;
+};
+
+/* A column as it is shown. The first page settles everything but its width. */
+struct field {
+    size_t column; /* in the schema */
+    struct text heading;
+    enum measure measure; /* MEASURE_LABEL shows values as they came */
+    bool numeric, is_bar;
+    double least, most; /* the ends of a bar's scale, which includes zero */
+    size_t width;
+};
+
+struct table {
+    struct table_settings settings;
+    const struct schema *schema;
+    struct output *output;
+    struct {
+        struct field *items;
+        size_t count, capacity;
+    } fields;
+    struct rows rows; /* the page */
+    bool continued;   /* it is not the first */
+    struct buffer text, cell;
+};
+
+/* Takes over the records of `output`. */
+void table_open(struct table *table, struct table_settings settings, const struct schema *schema,
+                struct output *output);
+/* Writes what is left. The output stays open. */
+void table_close(struct table *table);
+
+/* The rest is for the styles. Text lasts until the next call. */
+
+/* Safe for a terminal; empty if the value is unknown. */
+struct text table_cell(struct table *table, const struct field *field, const struct row *row);
+struct text table_heading(struct table *table, const struct field *field);
+/* Ends a line of table->text, which is written out once there is enough of it. */
+void table_end_line(struct table *table);
+
+/* A bar's ends, as parts of the whole scale. */
+struct extent {
+    double from, to;
+    bool negative, clipped;
+};
+
+struct extent bar_extent(const struct field *field, struct value value);
+
+#endif
