@@ -1,0 +1,21 @@
+/* chart.h - the pictures that prof-plot draws. */
+#ifndef PROF_PLOT_CHART_H
+#define PROF_PLOT_CHART_H
+
+#include "picture.h"
+
+struct chart {
+    /* Completes the mapping by the first record, and returns the state that the others take. */
+    void *(*open)(struct mapping *mapping, const struct value *first);
+    void (*take)(void *state, const struct record *record);
+    /* Also frees the state. `top` is --top, or 0. False, with nothing drawn, if there is no figure.
+     */
+    bool (*draw)(void *state, struct picture *picture, size_t top);
+};
+
+extern const struct chart chart_line, chart_bars, chart_heat;
+
+/* Reads the operands, and writes their events. */
+void write_trace(const struct options *options, struct outfile *file);
+
+#endif

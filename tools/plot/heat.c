@@ -1,0 +1,204 @@
+/* heat.c - gathers a figure for each row and column, and fits them to the picture.
+ * Holds the cells that have a figure, and no record. */
+#include "heat.h"
+
+#include "chart.h"
+
+#include <math.h>
+
+enum { MOST_NAMES = 32, NAMED_LINKS = 4 };
+
+static const struct preset presets[] = {
+    { "src,dst", { "dst", "src" } },
+    { "rank,step,computing_us", { "step", "rank", "computing_us" }, FOLD_MEAN },
+    { "rank,type", { "rank", "type" } },
+    { "rank,name", { "rank", "name" } },
+    { "rank,op", { "rank", "op" } },
+    { "rank,step", { "step", "rank" } },
+    { 0 },
+};
+
+struct heat_chart {
+    struct grid grid;
+    size_t slow; /* the column, or NOT_FOUND */
+};
+
+static void *open_chart(struct mapping *mapping, const struct value *first)
+{
+    mapping_apply(mapping, presets);
+    mapping_guess_labels(mapping, ROLE_Y, first, 1);
+    mapping_guess_labels(mapping, ROLE_X, first, 1);
+    mapping_guess_number(mapping, ROLE_X, first);
+    mapping_guess_number(mapping, ROLE_Y, first);
+    mapping_guess_figures(mapping, ROLE_Z, first, 1);
+    mapping_require(mapping, ROLE_X, 1, SIZE_MAX);
+    mapping_require(mapping, ROLE_Y, 1, SIZE_MAX);
+    mapping_require(mapping, ROLE_Z, 1, 1);
+    mapping_measure(mapping, ROLE_Z);
+
+    struct heat_chart *chart = allocate(1, sizeof *chart);
+    grid_open(&chart->grid, mapping, ROLE_Y, ROLE_X);
+    chart->slow = mapping_find(mapping, "slow");
+    return chart;
+}
+
+static bool says_yes(struct value value)
+{
+    const struct text text = value_text(value);
+    return text_is(text, "true") || text_is(text, "yes") || text_is(text, "1");
+}
+
+static void take(void *state, const struct record *record)
+{
+    struct heat_chart *chart = state;
+    struct cell *cell =
+        grid_add(&chart->grid, record, chart->grid.mapping->roles[ROLE_Z].items[0], 0);
+
+    if (cell && chart->slow != NOT_FOUND)
+        cell->flagged |= says_yes(record->values[chart->slow]);
+}
+
+/* Neighbouring ranks can share a tile. Names have no neighbours, so the lightest are left out. */
+static struct side fit_side(struct labels *labels, size_t limit, size_t top)
+{
+    struct side side = { labels, labels_count(labels), .per_tile = 1 };
+
+    if (labels->numeric) {
+        labels_sort(labels);
+        while (side.per_tile * limit < side.shown)
+            side.per_tile *= 2;
+    } else {
+        side.shown = MIN(side.shown, top ? top : MIN(limit, MOST_NAMES));
+        labels_prefer_heaviest(labels, side.shown);
+    }
+    side.tiles = (side.shown + side.per_tile - 1) / side.per_tile;
+    return side;
+}
+
+/* Which of two cells a tile shows: the one that a reader is looking for. */
+static bool outranks(const struct heat *heat, enum fold fold, const struct cell *a,
+                     const struct cell *b)
+{
+    if (a->flagged != b->flagged)
+        return a->flagged;
+    if (heat_is_apart(heat, a) != heat_is_apart(heat, b))
+        return heat_is_apart(heat, b);
+    return fold == FOLD_MIN ? a->folded < b->folded : a->folded > b->folded;
+}
+
+static void lay_tiles(struct heat *heat, const struct grid *grid)
+{
+    const size_t count = heat->rows.tiles * heat->columns.tiles;
+
+    heat->tiles = allocate(count, sizeof *heat->tiles);
+    for (size_t i = 0; i < grid_count(grid); i++) {
+        const struct cell *cell = grid_at(grid, i);
+        const size_t row = cell->row->position, column = cell->column->position;
+        if (row >= heat->rows.shown || column >= heat->columns.shown)
+            continue;
+        const struct cell **tile = &heat->tiles[row / heat->rows.per_tile * heat->columns.tiles +
+                                                column / heat->columns.per_tile];
+        if (!*tile || outranks(heat, grid->mapping->fold, cell, *tile))
+            *tile = cell;
+    }
+
+    heat->least = INFINITY;
+    heat->most = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        if (heat->tiles[i] && !heat_is_apart(heat, heat->tiles[i])) {
+            heat->least = fmin(heat->least, heat->tiles[i]->folded);
+            heat->most = fmax(heat->most, heat->tiles[i]->folded);
+        }
+    }
+    /* From zero, or mere noise between equal links would look like a difference. */
+    heat->least = fmin(heat->least, 0);
+    heat->most = fmax(heat->most, 0);
+}
+
+/* A card copies to itself many times faster than over any link, which would pale all the links. */
+static bool has_local_copies(const struct grid *grid)
+{
+    bool on = false, off = false;
+
+    if (!text_is(grid->rows.title, "src") || !text_is(grid->columns.title, "dst"))
+        return false;
+    for (size_t i = 0; i < grid_count(grid); i++) {
+        const struct cell *cell = grid_at(grid, i);
+        *(text_equal(cell->row->bare, cell->column->bare) ? &on : &off) = true;
+    }
+    return on && off;
+}
+
+static void note_slow_links(const struct heat *heat, const struct grid *grid,
+                            struct picture *picture)
+{
+    struct buffer names = { 0 };
+    size_t count = 0;
+
+    for (size_t i = 0; i < grid_count(grid); i++) {
+        const struct cell *cell = grid_at(grid, i);
+        if (cell->flagged && count++ < NAMED_LINKS)
+            buffer_printf(&names, "%s%.*s to %.*s (%s)", count > 1 ? ", " : "",
+                          TEXT_ARGS(cell->row->bare), TEXT_ARGS(cell->column->bare),
+                          picture_figure(picture, heat->measure, cell->folded));
+    }
+    if (count > NAMED_LINKS)
+        buffer_printf(&names, " and %zu more", count - NAMED_LINKS);
+    if (count)
+        picture_note(picture, "Slow, marked %s: %s.", picture->svg ? "in red" : "with !",
+                     buffer_string(&names));
+    buffer_free(&names);
+}
+
+static void note_side(struct side side, const char *what, struct picture *picture)
+{
+    if (side.shown < labels_count(side.labels))
+        picture_note(picture, "The largest %zu of %zu %s; --top sets how many.", side.shown,
+                     labels_count(side.labels), what);
+}
+
+static void draw_all(struct grid *grid, struct picture *picture, size_t top)
+{
+    struct heat heat = { .measure = grid->mapping->measure,
+                         .apart_diagonal = has_local_copies(grid) };
+    struct buffer title = { 0 };
+
+    heat.rows = fit_side(&grid->rows, heat_row_limit(picture), top);
+    const size_t limit = heat_column_limit(picture, &heat);
+    heat.columns = fit_side(&grid->columns, limit, MIN(top, limit));
+    lay_tiles(&heat, grid);
+
+    mapping_describe(grid->mapping, ROLE_Z, &title);
+    buffer_printf(&title, " by %.*s and %.*s", TEXT_ARGS(grid->rows.title),
+                  TEXT_ARGS(grid->columns.title));
+    grid_describe_fold(grid, &title);
+    picture_title(picture, buffer_text(&title));
+    draw_heat(&heat, picture);
+
+    if (heat.rows.per_tile * heat.columns.per_tile > 1)
+        picture_note(picture, "A tile shows the %s of %zu by %zu cells.",
+                     grid->mapping->fold == FOLD_MIN ? "lowest" : "highest", heat.rows.per_tile,
+                     heat.columns.per_tile);
+    else if (heat.apart_diagonal)
+        picture_note(picture, "The diagonal, a card's copies to itself, is left out of the scale.");
+    note_side(heat.rows, "rows", picture);
+    note_side(heat.columns, "columns", picture);
+    note_slow_links(&heat, grid, picture);
+    buffer_free(&title);
+    free(heat.tiles);
+}
+
+static bool draw(void *state, struct picture *picture, size_t top)
+{
+    struct heat_chart *chart = state;
+    const bool drawn = grid_count(&chart->grid);
+
+    grid_finish(&chart->grid);
+    if (drawn)
+        draw_all(&chart->grid, picture, top);
+    grid_close(&chart->grid);
+    free(chart);
+    return drawn;
+}
+
+const struct chart chart_heat = { open_chart, take, draw };

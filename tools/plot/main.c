@@ -1,0 +1,196 @@
+/* prof-plot - any records as a picture in the terminal or in SVG, or as a trace for Perfetto.
+ * A picture holds its bars, cells or thinned curves; a trace holds every event. */
+#include "chart.h"
+#include "diag.h"
+#include "input.h"
+#include "svg.h"
+
+enum view_index { VIEW_AUTO, VIEW_LINE, VIEW_BARS, VIEW_HEAT, VIEW_TRACE };
+
+static const struct view views[] = {
+    [VIEW_AUTO] = { "auto", "whichever of line, bars and heat suits the columns" },
+    [VIEW_LINE] = { "line", "a curve for each series, thinned so that its peaks stay" },
+    [VIEW_BARS] = { "bars", "a stacked bar for each rank or name" },
+    [VIEW_HEAT] = { "heat", "a figure by rows and columns, such as source by destination" },
+    [VIEW_TRACE] = { "trace", "kernels, calls and tensors as Chrome trace events, for Perfetto" },
+    { 0 },
+};
+
+static struct {
+    const char *roles[ROLE_COUNT], *fold, *title;
+    bool svg;
+    int64_t width, height, top;
+} opt = { .width = -1 };
+
+#define PICTURES "auto,line,bars,heat"
+
+static const struct flag flags[] = {
+    { 'x', "x", "COLS", FLAG_STRING, &opt.roles[ROLE_X],
+      "a line's position, a bar's label, a heat map's column", PICTURES },
+    { 'y', "y", "COLS", FLAG_STRING, &opt.roles[ROLE_Y],
+      "the figures of lines and bars; a heat map's row", PICTURES },
+    { 'z', "z", "COL", FLAG_STRING, &opt.roles[ROLE_Z], "a heat map's figure", "auto,heat" },
+    { 0, "series", "COLS", FLAG_STRING, &opt.roles[ROLE_SERIES],
+      "a line, or a part of each bar, for each value; or none", "auto,line,bars" },
+    { 0, "fold", "HOW", FLAG_STRING, &opt.fold,
+      "sum, mean, min or max of the records of one bar or cell", "auto,bars,heat" },
+    { 'n', "top", "N", FLAG_COUNT, &opt.top, "keep the N largest bars, or named rows and columns",
+      "auto,bars,heat" },
+    { 0, "svg", NULL, FLAG_SWITCH, &opt.svg, "write SVG; so does -o NAME.svg", PICTURES },
+    { 0, "title", "TEXT", FLAG_STRING, &opt.title, "the title; empty for none", PICTURES },
+    { 0, "width", "N", FLAG_COUNT, &opt.width, "in cells, or in pixels for SVG", PICTURES },
+    { 0, "height", "N", FLAG_COUNT, &opt.height, "of the area inside the axes, likewise",
+      PICTURES },
+    { 0 },
+};
+
+static const struct command command = {
+    .name = "prof-plot",
+    .purpose = "draw any records in the terminal or as SVG, or make a trace of them",
+    .examples = "prof-memory curve run -r 0 | prof-plot line\n"
+                "prof-steps run | prof-plot bars --svg > steps.svg\n"
+                "prof-comm links run | prof-plot heat\n"
+                "prof-kernels run -g rank,type | prof-plot bars -x rank -y total_us --series type\n"
+                "prof-plot trace run -r 0 > trace.json\n",
+    .views = views,
+    .flags = flags,
+    .without = "by,columns,list-columns,sort,csv,tsv,ndjson,no-header,line-buffered",
+};
+
+struct plot_run {
+    size_t view;
+    enum fold fold;
+    struct schema schema;
+    struct mapping mapping; /* has a schema from the first input on */
+    const struct chart *chart;
+    void *state; /* the chart's, from the first record on */
+};
+
+static const struct chart *choose_chart(size_t view, const struct mapping *mapping)
+{
+    if (view != VIEW_AUTO)
+        return view == VIEW_LINE ? &chart_line : view == VIEW_BARS ? &chart_bars : &chart_heat;
+    if (opt.roles[ROLE_Z] || (mapping_has(mapping, "src,dst") && !opt.roles[ROLE_SERIES]))
+        return &chart_heat;
+    if (mapping->roles[ROLE_X].count)
+        return measure_of(mapping_name(mapping, mapping->roles[ROLE_X].items[0])) >= MEASURE_TIME
+                   ? &chart_line
+                   : &chart_bars;
+    return mapping_has(mapping, "time_us,bytes") || mapping_has(mapping, "node,bytes") ||
+                   mapping_has(mapping, "time_us,origin_us")
+               ? &chart_line
+               : &chart_bars;
+}
+
+static bool begin(void *context, const struct layout *layout)
+{
+    struct plot_run *run = context;
+
+    if (layout->kind && layout->vendor && !opt.roles[ROLE_Y]) {
+        diag_error("%s: a profiler's file of %s; pass it through `prof-export %s`, or name its "
+                   "columns with -x and -y",
+                   layout->path, layout->kind->name, layout->kind->name);
+        return false;
+    }
+    if (run->state || !layout->width)
+        return !layout->width || mapping_fits(&run->mapping, layout);
+
+    mapping_close(&run->mapping);
+    mapping_open(&run->mapping, &run->schema, layout);
+    run->mapping.fold = run->fold;
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        if (opt.roles[role])
+            mapping_choose(&run->mapping, role, opt.roles[role]);
+    run->chart = choose_chart(run->view, &run->mapping);
+    return true;
+}
+
+static void take(void *context, const struct record *record)
+{
+    struct plot_run *run = context;
+
+    if (!run->state)
+        run->state = run->chart->open(&run->mapping, record->values);
+    run->chart->take(run->state, record);
+}
+
+static enum fold choose_fold(void)
+{
+    if (!opt.fold)
+        return FOLD_BY_NAME;
+    for (enum fold fold = FOLD_SUM; fold <= FOLD_MAX; fold++)
+        if (strcmp(opt.fold, fold_names[fold]) == 0)
+            return fold;
+    diag_misuse("--fold: expected sum, mean, min or max, found \"%s\"", opt.fold);
+}
+
+static size_t checked_size(const char *flag, int64_t size, int64_t least)
+{
+    if (size < least || size > MAX_DISPLAY_WIDTH)
+        diag_misuse("%s: expected %d to %d for this format", flag, (int)least, MAX_DISPLAY_WIDTH);
+    return (size_t)size;
+}
+
+static struct picture choose_picture(const struct options *options)
+{
+    enum { LEAST_CELLS = 30, USUAL_CELLS = 80, LEAST_ROWS = 4 };
+    enum { LEAST_PIXELS = 320, USUAL_PIXELS = 860, LEAST_PIXEL_ROWS = 100 };
+    const bool svg = opt.svg || (options->output && text_ends(text_of(options->output), ".svg"));
+    const struct display display = display_detect(options->output, -1);
+    struct picture picture = {
+        .svg = svg,
+        .unicode = svg || display.unicode,
+        .color = !svg && display.color,
+        .width = svg             ? USUAL_PIXELS
+                 : display.width ? MAX(display.width, LEAST_CELLS)
+                                 : USUAL_CELLS,
+        .title = opt.title,
+        .y = SVG_MARGIN,
+    };
+
+    if (opt.width >= 0)
+        picture.width = checked_size("--width", opt.width, svg ? LEAST_PIXELS : LEAST_CELLS);
+    if (opt.height)
+        picture.height = checked_size("--height", opt.height, svg ? LEAST_PIXEL_ROWS : LEAST_ROWS);
+    return picture;
+}
+
+static void write_picture(const struct options *options, struct outfile *file)
+{
+    struct plot_run run = { .view = options->view, .fold = choose_fold() };
+    struct picture picture = choose_picture(options);
+
+    schema_init(&run.schema, NULL);
+    run.schema.takes_all = true;
+    input_read(options, &(struct consumer){ &run.schema, &run, .begin = begin, .take = take }, 1);
+
+    if (run.state && run.chart->draw(run.state, &picture, (size_t)opt.top)) {
+        picture_write(&picture, file);
+    } else if (!diag_failed()) {
+        picture_title(&picture, text_of(""));
+        picture_note(&picture, "Nothing to draw: %s.",
+                     run.state ? "every figure is unknown" : "no records");
+        picture_write(&picture, file);
+    }
+    buffer_free(&picture.scratch);
+    mapping_close(&run.mapping);
+    schema_free(&run.schema);
+}
+
+int main(int argc, char **argv)
+{
+    struct options options;
+
+    options_parse(&options, &command, argc, argv);
+    options_need_input(&options);
+    struct outfile *file = outfile_open(options.output);
+    if (file) {
+        if (options.view == VIEW_TRACE)
+            write_trace(&options, file);
+        else
+            write_picture(&options, file);
+        outfile_close(file, !diag_failed());
+    }
+    options_free(&options);
+    return diag_finish();
+}

@@ -1,0 +1,266 @@
+/* mapping.c - chooses the columns to draw. Holds a few lists of their indexes. */
+#include "mapping.h"
+
+#include "diag.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+const char *const fold_names[] = { "", "sum", "mean", "min", "max", NULL };
+
+static const char *const role_flags[] = { "-x", "-y", "-z", "--series" };
+
+/* Sums of such figures still fit in a double. */
+#define LARGEST_FIGURE 1e100
+
+static bool lists(const struct keys *keys, size_t column)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        if (keys->items[i] == column)
+            return true;
+    return false;
+}
+
+static struct keys header_columns(const struct schema *schema, const struct layout *layout)
+{
+    struct keys columns = { 0 };
+
+    for (size_t i = 0; i < layout->width; i++) {
+        const size_t column = schema_find(schema, layout->header[i]);
+        if (column != NOT_FOUND)
+            APPEND(&columns, column);
+    }
+    return columns;
+}
+
+void mapping_open(struct mapping *mapping, const struct schema *schema, const struct layout *layout)
+{
+    *mapping = (struct mapping){ .schema = schema, .header = header_columns(schema, layout) };
+}
+
+void mapping_close(struct mapping *mapping)
+{
+    free(mapping->header.items);
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        free(mapping->roles[role].items);
+}
+
+const char *mapping_name(const struct mapping *mapping, size_t column)
+{
+    return mapping->schema->columns[column].name;
+}
+
+static size_t find(const struct mapping *mapping, struct text name)
+{
+    const size_t column = schema_find(mapping->schema, name);
+    return lists(&mapping->header, column) ? column : NOT_FOUND;
+}
+
+size_t mapping_find(const struct mapping *mapping, const char *name)
+{
+    return find(mapping, text_of(name));
+}
+
+bool mapping_has(const struct mapping *mapping, const char *names)
+{
+    for (struct text rest = text_of(names), name; text_split(&rest, ',', &name);)
+        if (find(mapping, name) == NOT_FOUND)
+            return false;
+    return true;
+}
+
+static bool is_taken(const struct mapping *mapping, size_t column)
+{
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        if (lists(&mapping->roles[role], column))
+            return true;
+    return false;
+}
+
+bool mapping_fits(const struct mapping *mapping, const struct layout *layout)
+{
+    const struct keys columns = header_columns(mapping->schema, layout);
+    bool fits = true;
+
+    for (size_t i = 0; i < mapping->header.count && fits; i++) {
+        const size_t column = mapping->header.items[i];
+        fits = !is_taken(mapping, column) || lists(&columns, column);
+        if (!fits)
+            diag_error("%s: no column \"%s\", which is drawn for the first input", layout->path,
+                       mapping_name(mapping, column));
+    }
+    free(columns.items);
+    return fits;
+}
+
+static _Noreturn void refuse(const struct mapping *mapping, enum role role, const char *fault,
+                             struct text name)
+{
+    static struct buffer names; /* still reachable at exit */
+
+    for (size_t i = 0; i < mapping->header.count; i++)
+        buffer_printf(&names, "%s%s", i ? "," : "",
+                      mapping_name(mapping, mapping->header.items[i]));
+    diag_misuse("%s: %s%.*s; the records have %s", role_flags[role], fault, TEXT_ARGS(name),
+                buffer_string(&names));
+}
+
+void mapping_choose(struct mapping *mapping, enum role role, const char *names)
+{
+    mapping->settled[role] = true;
+    if (strcmp(names, "none") == 0)
+        return;
+    for (struct text rest = text_of(names), name; text_split(&rest, ',', &name);) {
+        const size_t column = find(mapping, text_trim(name));
+        if (column == NOT_FOUND)
+            refuse(mapping, role, "no column named ", name);
+        APPEND(&mapping->roles[role], column);
+    }
+}
+
+static void offer(struct mapping *mapping, enum role role, size_t column)
+{
+    if (column != NOT_FOUND && !is_taken(mapping, column)) {
+        APPEND(&mapping->roles[role], column);
+        mapping->settled[role] = true;
+    }
+}
+
+void mapping_apply(struct mapping *mapping, const struct preset *presets)
+{
+    while (presets->needs && !mapping_has(mapping, presets->needs))
+        presets++;
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        if (mapping->settled[role] || !presets->roles[role])
+            continue;
+        for (struct text rest = text_of(presets->roles[role]), name; text_split(&rest, ',', &name);)
+            offer(mapping, role, find(mapping, name));
+    }
+    if (mapping->fold == FOLD_BY_NAME)
+        mapping->fold = presets->fold;
+}
+
+static bool is_figure(const struct mapping *mapping, const struct value *record, size_t column)
+{
+    const enum measure measure = measure_of(mapping_name(mapping, column));
+    double number;
+
+    if (value_number(record[column], &number))
+        return measure != MEASURE_LABEL && !(measure == MEASURE_TIME && is_date(number));
+    return measure >= MEASURE_TIME;
+}
+
+void mapping_guess_labels(struct mapping *mapping, enum role role, const struct value *record,
+                          size_t most)
+{
+    if (mapping->settled[role])
+        return;
+    for (size_t i = 0; i < mapping->header.count && mapping->roles[role].count < most; i++) {
+        const size_t column = mapping->header.items[i];
+        if (is_figure(mapping, record, column))
+            break;
+        offer(mapping, role, column);
+    }
+}
+
+void mapping_guess_number(struct mapping *mapping, enum role role, const struct value *record)
+{
+    double number;
+
+    for (size_t i = 0; i < mapping->header.count && !mapping->settled[role]; i++)
+        if (value_number(record[mapping->header.items[i]], &number))
+            offer(mapping, role, mapping->header.items[i]);
+}
+
+void mapping_guess_figures(struct mapping *mapping, enum role role, const struct value *record,
+                           size_t most)
+{
+    static const char main_figures[] = "caused_us,step_us,total_us,gb_per_s,elapsed_us,bytes,"
+                                       "duration_us,allocated_bytes,reserved_bytes";
+    const struct keys *chosen = &mapping->roles[role];
+
+    for (size_t i = 0; i < mapping->header.count && !mapping->settled[role]; i++)
+        if (text_starts(text_of(mapping_name(mapping, mapping->header.items[i])), "delta_"))
+            offer(mapping, role, mapping->header.items[i]);
+    for (struct text rest = text_of(main_figures), name;
+         !mapping->settled[role] && text_split(&rest, ',', &name);)
+        offer(mapping, role, find(mapping, name));
+    if (mapping->settled[role])
+        return;
+
+    for (size_t i = 0; i < mapping->header.count && chosen->count < most; i++) {
+        const size_t column = mapping->header.items[i];
+        if (is_figure(mapping, record, column) &&
+            (!chosen->count || measure_of(mapping_name(mapping, column)) ==
+                                   measure_of(mapping_name(mapping, chosen->items[0]))))
+            offer(mapping, role, column);
+    }
+}
+
+void mapping_require(const struct mapping *mapping, enum role role, size_t least, size_t most)
+{
+    if (mapping->roles[role].count < least)
+        refuse(mapping, role, "no column suits, so name one", text_of(""));
+    if (mapping->roles[role].count > most)
+        diag_misuse("%s: this chart takes %s", role_flags[role], most ? "one column" : "none");
+}
+
+/* Only amounts add up: a sum of means or of rates means nothing. */
+static enum fold natural_fold(const char *name)
+{
+    static const struct {
+        const char *part;
+        enum fold fold;
+    } folds[] = {
+        { "max_", FOLD_MAX },     { "min_", FOLD_MIN },      { "allocated", FOLD_MAX },
+        { "reserved", FOLD_MAX }, { "active", FOLD_MAX },    { "_per_", FOLD_MIN },
+        { "relative", FOLD_MIN }, { "mean_", FOLD_MEAN },    { "stddev", FOLD_MEAN },
+        { "p50_", FOLD_MEAN },    { "variance", FOLD_MEAN }, { "p95_", FOLD_MEAN },
+        { "p99_", FOLD_MEAN },    { "tflops", FOLD_MEAN },   { "speedup", FOLD_MEAN },
+        { "share_", FOLD_SUM },   { "_pct", FOLD_MEAN },     { "_ratio", FOLD_MEAN },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(folds); i++)
+        if (strstr(name, folds[i].part))
+            return folds[i].fold;
+    return FOLD_SUM;
+}
+
+void mapping_measure(struct mapping *mapping, enum role role)
+{
+    const struct keys *figures = &mapping->roles[role];
+    const char *first = mapping_name(mapping, figures->items[0]);
+
+    mapping->measure = MAX(measure_of(first), MEASURE_NUMBER);
+    for (size_t i = 1; i < figures->count; i++) {
+        const char *name = mapping_name(mapping, figures->items[i]);
+        if (MAX(measure_of(name), MEASURE_NUMBER) != mapping->measure)
+            diag_misuse("%s: %s and %s have different units, and cannot share an axis",
+                        role_flags[role], first, name);
+    }
+    if (mapping->fold == FOLD_BY_NAME)
+        mapping->fold = natural_fold(first);
+}
+
+bool mapping_figure(const struct mapping *mapping, const struct record *record, size_t column,
+                    double *number)
+{
+    const struct value value = record->values[column];
+
+    if (value_number(value, number) && fabs(*number) < LARGEST_FIGURE)
+        return true;
+    if (known(value) && !text_is_nocase(value_text(value), "N/A"))
+        diag_bad("%s:%" PRIu64 ": %s: expected a number to draw, found \"%.*s\"", record->path,
+                 record->line, mapping_name(mapping, column), (int)MIN(value.length, 60), value.at);
+    return false;
+}
+
+void mapping_describe(const struct mapping *mapping, enum role role, struct buffer *title)
+{
+    const struct keys *columns = &mapping->roles[role];
+
+    for (size_t i = 0; i < columns->count; i++) {
+        buffer_add_string(title, i ? ", " : "");
+        visible_append(title, measure_heading(mapping_name(mapping, columns->items[i])));
+    }
+}

@@ -1,0 +1,69 @@
+/* mapping.h - which columns a chart draws: those on the command line, else those that suit. */
+#ifndef PROF_PLOT_MAPPING_H
+#define PROF_PLOT_MAPPING_H
+
+#include "display.h"
+#include "options.h"
+#include "reader.h"
+
+enum role { ROLE_X, ROLE_Y, ROLE_Z, ROLE_SERIES, ROLE_COUNT };
+
+/* How records that fall on the same bar or cell become one figure. */
+enum fold { FOLD_BY_NAME, FOLD_SUM, FOLD_MEAN, FOLD_MIN, FOLD_MAX };
+
+extern const char *const fold_names[];
+
+#define PLACE "rank,capture,device"
+
+/* How to draw records that have all the columns of `needs`. A list of them ends in a zeroed one. */
+struct preset {
+    const char *needs;
+    const char *roles[ROLE_COUNT]; /* columns that the records lack are passed over */
+    enum fold fold;
+};
+
+struct mapping {
+    const struct schema *schema;
+    struct keys header; /* the first input's columns, in its order */
+    struct keys roles[ROLE_COUNT];
+    bool settled[ROLE_COUNT];
+    enum fold fold;
+    enum measure measure; /* of the figures */
+};
+
+void mapping_open(struct mapping *mapping, const struct schema *schema,
+                  const struct layout *layout);
+void mapping_close(struct mapping *mapping);
+
+const char *mapping_name(const struct mapping *mapping, size_t column);
+/* The column of that name, or NOT_FOUND. */
+size_t mapping_find(const struct mapping *mapping, const char *name);
+bool mapping_has(const struct mapping *mapping, const char *names);
+/* Whether another input has every column that is drawn; reports one that it lacks. */
+bool mapping_fits(const struct mapping *mapping, const struct layout *layout);
+
+/* Each of these leaves alone a role that is settled, and takes no column that has another. */
+
+/* From the command line, where a column that the records lack is misuse. */
+void mapping_choose(struct mapping *mapping, enum role role, const char *names);
+void mapping_apply(struct mapping *mapping, const struct preset *presets);
+/* Up to `most` of the columns before the first figure, going by the record. */
+void mapping_guess_labels(struct mapping *mapping, enum role role, const struct value *record,
+                          size_t most);
+void mapping_guess_number(struct mapping *mapping, enum role role, const struct value *record);
+/* The main figure of one of our tools; else up to `most` figures of one unit. */
+void mapping_guess_figures(struct mapping *mapping, enum role role, const struct value *record,
+                           size_t most);
+
+/* Misuse unless the role has from `least` to `most` columns. */
+void mapping_require(const struct mapping *mapping, enum role role, size_t least, size_t most);
+/* Settles the measure and the fold by the role's columns, which must share a unit. */
+void mapping_measure(struct mapping *mapping, enum role role);
+
+/* False if the figure is unknown, or if it is not a number, which is reported. */
+bool mapping_figure(const struct mapping *mapping, const struct record *record, size_t column,
+                    double *number);
+/* Appends the role's columns as a title names them. */
+void mapping_describe(const struct mapping *mapping, enum role role, struct buffer *title);
+
+#endif

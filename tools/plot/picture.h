@@ -1,0 +1,45 @@
+/* picture.h - what every chart has, in a terminal or in SVG: a title, a legend and notes.
+ * Text given to it has been made visible. */
+#ifndef PROF_PLOT_PICTURE_H
+#define PROF_PLOT_PICTURE_H
+
+#include "axis.h"
+#include "outfile.h"
+
+/* Series are told apart by ink. The last is grey, for those that have none of their own. */
+enum { INK_COUNT = 8, INK_OTHERS = INK_COUNT };
+
+struct picture {
+    bool svg, unicode, color;
+    size_t width;      /* in cells or pixels */
+    size_t height;     /* of the area inside the axes, if the chart has a choice; else 0 */
+    const char *title; /* the user's */
+    struct buffer text, scratch;
+    double y; /* how much of the SVG's height is used */
+};
+
+void picture_title(struct picture *picture, struct text suggested);
+
+enum key_shape { KEY_AREA, KEY_LINE };
+
+struct legend_entry {
+    struct buffer name, detail;
+    size_t ink;
+};
+
+struct legend {
+    struct legend_entry entries[INK_COUNT + 1];
+    size_t count;
+};
+
+/* Frees the entries. */
+void picture_legend(struct picture *picture, struct legend *legend, enum key_shape shape);
+/* A remark below the chart, wrapped to its width. */
+void picture_note(struct picture *picture, const char *pattern, ...) PRINTF_LIKE(2, 3);
+/* Writes the picture, and frees it. */
+void picture_write(struct picture *picture, struct outfile *file);
+
+/* A figure with its unit. It lasts until the next call. */
+const char *picture_figure(struct picture *picture, enum measure measure, double number);
+
+#endif

@@ -1,0 +1,381 @@
+/* timeline.c - sorts events by track and time, and spreads those that overlap over lanes.
+ * Holds each distinct name and track; the events wait in a sorter. */
+#include "timeline.h"
+
+#include "diag.h"
+#include "display.h"
+#include "groups.h"
+#include "json.h"
+#include "kinds.h"
+#include "number.h"
+#include "sorter.h"
+
+enum { WRITE_BYTES = 64 << 10, NAMED_RANKS = 16 };
+enum { KEY_PROCESS, KEY_KIND, KEY_DEVICE, KEY_TRACK, TRACK_KEYS };
+
+#define ABSENT INT64_MIN
+
+const struct kind *const track_records[TRACK_KINDS] = { &kind_calls, &kind_kernels, &kind_tensors };
+
+const size_t detail_columns[TRACK_KINDS][DETAILS] = {
+    [TRACK_CALLS] = { CALL_LEVEL, CALL_MODE },
+    [TRACK_KERNELS] = { KERNEL_TYPE, KERNEL_CORE, KERNEL_INPUT_SHAPES, KERNEL_OUTPUT_SHAPES },
+};
+
+/* One capture of one rank. */
+struct process {
+    size_t pid;
+    bool has[TRACK_KINDS];
+};
+
+struct track {
+    size_t number;
+    const struct process *process;
+    enum track_kind kind;
+};
+
+/* What events of one name and the same details share, as JSON. */
+struct description {
+    struct text name, details;
+};
+
+struct slice {
+    const struct track *track;
+    const struct description *description;
+    int64_t start, end, number; /* each may be ABSENT */
+    uint64_t serial;
+};
+
+/* The ends of the slices that are open in a lane, the outermost first. */
+struct lane {
+    int64_t *items;
+    size_t count, capacity;
+    size_t tid;
+};
+
+/* Times that count from 1970, or from anything else. */
+struct clock {
+    bool used;
+    int64_t first, last;
+};
+
+struct timeline {
+    struct groups *processes, *tracks, *descriptions;
+    struct arena arena;
+    struct sorter *sorter;
+    uint64_t count;
+    struct clock clocks[2];
+
+    struct outfile *file;
+    struct buffer text, scratch;
+    bool started;
+    const struct track *track; /* the one being written */
+    struct {
+        struct lane *items;
+        size_t count, capacity;
+    } lanes;
+    size_t last_tid;
+};
+
+/* A slice comes before those that it contains. */
+static int by_track_and_time(const void *a, const void *b)
+{
+    const struct slice *first = a, *second = b;
+
+    if (first->track != second->track)
+        return COMPARE(first->track->number, second->track->number);
+    if (first->start != second->start)
+        return COMPARE(first->start, second->start);
+    if (first->end != second->end)
+        return COMPARE(second->end, first->end);
+    return COMPARE(first->serial, second->serial);
+}
+
+struct timeline *timeline_new(void)
+{
+    struct timeline *timeline = allocate(1, sizeof *timeline);
+
+    timeline->processes = groups_new(COL_CAPTURE + 1, sizeof(struct process));
+    timeline->tracks = groups_new(TRACK_KEYS, sizeof(struct track));
+    timeline->descriptions = groups_new(2 + DETAILS, sizeof(struct description));
+    timeline->sorter = sorter_new(sizeof(struct slice), by_track_and_time);
+    return timeline;
+}
+
+static void clear_lanes(struct timeline *timeline)
+{
+    while (timeline->lanes.count)
+        free(timeline->lanes.items[--timeline->lanes.count].items);
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    clear_lanes(timeline);
+    free(timeline->lanes.items);
+    groups_free(timeline->processes);
+    groups_free(timeline->tracks);
+    groups_free(timeline->descriptions);
+    sorter_free(timeline->sorter);
+    arena_free(&timeline->arena);
+    buffer_free(&timeline->text);
+    buffer_free(&timeline->scratch);
+    free(timeline);
+}
+
+static const struct track *track_of(struct timeline *timeline, const struct event *event)
+{
+    struct process *process = groups_get(timeline->processes, event->record, NULL);
+
+    if (!process->pid)
+        process->pid = groups_count(timeline->processes);
+    process->has[event->kind] = true;
+
+    const struct value key[TRACK_KEYS] = {
+        [KEY_PROCESS] = integer_value((int64_t)process->pid),
+        [KEY_KIND] = integer_value(event->kind),
+        [KEY_DEVICE] = event->kind == TRACK_KERNELS ? event->record[COL_DEVICE] : UNKNOWN,
+        [KEY_TRACK] = event->track,
+    };
+    struct track *track = groups_get(timeline->tracks, key, NULL);
+    if (!track->process)
+        *track = (struct track){ groups_count(timeline->tracks), process, event->kind };
+    return track;
+}
+
+static const struct description *description_of(struct timeline *timeline,
+                                                const struct event *event)
+{
+    const size_t *columns = detail_columns[event->kind];
+    struct value key[2 + DETAILS] = { integer_value(event->kind), event->name };
+    struct buffer *json = &timeline->scratch;
+
+    for (size_t i = 0; i < DETAILS && columns[i]; i++)
+        key[2 + i] = event->record[columns[i]];
+    struct description *description = groups_get(timeline->descriptions, key, NULL);
+    if (description->name.length)
+        return description;
+
+    json->length = 0;
+    json_append_string(json, known(event->name) ? value_text(event->name) : text_of("?"));
+    description->name = text_copy(&timeline->arena, buffer_text(json));
+    json->length = 0;
+    for (size_t i = 0; i < DETAILS; i++) {
+        if (known(key[2 + i])) {
+            buffer_printf(json, "\"%s\":", track_records[event->kind]->columns[columns[i]].name);
+            json_append_string(json, value_text(key[2 + i]));
+            buffer_add_char(json, ',');
+        }
+    }
+    description->details = text_copy(&timeline->arena, buffer_text(json));
+    return description;
+}
+
+static struct clock *clock_of(struct timeline *timeline, const struct slice *slice)
+{
+    return &timeline->clocks[is_date((double)(slice->start == ABSENT ? slice->end : slice->start) /
+                                     US)];
+}
+
+static int64_t or_absent(struct value value)
+{
+    return value.tag == TAG_INTEGER ? value.integer : ABSENT;
+}
+
+void timeline_add(struct timeline *timeline, const struct event *event)
+{
+    const struct slice slice = { track_of(timeline, event), description_of(timeline, event),
+                                 or_absent(event->start),   or_absent(event->end),
+                                 or_absent(event->number),  timeline->count++ };
+    const int64_t first = slice.start == ABSENT ? slice.end : slice.start;
+    const int64_t last = MAX(slice.start, slice.end);
+    struct clock *clock = clock_of(timeline, &slice);
+
+    *clock = clock->used ? (struct clock){ true, MIN(clock->first, first), MAX(clock->last, last) }
+                         : (struct clock){ true, first, last };
+    sorter_add(timeline->sorter, &slice);
+}
+
+uint64_t timeline_count(const struct timeline *timeline)
+{
+    return timeline->count;
+}
+
+static void append_named(struct buffer *text, const char *name, struct value value)
+{
+    if (!known(value))
+        return;
+    buffer_printf(text, "%s%s ", text->length ? " " : "", name);
+    value_append(text, value, &(struct column){ .type = TYPE_INTEGER });
+}
+
+void timeline_check(const struct timeline *timeline, enum track_kind kind)
+{
+    const size_t count = groups_count(timeline->processes);
+    struct buffer ranks = { 0 };
+    size_t lacking = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const struct process *process = groups_block(timeline->processes, i);
+        const struct value rank = groups_key(timeline->processes, process)[COL_RANK];
+        if (!process->has[kind] && lacking++ < NAMED_RANKS && known(rank))
+            buffer_printf(&ranks, "%s%lld", ranks.length ? ", " : " ", (long long)rank.integer);
+    }
+    if (lacking && lacking < count)
+        diag_warn("no %s for %zu of %zu ranks:%s%s", track_records[kind]->name, lacking, count,
+                  buffer_string(&ranks), lacking > NAMED_RANKS ? ", ..." : "");
+    buffer_free(&ranks);
+}
+
+static void start_event(struct timeline *timeline, char phase, size_t pid, size_t tid)
+{
+    struct buffer *text = &timeline->text;
+
+    if (text->length >= WRITE_BYTES) {
+        outfile_write(timeline->file, text->bytes, text->length);
+        text->length = 0;
+    }
+    buffer_printf(text, "%s\n{\"ph\":\"%c\",\"pid\":%zu,\"tid\":%zu,", timeline->started ? "," : "",
+                  phase, pid, tid);
+    timeline->started = true;
+}
+
+/* Names a process or thread by timeline->scratch, and gives it its place. */
+static void write_name(struct timeline *timeline, const char *what, size_t pid, size_t tid,
+                       size_t place)
+{
+    start_event(timeline, 'M', pid, tid);
+    buffer_printf(&timeline->text, "\"name\":\"%s_name\",\"args\":{\"name\":", what);
+    json_append_string(&timeline->text, buffer_text(&timeline->scratch));
+    buffer_add_string(&timeline->text, "}}");
+    start_event(timeline, 'M', pid, tid);
+    buffer_printf(&timeline->text, "\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%zu}}",
+                  what, place);
+}
+
+static void write_processes(struct timeline *timeline)
+{
+    groups_sort(timeline->processes, NULL);
+    for (size_t i = 0; i < groups_count(timeline->processes); i++) {
+        const struct process *process = groups_block(timeline->processes, i);
+        const struct value *key = groups_key(timeline->processes, process);
+        timeline->scratch.length = 0;
+        append_named(&timeline->scratch, "rank", key[COL_RANK]);
+        append_named(&timeline->scratch, "capture", key[COL_CAPTURE]);
+        buffer_add_string(&timeline->scratch, timeline->scratch.length ? "" : "profile");
+        write_name(timeline, "process", process->pid, 0, i);
+    }
+}
+
+static void add_lane(struct timeline *timeline)
+{
+    const struct track *track = timeline->track;
+    const struct value *key = groups_key(timeline->tracks, track);
+    struct buffer *name = &timeline->scratch;
+
+    APPEND(&timeline->lanes, (struct lane){ .tid = ++timeline->last_tid });
+    name->length = 0;
+    buffer_add_string(name, track->kind == TRACK_CALLS ? "host" : "NPU");
+    append_named(name, "device", key[KEY_DEVICE]);
+    append_named(name, track->kind == TRACK_CALLS ? "thread" : "stream", key[KEY_TRACK]);
+    if (timeline->lanes.count > 1)
+        buffer_printf(name, " (%zu)", timeline->lanes.count);
+    write_name(timeline, "thread", track->process->pid, timeline->last_tid, track->kind);
+}
+
+/* A viewer drops a slice that overlaps another of its thread without lying inside it. A call goes
+ * inside the call that made it; a kernel is never part of another. */
+static size_t choose_lane(struct timeline *timeline, const struct slice *slice)
+{
+    for (size_t i = 0;; i++) {
+        if (i == timeline->lanes.count)
+            add_lane(timeline);
+        struct lane *lane = &timeline->lanes.items[i];
+        while (lane->count && lane->items[lane->count - 1] <= slice->start)
+            lane->count--;
+        if (!lane->count ||
+            (slice->track->kind == TRACK_CALLS && slice->end <= lane->items[lane->count - 1])) {
+            APPEND(lane, slice->end);
+            return lane->tid;
+        }
+    }
+}
+
+static void append_time(struct buffer *text, const char *key, int64_t ns)
+{
+    char digits[NUMBER_ROOM];
+
+    buffer_add_string(text, key);
+    buffer_add(text, digits, (size_t)(print_micros(digits, ns) - digits));
+}
+
+static void append_description(struct buffer *text, const struct slice *slice, int64_t time)
+{
+    append_time(text, "\"ts\":", time);
+    buffer_printf(text, ",\"cat\":\"%s\",\"name\":", track_records[slice->track->kind]->name);
+    buffer_add(text, slice->description->name.at, slice->description->name.length);
+}
+
+static void append_arguments(struct buffer *text, const struct slice *slice)
+{
+    buffer_add_string(text, ",\"args\":{");
+    buffer_add(text, slice->description->details.at, slice->description->details.length);
+    if (slice->number != ABSENT)
+        buffer_printf(text, "\"%s\":%lld,", slice->track->kind == TRACK_TENSORS ? "bytes" : "step",
+                      (long long)slice->number);
+    if (slice->start == ABSENT || slice->end == ABSENT)
+        buffer_printf(text, "\"%s\":true,",
+                      slice->end == ABSENT ? "never_released" : "allocated_before");
+    text->length -= text->bytes[text->length - 1] == ',';
+    buffer_add_string(text, "}}");
+}
+
+static void write_slice(void *context, const void *item)
+{
+    struct timeline *timeline = context;
+    const struct slice *slice = item;
+    const struct clock *clock = clock_of(timeline, slice);
+    const int64_t start = slice->start == ABSENT ? 0 : checked_subtract(slice->start, clock->first);
+    const int64_t end =
+        checked_subtract(slice->end == ABSENT ? clock->last : slice->end, clock->first);
+    const size_t pid = slice->track->process->pid;
+    struct buffer *text = &timeline->text;
+
+    if (slice->track != timeline->track)
+        clear_lanes(timeline);
+    timeline->track = slice->track;
+
+    if (slice->track->kind != TRACK_TENSORS) {
+        start_event(timeline, 'X', pid, choose_lane(timeline, slice));
+        append_description(text, slice, start);
+        append_time(text, ",\"dur\":", end - start);
+        append_arguments(text, slice);
+        return;
+    }
+    /* Hundreds of tensors live at once, so they are async events, which a viewer packs itself. */
+    start_event(timeline, 'b', pid, 0);
+    buffer_printf(text, "\"id2\":{\"local\":\"0x%llx\"},", (unsigned long long)slice->serial);
+    append_description(text, slice, start);
+    append_arguments(text, slice);
+    start_event(timeline, 'e', pid, 0);
+    buffer_printf(text, "\"id2\":{\"local\":\"0x%llx\"},", (unsigned long long)slice->serial);
+    append_description(text, slice, end);
+    buffer_add_char(text, '}');
+}
+
+void timeline_write(struct timeline *timeline, struct outfile *file)
+{
+    const struct clock *clocks = timeline->clocks;
+
+    if (clocks[0].used && clocks[1].used)
+        diag_warn("some times are dates and others are not, so each sort starts at zero and they "
+                  "do not line up; prof-memory tensors needs --absolute");
+    timeline->file = file;
+    /* Viewers read times as doubles, which would round a date to a quarter of a microsecond. */
+    append_time(&timeline->text, "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"origin_us\":\"",
+                clocks[clocks[1].used].first);
+    buffer_add_string(&timeline->text, "\"},\"traceEvents\":[");
+    write_processes(timeline);
+    sorter_drain(timeline->sorter, write_slice, timeline);
+    buffer_add_string(&timeline->text, "\n]}\n");
+    outfile_write(file, timeline->text.bytes, timeline->text.length);
+}

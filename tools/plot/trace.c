@@ -1,0 +1,138 @@
+/* trace.c - reads kernels, calls and tensors as the events of one timeline. Holds none itself. */
+#include "chart.h"
+#include "diag.h"
+#include "input.h"
+#include "kinds.h"
+#include "timeline.h"
+
+#include <inttypes.h>
+
+struct trace {
+    struct timeline *timeline;
+    uint64_t untimed;
+};
+
+static void add(struct trace *trace, const struct record *record, const struct event *event)
+{
+    const bool has_both = known(event->start) && known(event->end);
+
+    if (has_both && event->end.integer < event->start.integer)
+        diag_bad("%s:%" PRIu64 ": it ends before it starts", record->path, record->line);
+    else if (has_both ||
+             (event->kind == TRACK_TENSORS && (known(event->start) || known(event->end))))
+        timeline_add(trace->timeline, event);
+    else
+        trace->untimed++;
+}
+
+static struct value sum_of(struct value a, struct value b)
+{
+    return known(a) && known(b) ? integer_value(checked_add(a.integer, b.integer)) : UNKNOWN;
+}
+
+static void take_call(void *trace, const struct record *record)
+{
+    const struct value *call = record->values;
+    add(trace, record,
+        &(struct event){ TRACK_CALLS, call, call[CALL_NAME], call[CALL_THREAD], call[CALL_START],
+                         sum_of(call[CALL_START], call[CALL_DURATION]), call[CALL_STEP] });
+}
+
+static void take_kernel(void *trace, const struct record *record)
+{
+    const struct value *kernel = record->values;
+    add(trace, record,
+        &(struct event){
+            TRACK_KERNELS, kernel, kernel[KERNEL_NAME], kernel[KERNEL_STREAM], kernel[KERNEL_START],
+            sum_of(kernel[KERNEL_START], kernel[KERNEL_DURATION]), kernel[KERNEL_STEP] });
+}
+
+/* A time that is no date counts from the origin, where that is one. */
+static struct value tensor_time(struct value time, struct value origin)
+{
+    const bool relative = known(time) && known(origin) && !is_date((double)time.integer / US) &&
+                          is_date((double)origin.integer / US);
+    return relative ? sum_of(time, origin) : time;
+}
+
+static void take_tensor(void *trace, const struct record *record)
+{
+    const struct value *tensor = record->values;
+    add(trace, record,
+        &(struct event){ TRACK_TENSORS, tensor, tensor[TENSOR_NAME], UNKNOWN,
+                         tensor_time(tensor[TENSOR_ALLOC], tensor[TENSOR_ORIGIN]),
+                         tensor_time(tensor[TENSOR_RELEASE], tensor[TENSOR_ORIGIN]),
+                         tensor[TENSOR_BYTES] });
+}
+
+static void want_columns(struct schema *schemas)
+{
+    for (size_t kind = 0; kind < TRACK_KINDS; kind++) {
+        schema_init(&schemas[kind], track_records[kind]);
+        SCHEMA_WANT(&schemas[kind], COL_RANK, COL_CAPTURE);
+        schema_want_list(&schemas[kind], detail_columns[kind], DETAILS);
+    }
+    SCHEMA_WANT(&schemas[TRACK_CALLS], CALL_NAME, CALL_THREAD, CALL_START, CALL_DURATION,
+                CALL_STEP);
+    SCHEMA_WANT(&schemas[TRACK_KERNELS], COL_DEVICE, KERNEL_NAME, KERNEL_STREAM, KERNEL_START,
+                KERNEL_DURATION, KERNEL_STEP);
+    SCHEMA_WANT(&schemas[TRACK_TENSORS], TENSOR_NAME, TENSOR_BYTES, TENSOR_ALLOC, TENSOR_RELEASE,
+                TENSOR_ORIGIN);
+}
+
+/* A profile gives every kind that it has. Tensors have no step, so --step leaves them out. */
+static void read_profiles(struct trace *trace, const struct options *profiles,
+                          const struct consumer *consumers)
+{
+    for (size_t kind = 0; kind < TRACK_KINDS; kind++)
+        if (kind != TRACK_TENSORS || !profiles->selection.steps)
+            input_read_if_any(profiles, &consumers[kind], 1);
+    timeline_check(trace->timeline, TRACK_KERNELS);
+    /* This time prof-export says what is missing, and how to collect it. */
+    if (!timeline_count(trace->timeline) && !trace->untimed && !diag_failed())
+        input_read(profiles, &consumers[TRACK_KERNELS], 1);
+}
+
+static void read_operands(struct trace *trace, const struct options *options,
+                          const struct consumer *consumers)
+{
+    struct options profiles = *options, files = *options;
+
+    profiles.paths = allocate(options->path_count, sizeof *options->paths);
+    files.paths = allocate(options->path_count, sizeof *options->paths);
+    profiles.path_count = files.path_count = 0;
+    for (size_t i = 0; i < options->path_count; i++) {
+        struct options *group = input_is_profile(options->paths[i]) ? &profiles : &files;
+        group->paths[group->path_count++] = options->paths[i];
+    }
+    if (profiles.path_count)
+        read_profiles(trace, &profiles, consumers);
+    if (files.path_count || !profiles.path_count)
+        input_read(&files, consumers, TRACK_KINDS);
+    free(profiles.paths);
+    free(files.paths);
+}
+
+void write_trace(const struct options *options, struct outfile *file)
+{
+    struct trace trace = { timeline_new() };
+    struct schema schemas[TRACK_KINDS];
+    const struct consumer consumers[TRACK_KINDS] = {
+        [TRACK_CALLS] = { &schemas[TRACK_CALLS], &trace, .take = take_call },
+        [TRACK_KERNELS] = { &schemas[TRACK_KERNELS], &trace, .take = take_kernel },
+        [TRACK_TENSORS] = { &schemas[TRACK_TENSORS], &trace, .take = take_tensor },
+    };
+
+    want_columns(schemas);
+    read_operands(&trace, options, consumers);
+    if (trace.untimed)
+        (timeline_count(trace.timeline) ? diag_warn : diag_error)(
+            "%" PRIu64 " of the records have no start or no duration, and are left out",
+            trace.untimed);
+    if (timeline_count(trace.timeline) || !diag_failed())
+        timeline_write(trace.timeline, file);
+
+    timeline_free(trace.timeline);
+    for (size_t kind = 0; kind < TRACK_KINDS; kind++)
+        schema_free(&schemas[kind]);
+}
