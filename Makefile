@@ -1,7 +1,19 @@
+# make setup demo    install what is missing, build into build/bin, and run the main job
+# make setup test    the same, and run the tests; tests/tests.mk has the other checks
+# make install       into $(DESTDIR)$(PREFIX); also uninstall, dist, deb and clean
+#
+# CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are yours to set. For a jq installed under /opt/jq:
+#   PATH=/opt/jq/bin:$PATH make test BUILD=build/jq CPPFLAGS='-isystem /opt/jq/include' \
+#       LDFLAGS='-L/opt/jq/lib -Wl,-rpath,/opt/jq/lib'
+#
 # A tool is tools/NAME.c, the folder tools/NAME/, or the script tools/NAME.sh.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+
+SHELL = bash
+.SHELLFLAGS = -e -o pipefail -c
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
 	-Wwrite-strings -Wundef -Wno-missing-field-initializers
@@ -18,14 +30,27 @@ LIBRARY = $(BUILD)/libprof.a
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $1))
 
-.PHONY: all clean
+# Named beside other goals, setup comes before them, even under -j.
+SETUP = $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all setup demo install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
 all: $(PROGRAMS) $(REPORT_FILES)
 
-$(BUILD)/%.o: %.c
+setup:
+	tests/setup.sh
+
+demo: export PATH := $(abspath $(BUILD))/bin:$(PATH)
+demo: all | $(SETUP)
+	@printf '\n%s\n' 'share/demo is a synthetic profile of four ranks. Which kernels dominate?'
+	prof-export kernels share/demo | prof-kernels | prof-table
+	@printf '\n%s\n' 'Which rank makes the others wait?'
+	prof-comm stragglers share/demo | prof-table
+
+$(BUILD)/%.o: %.c | $(SETUP)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -52,6 +77,45 @@ $(BUILD)/devices.inc: share/devices.csv
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(call objects,tools/predict/*.c): | $(BUILD)/devices.inc
+
+VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/base.h)
+NAMES = $(notdir $(PROGRAMS))
+MANUALS = $(wildcard man/man*/*)
+SHARED = prof.mk devices.csv $(shell cd share && find demo report -type f)
+BASH_COMPLETION = share/bash-completion/completions
+ZSH_COMPLETION = share/zsh/site-functions
+TO = "$(DESTDIR)$(PREFIX)"
+
+install: all
+	install -d $(TO)/{bin,$(BASH_COMPLETION),$(ZSH_COMPLETION)}
+	install -m 755 $(PROGRAMS) $(TO)/bin
+	@for file in $(MANUALS); do install -D -m 644 $$file $(TO)/share/$$file; done
+	@for file in $(SHARED); do install -D -m 644 share/$$file $(TO)/share/prof/$$file; done
+	install -m 644 share/completion/_prof $(TO)/$(ZSH_COMPLETION)
+	install -m 644 share/completion/prof.bash $(TO)/share/prof
+	@for name in $(NAMES); do ln -sf ../../prof/prof.bash $(TO)/$(BASH_COMPLETION)/$$name; done
+
+uninstall:
+	rm -f $(addprefix $(TO)/,$(NAMES:%=bin/%) $(MANUALS:%=share/%))
+	rm -f $(addprefix $(TO)/,$(NAMES:%=$(BASH_COMPLETION)/%) $(ZSH_COMPLETION)/_prof)
+	rm -rf $(TO)/share/prof
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/prof-$(VERSION).tar.gz --transform 's,^,prof-$(VERSION)/,' \
+		--sort=name --owner=0 --group=0 --numeric-owner \
+		Makefile README.md lib man share tests tools .clang-format .clang-tidy
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr ZSH_COMPLETION=share/zsh/vendor-completions
+	gzip -9n $(BUILD)/deb/usr/share/man/*/*
+	install -d $(BUILD)/deb/DEBIAN
+	printf '%s\n' 'Package: prof' 'Version: $(VERSION)' 'Section: devel' 'Priority: optional' \
+		"Architecture: $$(dpkg --print-architecture)" 'Maintainer: The prof project' \
+		'Depends: libc6, libcsv3, libjq1, libsqlite3-0' \
+		'Description: filters that analyse Ascend NPU profiles' >$(BUILD)/deb/DEBIAN/control
+	dpkg-deb --root-owner-group --build $(BUILD)/deb $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
