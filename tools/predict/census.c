@@ -4,22 +4,21 @@
 
 #include "diag.h"
 
+#include <math.h>
 #include <stdalign.h>
 
 enum {
-    /* Some kernels have numbers for data types, so there is no end to the descriptions. */
-    MAX_CACHED_TRAITS = 4096,
     /* Shorter times are too coarse to divide by. */
     SHORTEST_CLOCKED_NS = 2 * US,
     CLOCK_GRAIN = 50
 };
 
-static const size_t trait_columns[] = { KERNEL_TYPE, KERNEL_CORE, KERNEL_INPUT_DTYPES,
-                                        KERNEL_HF32 };
-
 struct worker {
     alignas(64) struct groups *entries; /* a cache line of its own */
-    struct groups *traits;
+    struct entry *latest;
+    const struct value *latest_place;
+    struct value latest_step;
+    struct groups *boosts;
     struct value *key;
     struct buffer batch;
 };
@@ -42,24 +41,8 @@ static void note_kernel_clock(struct clock *busiest, const struct value *kernel)
     const int64_t ns = kernel[KERNEL_AIC].integer, cycles = kernel[KERNEL_AIC_CYCLES].integer;
     if (ns < SHORTEST_CLOCKED_NS || cycles <= 0)
         return;
-    const int64_t grains = (int64_t)((double)cycles * US / CLOCK_GRAIN / (double)ns + 0.5);
+    const int64_t grains = llround((double)cycles * ((double)US / CLOCK_GRAIN) / (double)ns);
     clock_note(busiest, (struct clock){ grains * CLOCK_GRAIN, kernel[KERNEL_BLOCK_DIM].integer });
-}
-
-static struct traits cached_traits(struct worker *worker, const struct value *kernel,
-                                   enum model model)
-{
-    struct traits *cached =
-        worker->traits ? groups_find(worker->traits, kernel, trait_columns) : NULL;
-    if (cached)
-        return *cached;
-    if (!worker->traits || groups_count(worker->traits) == MAX_CACHED_TRAITS) {
-        groups_free(worker->traits);
-        worker->traits = groups_new(COUNT_OF(trait_columns), sizeof *cached);
-    }
-    cached = groups_get(worker->traits, kernel, trait_columns);
-    *cached = traits_of(kernel, model);
-    return *cached;
 }
 
 /* The tally follows its entry in the same block. */
@@ -83,6 +66,34 @@ static struct entry *entry_for(struct groups *entries, const struct value *key, 
     return entry;
 }
 
+/* Kernels come in long runs of one place and step, which need no hashing. */
+static bool continues_run(const struct worker *worker, const struct value *kernel)
+{
+    const struct value *place = worker->latest_place;
+    return place && same_number(kernel[KERNEL_STEP], worker->latest_step) &&
+           same_number(kernel[COL_RANK], place[COL_RANK]) &&
+           same_number(kernel[COL_DEVICE], place[COL_DEVICE]) &&
+           text_equal(value_text(kernel[COL_CAPTURE]), value_text(place[COL_CAPTURE]));
+}
+
+static struct entry *entry_of_kernel(struct worker *worker, const struct value *kernel,
+                                     const struct census_plan *plan)
+{
+    if (!plan->keys.count && continues_run(worker, kernel))
+        return worker->latest;
+
+    const struct value step = kernel[KERNEL_STEP];
+    memcpy(worker->key, kernel, PLACE_COLUMN_COUNT * sizeof *kernel);
+    worker->key[ENTRY_MARKED] = integer_value(known(step));
+    for (size_t i = 0; i < plan->keys.count; i++)
+        worker->key[ENTRY_KEYS + i] = kernel[plan->keys.items[i]];
+    worker->latest = entry_for(worker->entries, worker->key, step, plan);
+    worker->latest_place = groups_key(worker->entries, worker->latest);
+    worker->latest_step = step;
+    span_add(&worker->latest->seen, step);
+    return worker->latest;
+}
+
 static bool has_sound_duration(const struct record *record)
 {
     const int64_t ns = record->values[KERNEL_DURATION].integer;
@@ -98,22 +109,17 @@ static void count_kernel(void *context, unsigned index, const struct record *rec
     struct counting *counting = context;
     const struct census_plan *plan = counting->plan;
     struct worker *worker = &counting->workers[index];
-    const struct value *kernel = record->values, step = kernel[KERNEL_STEP];
+    const struct value *kernel = record->values;
     if (!has_sound_duration(record))
         return;
 
-    memcpy(worker->key, kernel, PLACE_COLUMN_COUNT * sizeof *kernel);
-    worker->key[ENTRY_MARKED] = integer_value(known(step));
-    for (size_t i = 0; i < plan->keys.count; i++)
-        worker->key[ENTRY_KEYS + i] = kernel[plan->keys.items[i]];
-    struct entry *entry = entry_for(worker->entries, worker->key, step, plan);
-    span_add(&entry->seen, step);
+    struct entry *entry = entry_of_kernel(worker, kernel, plan);
     note_kernel_clock(&entry->clock, kernel);
-    if (!same_step(step, entry->step))
+    if (!same_number(kernel[KERNEL_STEP], entry->step))
         return;
 
     entry->tally->tasks++;
-    const struct traits traits = cached_traits(worker, kernel, plan->scales->model);
+    const struct traits traits = traits_of(kernel, plan->scales->model, worker->boosts);
     if (traits.class == CLASS_NONE || kernel_role(kernel[KERNEL_NAME], kernel[KERNEL_TYPE],
                                                   kernel[KERNEL_CORE]) != KERNEL_COMPUTES)
         return;
@@ -142,7 +148,7 @@ static void merge_entries(struct groups *into, const struct groups *from,
         struct entry *entry = entry_for(into, groups_key(from, part), part->step, plan);
         span_merge(&entry->seen, part->seen);
         clock_note(&entry->clock, part->clock);
-        if (same_step(part->step, entry->step))
+        if (same_number(part->step, entry->step))
             tally_merge(entry->tally, part->tally, plan->scales);
     }
 }
@@ -164,6 +170,7 @@ struct census census_take(const struct census_plan *plan, const struct options *
     struct counting counting = { .plan = plan, .spool = plan->spools ? spool_new() : NULL };
     for (unsigned i = 0; i < options->jobs; i++) {
         counting.workers[i].entries = entries_new(plan);
+        counting.workers[i].boosts = boosts_new();
         counting.workers[i].key = allocate(ENTRY_KEYS + plan->keys.count, sizeof(struct value));
     }
     want_columns(plan->schema, plan->scales->model);
@@ -180,7 +187,7 @@ struct census census_take(const struct census_plan *plan, const struct options *
             merge_entries(census.entries, worker->entries, plan);
             groups_free(worker->entries);
         }
-        groups_free(worker->traits);
+        groups_free(worker->boosts);
         free(worker->key);
         buffer_free(&worker->batch);
     }

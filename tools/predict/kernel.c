@@ -1,4 +1,5 @@
-/* kernel.c - classifying a kernel, and dividing its time by its pipe counters. Keeps nothing. */
+/* kernel.c - classifying a kernel, and dividing its time by its pipe counters.
+ * Holds the boost of each type. */
 #include "kernel.h"
 
 const char *const class_names[] = {
@@ -25,10 +26,17 @@ static bool has_word(struct text text, const char *const *words)
 #define IS_ANY(text, ...) is_word(text, (const char *const[]){ __VA_ARGS__, NULL })
 #define HAS_ANY(text, ...) has_word(text, (const char *const[]){ __VA_ARGS__, NULL })
 
+/* The profiler's own spellings are tried first, because they compare in a few instructions. */
 static enum class class_of(struct text core) {
-    if (IS_ANY(core, "AI_CORE")) return CLASS_CUBE;
-    if (IS_ANY(core, "AI_VECTOR_CORE")) return CLASS_VECTOR;
-    return IS_ANY(core, "MIX_AIC", "MIX_AIV") ? CLASS_MIX : CLASS_NONE;
+    if (text_is(core, "AI_VECTOR_CORE")) return CLASS_VECTOR;
+    if (text_is(core, "AI_CORE") || IS_ANY(core, "AI_CORE")) return CLASS_CUBE;
+    if (IS_ANY(core, "MIX_AIC", "MIX_AIV")) return CLASS_MIX;
+    return IS_ANY(core, "AI_VECTOR_CORE") ? CLASS_VECTOR : CLASS_NONE;
+}
+
+static inline bool starts_list(struct text list, const char *item)
+{
+    return text_starts(list, item) && (list.length == strlen(item) || list.at[strlen(item)] == ';');
 }
 
 static enum precision classic_precision(struct text dtypes)
@@ -60,6 +68,15 @@ static enum precision refined_precision(struct text dtypes, enum class class)
     return PRECISION_FP16;
 }
 
+static enum precision precision_of(struct text dtypes, enum class class, enum model model)
+{
+    if (starts_list(dtypes, "DT_BF16") || starts_list(dtypes, "FLOAT16"))
+        return PRECISION_FP16;
+    if (starts_list(dtypes, "FLOAT"))
+        return PRECISION_FP32;
+    return model == MODEL_CLASSIC ? classic_precision(dtypes) : refined_precision(dtypes, class);
+}
+
 static enum boost classic_boost(struct text type)
 {
     if (HAS_ANY(type, "matmul", "mm"))
@@ -81,20 +98,34 @@ static enum boost refined_boost(struct text type)
     return BOOST_NONE;
 }
 
-struct traits traits_of(const struct value *kernel, enum model model)
+struct groups *boosts_new(void)
 {
-    const struct text type = value_text(kernel[KERNEL_TYPE]);
-    const struct text dtypes = value_text(kernel[KERNEL_INPUT_DTYPES]);
-    const enum class class = class_of(text_trim(value_text(kernel[KERNEL_CORE])));
+    return groups_new(1, sizeof(enum boost));
+}
 
-    if (model == MODEL_CLASSIC)
-        return (struct traits){ class, classic_precision(dtypes), classic_boost(type) };
-    if (class == CLASS_VECTOR)
-        return (struct traits){ class, refined_precision(dtypes, class), BOOST_NONE };
+static enum boost boost_of(const struct value *type, enum model model, struct groups *boosts)
+{
+    enum boost *boost = groups_find(boosts, type, NULL);
+    if (!boost) {
+        boost = groups_get(boosts, type, NULL);
+        *boost = (model == MODEL_CLASSIC ? classic_boost : refined_boost)(value_text(*type));
+    }
+    return *boost;
+}
 
-    const enum precision precision = refined_precision(dtypes, class);
-    const bool hf32 = precision == PRECISION_FP32 && IS_ANY(value_text(kernel[KERNEL_HF32]), "YES");
-    return (struct traits){ class, hf32 ? PRECISION_TF32 : precision, refined_boost(type) };
+struct traits traits_of(const struct value *kernel, enum model model, struct groups *boosts)
+{
+    struct traits traits = { class_of(value_text(kernel[KERNEL_CORE])) };
+    if (traits.class == CLASS_NONE)
+        return traits;
+    traits.precision = precision_of(value_text(kernel[KERNEL_INPUT_DTYPES]), traits.class, model);
+    if (traits.class == CLASS_VECTOR)
+        return traits;
+    traits.boost = boost_of(&kernel[KERNEL_TYPE], model, boosts);
+    if (model == MODEL_REFINED && traits.precision == PRECISION_FP32 &&
+        IS_ANY(value_text(kernel[KERNEL_HF32]), "YES"))
+        traits.precision = PRECISION_TF32;
+    return traits;
 }
 
 /* An unknown value is 0. */

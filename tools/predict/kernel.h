@@ -2,6 +2,7 @@
 #ifndef PREDICT_KERNEL_H
 #define PREDICT_KERNEL_H
 
+#include "groups.h"
 #include "kinds_kernels.h"
 
 enum model { MODEL_CLASSIC, MODEL_REFINED };
@@ -19,7 +20,9 @@ struct traits {
     enum boost boost;
 };
 
-struct traits traits_of(const struct value *kernel, enum model model);
+/* One thread's memo of the types that it has met. Free it with groups_free(). */
+struct groups *boosts_new(void);
+struct traits traits_of(const struct value *kernel, enum model model, struct groups *boosts);
 
 /* Nanoseconds. The two units work side by side, so the duration is the larger of `cube` and
  * `vector`, plus the other two. */

@@ -27,7 +27,7 @@ char *span_describe(struct step_span span)
 {
     if (!known(span.first))
         return format("has no marked steps");
-    if (same_step(span.first, span.last))
+    if (same_number(span.first, span.last))
         return format("has only step %lld", (long long)span.first.integer);
     return format("has steps %lld to %lld", (long long)span.first.integer,
                   (long long)span.last.integer);
@@ -40,7 +40,7 @@ static struct sums *sums_for(struct ledger *ledger, const struct value *record, 
     span_add(&ledger->seen, step);
     if (step_is_better(step, page->step, ledger->step))
         *page = (struct page){ .step = step };
-    return same_step(step, page->step) ? &page->sums : NULL;
+    return same_number(step, page->step) ? &page->sums : NULL;
 }
 
 static void add(struct sums *sums, enum figure figure, struct value ns)
@@ -65,7 +65,7 @@ static void take_link(void *context, const struct record *record)
 {
     struct reading *reading = context;
     const struct value *link = record->values, wanted = reading->ledger.step;
-    if (known(wanted) && !same_step(link[LINK_STEP], wanted))
+    if (known(wanted) && !same_number(link[LINK_STEP], wanted))
         return;
     if (!reading->between_cards && text_is_nocase(value_text(link[LINK_KIND]), "p2p"))
         return;
@@ -140,9 +140,9 @@ static bool may_be_same(const struct value *a, const struct value *b)
 static bool has_the_step(const struct ledger *ledger, const struct page *page)
 {
     if (known(page->step))
-        return same_step(page->step, ledger->step);
-    return same_step(ledger->seen.first, ledger->step) &&
-           same_step(ledger->seen.last, ledger->step);
+        return same_number(page->step, ledger->step);
+    return same_number(ledger->seen.first, ledger->step) &&
+           same_number(ledger->seen.last, ledger->step);
 }
 
 static struct sums sums_at(const struct ledger *ledger, const struct value *place, size_t most)

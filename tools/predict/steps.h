@@ -13,7 +13,7 @@ struct step_span {
     struct value first, last;
 };
 
-static inline bool same_step(struct value a, struct value b)
+static inline bool same_number(struct value a, struct value b)
 {
     return known(a) == known(b) && a.integer == b.integer;
 }
@@ -21,10 +21,10 @@ static inline bool same_step(struct value a, struct value b)
 /* The wanted step is best, then the latest, then none. */
 static inline bool step_is_better(struct value step, struct value than, struct value wanted)
 {
-    if (!known(step) || same_step(step, than))
+    if (!known(step) || same_number(step, than))
         return false;
-    return !known(than) || same_step(step, wanted) ||
-           (!same_step(than, wanted) && step.integer > than.integer);
+    return !known(than) || same_number(step, wanted) ||
+           (!same_number(than, wanted) && step.integer > than.integer);
 }
 
 static inline void span_add(struct step_span *span, struct value step)

@@ -44,7 +44,7 @@ static struct rank *rank_at(const struct study *study, size_t index)
 
 static bool rank_includes(const struct rank *rank, struct value step)
 {
-    return rank->takes_every_kernel || same_step(step, rank->step);
+    return rank->takes_every_kernel || same_number(step, rank->step);
 }
 
 bool study_includes(const struct study *study, const struct value *place, struct value step)
@@ -76,10 +76,10 @@ void rank_append_name(struct buffer *buffer, const struct rank *rank)
  * unless the user has asked for another. */
 static void choose_step(struct rank *rank, const struct ledger *steps, struct value asked)
 {
-    const bool alike = same_step(rank->seen.first, rank->seen.last);
+    const bool alike = same_number(rank->seen.first, rank->seen.last);
     const bool as_asked =
         !known(asked) ||
-        (known(rank->seen.last) ? same_step(rank->seen.last, asked) : known(steps->seen.last));
+        (known(rank->seen.last) ? same_number(rank->seen.last, asked) : known(steps->seen.last));
     rank->step = known(steps->step) ? steps->step : rank->seen.last;
     rank->takes_every_kernel = alike && as_asked;
 }
