@@ -92,16 +92,12 @@ static bool holds(struct value value, int64_t integer)
     return known(value) && value.integer == integer;
 }
 
-static bool sample_starts(const struct layout *layout, size_t column, const char *prefix)
+static bool sample_has_pytorch(const struct layout *layout)
 {
-    if (!layout_has(layout, column))
-        return false;
-    for (size_t row = 0; row < layout->sample_rows; row++) {
-        const struct text cell =
-            layout->sample[row * layout->width + layout->bindings[column].cell];
-        if (text_starts(text_trim(cell), prefix))
+    const size_t cell = layout->bindings[MEMORY_COMPONENT].cell;
+    for (size_t row = 0; cell != NOT_FOUND && row < layout->sample_rows; row++)
+        if (text_starts(text_trim(layout->sample[row * layout->width + cell]), "PTA"))
             return true;
-    }
     return false;
 }
 
@@ -109,8 +105,7 @@ static bool sample_starts(const struct layout *layout, size_t column, const char
 static bool is_mindspore_record(const struct layout *layout)
 {
     return layout_has(layout, MEMORY_ACTIVE) && !layout_has(layout, MEMORY_STREAM) &&
-           layout_find(layout, "Device Type") != NOT_FOUND &&
-           !sample_starts(layout, MEMORY_COMPONENT, "PTA");
+           layout_find(layout, "Device Type") != NOT_FOUND && !sample_has_pytorch(layout);
 }
 
 static bool adapt_memory(struct layout *layout)
@@ -132,9 +127,6 @@ static void mend_memory(struct value *record, const struct layout *layout)
 
 static bool adapt_tensors(struct layout *layout)
 {
-    /* In MindSpore 2.3, Device is the name of the pool, with no card number. */
-    if (sample_starts(layout, COL_DEVICE, "Ascend"))
-        layout->bindings[COL_DEVICE].cell = NOT_FOUND;
     if (!layout_has(layout, TENSOR_RELEASE)) {
         layout_need(layout, TENSOR_ALLOC);
         layout_need(layout, TENSOR_DURATION);

@@ -138,7 +138,7 @@ graphs() {
     agree 'prof-memory tensors -c name,bytes,alloc_us --no-header <in.csv' \
         'awk -F, "NR > 1 { printf \"%s,%d,%d.000\n\", \$1, \$2, \$3 - 1001 }" in.csv'
     try 1 'TMPDIR=missing prof-memory tensors in.csv'
-    says 'temporary file in missing'
+    says missing/ 'temporary file'
 }
 
 @test "holders add up to the peak" {
@@ -229,6 +229,16 @@ graphs() {
     says 'in.csv:2: time_us'
 }
 
+@test "times that a spreadsheet rounded give sizes, but no lives" {
+    put in.csv 'Name,Size(KB),Allocation Time(us),Release Time(us),Duration(us)' a,1,1.69512E+15,1.69512E+15,5
+    try 0 'prof-memory tensors in.csv -c name,bytes --no-header'
+    prints a,1024
+    for question in holders 'tensors --unreleased' 'tensors --time 1ms..'; do
+        try 1 "prof-memory $question in.csv"
+        says 'rounded by a spreadsheet' 'in.csv:2: alloc_us'
+    done
+}
+
 @test "sums that overflow are an error" {
     put in.csv $TENSOR a,9000000000000000000,,1, a,9000000000000000000,,2,
     try 1 'prof-memory holders in.csv --unreleased'
@@ -259,13 +269,14 @@ graphs() {
     prints rank,capture,device,name,count,bytes,share_pct
 }
 
-@test "peak, components, tensors and a thinned curve hold flat memory" {
+@test "peak, components, tensors and curves hold flat memory" {
     need_plain_build
     awk 'BEGIN { print "component,time_us,reserved_bytes"; for (i = 0; i < 700000; i++) print "APP," i * 7919 % 700001 "," i }' >modules.csv
     sed '1s/reserved/allocated/' modules.csv >memory.csv
     sed '1s/.*/name,alloc_us,bytes/' modules.csv >tensors.csv
     peak_under 16000 prof-memory peak -j 2 --time 1ms.. memory.csv
     peak_under 16000 prof-memory curve -j 2 --points 1000 memory.csv
+    peak_under 16000 prof-memory curve -j 2 memory.csv
     peak_under 16000 prof-memory components -j 2 modules.csv
     peak_under 16000 prof-memory tensors -j 2 tensors.csv
 }

@@ -131,19 +131,47 @@ void read_mindspore_kernels(struct job *job)
     graph_free(merger.graph);
 }
 
-static bool add_type(const void *context, struct value *record)
+/* MindSpore names a node Scope/Type-op12. */
+static struct value type_in_name(struct value name)
 {
-    const struct node *node = graph_find(context, record[KERNEL_STATS_NAME]);
-    record[KERNEL_STATS_TYPE] = node->type;
-    if (!known(record[KERNEL_STATS_CORE]))
+    struct text last = value_text(name);
+    for (struct text rest = last; text_split(&rest, '/', &last);)
+        continue;
+    size_t end = last.length;
+    while (end && is_digit(last.at[end - 1]))
+        end--;
+    const struct text stem = { last.at, end };
+    return text_ends(stem, "-op") ? text_value((struct text){ last.at, end - strlen("-op") })
+                                  : UNKNOWN;
+}
+
+static bool complete_detail(const void *graph, struct value *record)
+{
+    const struct value name = record[KERNEL_STATS_NAME];
+    const struct node *node = graph ? graph_find(graph, name) : NULL;
+    record[KERNEL_STATS_TYPE] = node ? node->type : type_in_name(name);
+    if (node && !known(record[KERNEL_STATS_CORE]))
         record[KERNEL_STATS_CORE] = node->core;
+    /* Before 2.0 there are only means, and the type file counts each name once. */
+    if (!known(record[KERNEL_STATS_COUNT]) && !known(record[KERNEL_STATS_TOTAL])) {
+        record[KERNEL_STATS_COUNT] = integer_value(1);
+        record[KERNEL_STATS_TOTAL] = record[KERNEL_STATS_MEAN];
+    }
     return true;
 }
 
-/* The detail file with its types gives both of MindSpore's tables. */
+/* The detail file with its types gives both of MindSpore's tables. Without the framework file the
+ * types can only be guessed, so the type file is better where no name is asked for. */
 void read_mindspore_detail(struct job *job)
 {
-    struct graph *graph = graph_load(job->capture, false);
-    job_read_tables(job, add_type, graph);
+    const struct file *const *files = job->capture->files;
+    if (!files[ROLE_MINDSPORE_FRAMEWORK] && files[ROLE_MINDSPORE_TYPE] &&
+        !job_wants(job, KERNEL_STATS_NAME)) {
+        job->file = files[ROLE_MINDSPORE_TYPE];
+        job_read_tables(job, NULL, NULL);
+        return;
+    }
+    struct graph *graph = files[ROLE_MINDSPORE_FRAMEWORK] ? graph_load(job->capture, false) : NULL;
+    job_read_tables(job, complete_detail, graph);
     graph_free(graph);
 }

@@ -42,17 +42,17 @@ bool record_has(const struct record *record, const struct kind *kind, size_t col
     return known(record->values[column]);
 }
 
-static bool is_on_card(const struct value *record, const struct card *card)
+int place_compare(const struct value *a, const struct value *b)
 {
-    for (size_t column = 0; column < PLACE_COLUMN_COUNT; column++)
-        if (value_compare(record[column], card->place[column]) != 0)
-            return false;
-    return true;
+    int order = 0;
+    for (size_t column = 0; column < PLACE_COLUMN_COUNT && !order; column++)
+        order = value_compare(a[column], b[column]);
+    return order;
 }
 
 static struct card *card_of(struct reading *reading, const struct value *record)
 {
-    if (reading->latest && is_on_card(record, reading->latest))
+    if (reading->latest && place_compare(record, reading->latest->place) == 0)
         return reading->latest;
     struct card *card = groups_get(reading->cards->all, record, NULL);
     if (!card->place) {

@@ -33,6 +33,9 @@ void cards_read(struct cards *cards, const struct options *options,
                 bool (*read)(const struct options *, const struct consumer *, size_t));
 void cards_free(struct cards *cards);
 
+/* Orders records by their cards. */
+int place_compare(const struct value *a, const struct value *b);
+
 /* Unknown if the card has no time at all. */
 struct value card_zero(const struct card *card);
 /* A recorded time as the user sees and types it: from the card's zero, unless --absolute. */

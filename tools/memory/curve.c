@@ -1,8 +1,10 @@
 /* curve.c - the view curve: memory over time, as one row for each point.
- * The files are not in time order, so every point is held; with --points, a few for each series. */
+ * The files are not in time order, so points go through a sorter, which spills to disk. With
+ * --points, each series holds about 300 bytes for each point asked for. */
 #include "cards.h"
 #include "diag.h"
 #include "output.h"
+#include "sorter.h"
 #include "thin.h"
 
 #include <inttypes.h>
@@ -20,154 +22,139 @@ static const struct {
     { MEMORY_ACTIVE, "active" },
 };
 
-/* A track is the series of one component, or of one of its streams. */
-static const size_t track_key[] = { MEMORY_COMPONENT, MEMORY_STREAM };
-
-struct track {
-    struct thin *series[COUNT_OF(figures)];
+struct series {
+    const struct card *card; /* NULL until its first point */
+    enum share share;
+    struct value name;
+    struct thin *thin; /* only with --points */
 };
+
+/* The series of one component of a card, or of one of its streams. */
+struct track {
+    struct series series[COUNT_OF(figures)];
+};
+
+static const size_t track_key[] = { MEMORY_COMPONENT, MEMORY_STREAM };
 
 struct chart {
     struct groups *tracks;
     bool has_sum;
 };
 
+struct mark {
+    const struct series *series;
+    int64_t time, bytes;
+    uint64_t serial;
+};
+
 struct drawing {
     const struct request *request;
     enum grouping grouping;
-};
-
-/* The part of a series that is not yet written. */
-struct cursor {
-    const struct point *at, *end;
-    char *name;
-    size_t order;
-};
-
-struct cursors {
-    struct cursor *items;
-    size_t count, capacity;
+    struct sorter *marks;
+    uint64_t mark_count;
+    struct arena names;
+    struct output *output;
 };
 
 /* The sum stands for its parts, unless the parts were asked for or the card has no sum. */
-static bool is_drawn(const struct drawing *drawing, const struct chart *chart, enum share share)
+static bool is_drawn(const struct drawing *drawing, const struct card *card, enum share share)
 {
     if (drawing->grouping == BY_COMPONENT)
         return share != SHARE_SUM;
     if (share == SHARE_OUTSIDE)
         return drawing->grouping == GLOBAL;
-    return share == SHARE_SUM || !chart->has_sum;
+    return share == SHARE_SUM || !((const struct chart *)card->state)->has_sum;
+}
+
+static struct value series_name(struct drawing *drawing, const struct value *record,
+                                const char *figure)
+{
+    char *name = drawing->grouping == BY_STREAM
+                     ? format("stream %" PRId64 " %s", record[MEMORY_STREAM].integer, figure)
+                     : format("%.*s %s", TEXT_ARGS(value_text(record[MEMORY_COMPONENT])), figure);
+    const struct text kept = text_copy(&drawing->names, text_trim(text_of(name)));
+    free(name);
+    return text_value(kept);
+}
+
+static void add_mark(struct drawing *drawing, const struct series *series, int64_t time,
+                     struct value bytes)
+{
+    sorter_add(drawing->marks,
+               &(struct mark){ series, time, bytes.integer, drawing->mark_count++ });
 }
 
 static void take(void *context, struct card *card, const struct record *record)
 {
-    const struct drawing *drawing = context;
+    struct drawing *drawing = context;
     const struct request *request = drawing->request;
     const struct value *values = record->values, time = values[MEMORY_TIME];
     const enum share share = share_of(values[MEMORY_COMPONENT]);
     struct chart *chart = card->state;
+    if (!chart->tracks)
+        chart->tracks = groups_new(drawing->grouping == BY_STREAM ? 2 : 1, sizeof(struct track));
     chart->has_sum |= share == SHARE_SUM;
 
-    if (!is_drawn(drawing, chart, share) || !name_is_sought(request, values[MEMORY_COMPONENT]) ||
+    if (!is_drawn(drawing, card, share) || !name_is_sought(request, values[MEMORY_COMPONENT]) ||
         (drawing->grouping == BY_STREAM && !known(values[MEMORY_STREAM])) ||
         !number_list_holds(request->streams, values[MEMORY_STREAM]) ||
         !record_has(record, &kind_memory, MEMORY_TIME) ||
         (request->time.given && !within(request->time, shown_time(request, card, time))))
         return;
 
-    if (!chart->tracks)
-        chart->tracks = groups_new(drawing->grouping == BY_STREAM ? 2 : 1, sizeof(struct track));
     struct track *track = groups_get(chart->tracks, values, track_key);
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        if (!known(values[figures[i].column]))
+        struct series *series = &track->series[i];
+        const struct value bytes = values[figures[i].column];
+        if (!known(bytes))
             continue;
-        if (!track->series[i])
-            track->series[i] = thin_new(request->points < 0 ? SIZE_MAX : (size_t)request->points);
-        thin_add(track->series[i], time.integer, values[figures[i].column]);
+        if (!series->card)
+            *series =
+                (struct series){ card, share, series_name(drawing, values, figures[i].name),
+                                 request->points < 0 ? NULL : thin_new((size_t)request->points) };
+        if (series->thin)
+            thin_add(series->thin, time.integer, bytes);
+        else
+            add_mark(drawing, series, time.integer, bytes);
     }
 }
 
-static void add_cursors(struct cursors *cursors, const struct drawing *drawing,
-                        const struct track *track, const struct value *key)
+static void mark_thinned(struct drawing *drawing, const struct chart *chart)
 {
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        if (!track->series[i])
-            continue;
-        size_t count;
-        const struct point *points = thin_finish(track->series[i], &count);
-        char *name = drawing->grouping == BY_STREAM
-                         ? format("stream %" PRId64 " %s", key[1].integer, figures[i].name)
-                         : format("%.*s %s", TEXT_ARGS(value_text(key[0])), figures[i].name);
-        const struct cursor cursor = { points, points + count, name, cursors->count };
-        APPEND(cursors, cursor);
+    for (size_t index = 0; index < groups_count(chart->tracks); index++) {
+        const struct track *track = groups_block(chart->tracks, index);
+        for (size_t figure = 0; figure < COUNT_OF(figures); figure++) {
+            const struct series *series = &track->series[figure];
+            size_t count = 0;
+            const struct point *points = series->thin ? thin_finish(series->thin, &count) : NULL;
+            for (size_t i = 0; i < count; i++)
+                add_mark(drawing, series, points[i].x, points[i].y);
+            thin_free(series->thin);
+        }
     }
 }
 
-static bool precedes(const struct cursor *a, const struct cursor *b)
+static int by_card_and_time(const void *left, const void *right)
 {
-    return a->at->x != b->at->x ? a->at->x < b->at->x : a->order < b->order;
+    const struct mark *a = left, *b = right;
+    if (a->series->card != b->series->card)
+        return place_compare(a->series->card->place, b->series->card->place);
+    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->serial, b->serial);
 }
 
-/* The cursors form a heap, with the earliest point on top. */
-static void sift_down(struct cursors *heap, size_t parent)
+static void write_mark(void *context, const void *item)
 {
-    struct cursor *items = heap->items;
-    for (size_t child = 2 * parent + 1; child < heap->count; parent = child, child += child + 1) {
-        if (child + 1 < heap->count && precedes(&items[child + 1], &items[child]))
-            child++;
-        if (!precedes(&items[child], &items[parent]))
-            return;
-        const struct cursor lower = items[parent];
-        items[parent] = items[child];
-        items[child] = lower;
-    }
-}
-
-/* Uses the cursors up. */
-static void write_in_time_order(struct output *output, const struct request *request,
-                                const struct card *card, struct cursors *heap)
-{
+    const struct drawing *drawing = context;
+    const struct mark *mark = item;
+    const struct card *card = mark->series->card;
+    if (!is_drawn(drawing, card, mark->series->share))
+        return;
     struct value row[CURVE_COLUMN_COUNT];
     memcpy(row, card->place, PLACE_COLUMN_COUNT * sizeof *row);
-    for (size_t i = heap->count / 2; i-- > 0;)
-        sift_down(heap, i);
-    while (heap->count) {
-        struct cursor *top = &heap->items[0];
-        row[CURVE_SERIES] = text_value(text_trim(text_of(top->name)));
-        row[CURVE_TIME] = shown_time(request, card, integer_value(top->at->x));
-        row[CURVE_BYTES] = top->at->y;
-        output_put(output, row);
-        if (++top->at == top->end) {
-            free(top->name);
-            *top = heap->items[--heap->count];
-        }
-        sift_down(heap, 0);
-    }
-    free(heap->items);
-}
-
-/* Writes the card's chart, and frees it. */
-static void draw(struct output *output, const struct drawing *drawing, const struct card *card)
-{
-    const struct chart *chart = card->state;
-    if (!chart->tracks)
-        return;
-    struct cursors cursors = { 0 };
-    groups_sort(chart->tracks, NULL);
-    for (size_t i = 0; i < groups_count(chart->tracks); i++) {
-        const struct track *track = groups_block(chart->tracks, i);
-        const struct value *key = groups_key(chart->tracks, track);
-        if (is_drawn(drawing, chart, share_of(key[0])))
-            add_cursors(&cursors, drawing, track, key);
-    }
-    write_in_time_order(output, drawing->request, card, &cursors);
-
-    for (size_t i = 0; i < groups_count(chart->tracks); i++) {
-        const struct track *track = groups_block(chart->tracks, i);
-        for (size_t figure = 0; figure < COUNT_OF(figures); figure++)
-            thin_free(track->series[figure]);
-    }
-    groups_free(chart->tracks);
+    row[CURVE_SERIES] = mark->series->name;
+    row[CURVE_TIME] = shown_time(drawing->request, card, integer_value(mark->time));
+    row[CURVE_BYTES] = integer_value(mark->bytes);
+    output_put(drawing->output, row);
 }
 
 static enum grouping grouping_named(const char *by)
@@ -181,9 +168,15 @@ static enum grouping grouping_named(const char *by)
     diag_misuse("--by: expected stream or component for a curve, found \"%s\"", by);
 }
 
+static const struct chart *chart_at(const struct cards *cards, size_t index)
+{
+    return ((const struct card *)groups_block(cards->all, index))->state;
+}
+
 void show_curve(const struct request *request)
 {
-    struct drawing drawing = { request, grouping_named(request->options.by) };
+    struct drawing drawing = { .request = request,
+                               .grouping = grouping_named(request->options.by) };
     struct schema input, result;
     schema_init(&result, NULL);
     schema_add_all(&result, kind_memory.columns, PLACE_COLUMN_COUNT);
@@ -191,7 +184,8 @@ void show_curve(const struct request *request)
                                          "a component or stream, and the figure: APP reserved" });
     schema_add(&result, time_column(request, "time_us", "when the series took this value"));
     schema_add(&result, (struct column){ "bytes", TYPE_BYTES, "its value until the next point" });
-    struct output *output = output_open(&request->options, &result);
+    drawing.output = output_open(&request->options, &result);
+    drawing.marks = sorter_new(sizeof(struct mark), by_card_and_time);
 
     schema_init(&input, &kind_memory);
     SCHEMA_WANT(&input, MEMORY_COMPONENT, MEMORY_TIME, MEMORY_ALLOCATED, MEMORY_RESERVED,
@@ -205,12 +199,15 @@ void show_curve(const struct request *request)
                            .take = take,
                            .context = &drawing };
     cards_read(&cards, &request->options, input_read);
-
-    groups_sort(cards.all, NULL);
     for (size_t i = 0; i < groups_count(cards.all); i++)
-        draw(output, &drawing, groups_block(cards.all, i));
+        mark_thinned(&drawing, chart_at(&cards, i));
+    sorter_drain(drawing.marks, write_mark, &drawing);
 
-    output_close(output);
+    output_close(drawing.output);
+    sorter_free(drawing.marks);
+    arena_free(&drawing.names);
+    for (size_t i = 0; i < groups_count(cards.all); i++)
+        groups_free(chart_at(&cards, i)->tracks);
     cards_free(&cards);
     schema_free(&result);
     schema_free(&input);

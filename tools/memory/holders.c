@@ -91,7 +91,7 @@ static void take(void *context, struct card *card, const struct record *record)
 
     struct life life = life_of(record->values);
     if (life.end <= life.start || (ledger->moment.found && !is_alive(&life, ledger->moment.time)) ||
-        !record_has(record, &kind_tensors, TENSOR_BYTES))
+        !tensor_has_times(record) || !record_has(record, &kind_tensors, TENSOR_BYTES))
         return;
     if (tensor_is_sought(request, record->values))
         life.holder = groups_get(census->holders, record->values, census->keys.items);
@@ -266,7 +266,7 @@ void show_holders(const struct request *request)
     struct schema input, result;
     schema_init(&input, &kind_tensors);
     SCHEMA_WANT(&input, TENSOR_BYTES, TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE,
-                TENSOR_ALLOC_ALLOCATED);
+                TENSOR_DURATION, TENSOR_ALLOC_ALLOCATED);
     want_tensor_search(request, &input);
     struct census census = { .request = request };
     census.keys = options_keys(&request->options, "rank,capture,device,name", &input);

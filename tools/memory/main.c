@@ -28,6 +28,8 @@ static void (*const show[VIEW_COUNT])(const struct request *) = {
 
 static struct request request = { .points = -1, .at = AT_PEAK, .min_size = INT64_C(100) * MIB };
 
+static const char *by;
+
 static const struct flag flags[] = {
     { 0, "absolute", NULL, FLAG_SWITCH, &request.absolute,
       "times as recorded, not from the card's zero", "peak,curve,tensors,holders,components" },
@@ -35,8 +37,8 @@ static const struct flag flags[] = {
       "keep this span, or the tensors alive in it", "peak,curve,tensors,components" },
     { 0, "name", "TEXT", FLAG_STRING, &request.name,
       "keep operators or components whose names contain TEXT" },
-    { 'g', "by", "COLS", FLAG_STRING, &request.options.by,
-      "group by these columns; a curve by stream or component", "peak,curve,holders,components" },
+    { 'g', "by", "COLS", FLAG_STRING, &by, "group by these columns; a curve by stream or component",
+      "peak,curve,holders,components" },
     { 0, "points", "N", FLAG_COUNT, &request.points,
       "thin each series to N points, keeping peaks and troughs", "curve" },
     { 0, "size", "MIN..MAX", FLAG_SIZE_RANGE, &request.size, "keep tensors of this size",
@@ -87,9 +89,10 @@ static void check_request(void)
 int main(int argc, char **argv)
 {
     options_parse(&request.options, &command, argc, argv);
+    request.options.by = by;
     check_request();
     options_need_input(&request.options);
     show[request.options.view](&request);
     options_free(&request.options);
-    return diag_finish();
+    return (int)diag_finish();
 }

@@ -71,7 +71,8 @@ static void take(void *context, struct card *card, const struct record *record)
     const struct subject *subject = search->subject;
     const struct value *values = record->values, time = values[subject->time];
     if (!name_is_sought(request, values[subject->component]) ||
-        (request->time.given && !within(request->time, shown_time(request, card, time))))
+        (request->time.given && !(record_has(record, subject->kind, subject->time) &&
+                                  within(request->time, shown_time(request, card, time)))))
         return;
 
     struct card_peaks *own = card->state;
@@ -140,7 +141,6 @@ static struct output *open_output(const struct search *search, struct schema *in
     }
     struct output *output = output_open(&search->request->options, result);
 
-    /* Without the times, the sizes can still be had from a file whose times were rounded away. */
     for (size_t i = 0; i < subject->figure_count; i++)
         if (search->request->time.given || output_uses(output, search->keys.count + 2 * i + 1))
             SCHEMA_WANT(input, subject->time);

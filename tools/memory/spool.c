@@ -3,10 +3,10 @@
 #include "spool.h"
 
 #include "diag.h"
+#include "outfile.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { BLOCK_BYTES = 256 * KIB };
 
@@ -18,16 +18,10 @@ struct spool {
     struct arena paths;
 };
 
-static const char *directory(void)
-{
-    const char *chosen = getenv("TMPDIR");
-    return chosen && *chosen ? chosen : "/tmp";
-}
-
 static _Noreturn void fail(void)
 {
-    diag_fatal("cannot keep a temporary file in %s: %s; set TMPDIR, or give --absolute",
-               directory(), strerror(errno));
+    diag_fatal("cannot use a temporary file: %s; set TMPDIR to a directory with room",
+               strerror(errno));
 }
 
 struct spool *spool_new(size_t width)
@@ -51,11 +45,11 @@ void spool_free(struct spool *spool)
 static void write_block(struct spool *spool)
 {
     if (!spool->file) {
-        char *name = format("%s/prof-XXXXXX", directory());
-        const int descriptor = mkstemp(name);
-        if (descriptor < 0 || unlink(name) != 0)
-            fail();
-        free(name);
+        char *path;
+        const int descriptor = temporary_create(&path);
+        if (descriptor < 0)
+            diag_fatal("this much input needs a temporary file, or --absolute");
+        temporary_remove(path);
         spool->file = fdopen(descriptor, "w+");
     }
     const size_t length = spool->block.length;

@@ -17,8 +17,15 @@ void want_tensor_search(const struct request *request, struct schema *schema)
         SCHEMA_WANT(schema, TENSOR_BYTES);
     if (request->streams)
         SCHEMA_WANT(schema, TENSOR_STREAM);
-    if (request->unreleased)
-        SCHEMA_WANT(schema, TENSOR_RELEASE);
+    if (request->unreleased || request->time.given)
+        SCHEMA_WANT(schema, TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_DURATION);
+}
+
+bool tensor_has_times(const struct record *tensor)
+{
+    const struct value *values = tensor->values;
+    return known(values[TENSOR_RELEASE]) || !known(values[TENSOR_DURATION]) ||
+           record_has(tensor, &kind_tensors, TENSOR_ALLOC);
 }
 
 bool tensor_is_sought(const struct request *request, const struct value *tensor)
@@ -33,7 +40,8 @@ static void take(void *context, struct card *card, const struct record *record)
 {
     const struct search *search = context;
     const struct request *request = search->request;
-    if (!tensor_is_sought(request, record->values))
+    if (!tensor_is_sought(request, record->values) ||
+        ((request->unreleased || request->time.given) && !tensor_has_times(record)))
         return;
 
     struct value row[TENSOR_COLUMN_COUNT];

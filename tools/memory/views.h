@@ -3,6 +3,7 @@
 #define PROF_MEMORY_VIEWS_H
 
 #include "options.h"
+#include "reader.h"
 
 struct request {
     struct options options;
@@ -56,6 +57,9 @@ static inline bool life_is_sought(const struct request *request, struct range wi
 
 /* The part of the tensor search that needs no clock: --name, --size, --stream and --unreleased. */
 bool tensor_is_sought(const struct request *request, const struct value *tensor);
+/* False, reported, if its times were lost. It would pass for one that is held for ever. */
+bool tensor_has_times(const struct record *tensor);
+/* Wants the columns of both. */
 void want_tensor_search(const struct request *request, struct schema *schema);
 
 /* Each event of an allocator is written twice: with its own totals, and with the sum of the
