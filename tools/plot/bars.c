@@ -12,10 +12,10 @@ enum { MOST_ROWS = 32, ODD_BARS = 3, LONGEST_NAME = 40 };
 #define STEP_PARTS "computing_us,comm_exposed_us,free_us"
 
 static const struct preset presets[] = {
-    { "chip," STEP_PARTS, { "chip,role," PLACE ",step", STEP_PARTS }, FOLD_MEAN },
-    { "rank," STEP_PARTS, { PLACE, STEP_PARTS }, FOLD_MEAN },
+    { "chip," STEP_PARTS, { "chip,role," PLACE ",step", STEP_PARTS }, FOLD_MEAN, "Predicted time" },
+    { "rank," STEP_PARTS, { PLACE, STEP_PARTS }, FOLD_MEAN, "Where a step goes" },
     { STEP_PARTS, { [ROLE_Y] = STEP_PARTS }, FOLD_MEAN },
-    { "rank,floor_us,wait_us", { "rank", "floor_us,wait_us" } },
+    { "rank,floor_us,wait_us", { "rank", "floor_us,wait_us" }, .title = "Communication and waiting" },
     { "floor_us,wait_us", { [ROLE_Y] = "floor_us,wait_us" } },
     { "rank,step,transit_us,bytes", { "rank", "transit_us" } },
     { "type,start_us,duration_us", { "type", "duration_us" } },
@@ -147,7 +147,7 @@ static int by_oddness(const void *a, const void *b)
 static void describe_odd_bar(struct buffer *note, const struct bars *bars, const struct bar *bar,
                              const struct bar *median)
 {
-    const char *separator = " (";
+    const char *separator = ": ";
 
     display_shorten(note, bar->label->text, LONGEST_NAME, false);
     for (size_t ink = 0; ink < bars->legend.count; ink++) {
@@ -161,7 +161,7 @@ static void describe_odd_bar(struct buffer *note, const struct bars *bars, const
         display_figure(note, bars->measure, difference);
         separator = ", ";
     }
-    buffer_add_char(note, ')');
+    buffer_add_char(note, '\n');
 }
 
 static void draw_columns(struct bars *bars, struct picture *picture, struct buffer *note)
@@ -170,22 +170,24 @@ static void draw_columns(struct bars *bars, struct picture *picture, struct buff
     const size_t sharing = draw_bar_columns(bars, picture);
 
     if (sharing > 1)
-        buffer_printf(note, "A column shows the most unusual of up to %zu bars. ", sharing);
+        buffer_printf(note, "A column shows the most unusual of up to %zu bars.\n", sharing);
     sort_array(bars->items, bars->count, sizeof *bars->items, by_oddness);
     for (size_t i = 0; i < ODD_BARS && bars->items[i].oddness > bars->items[0].oddness / 4; i++) {
-        buffer_add_string(note, i ? "; " : "Furthest from the median: ");
+        buffer_add_string(note, i ? "" : "Furthest from the median:\n");
         describe_odd_bar(note, bars, &bars->items[i], &median);
     }
-    buffer_add_string(note, bars->items[0].oddness > 0 ? "." : "");
+    
 }
 
 static void draw_title(const struct grid *grid, struct picture *picture)
 {
     struct buffer title = { 0 };
 
-    mapping_describe(grid->mapping, ROLE_Y, &title);
-    if (grid->rows.title.length)
-        buffer_printf(&title, " by %.*s", TEXT_ARGS(grid->rows.title));
+    if (grid->mapping->title)
+buffer_printf(&title, "%s%s", grid->mapping->title, grid->rows.title.length ? "," : "");
+else
+mapping_describe(grid->mapping, ROLE_Y, &title);
+if (grid->rows.title.length) buffer_printf(&title, " by %.*s", TEXT_ARGS(grid->rows.title));
     grid_describe_fold(grid, &title);
     picture_title(picture, buffer_text(&title));
     buffer_free(&title);

@@ -208,7 +208,8 @@ static size_t draw_columns_in_svg(const struct bars *bars, struct picture *pictu
         const double right = round(box.x + pitch * (double)(column + 1)) - gap;
         for (size_t ink = 0; ink < bars->legend.count; ink++) {
             const struct segment segment = segment_of(bar, ink);
-            const double top = box_y(box, &y, segment.to), bottom = box_y(box, &y, segment.from);
+            const double top = round(box_y(box, &y, segment.to));
+const double bottom = round(box_y(box, &y, segment.from));
             if (segment.from != segment.to)
                 draw_part(picture, bars, bar, ink,
                           (struct box){ left, top, right - left, bottom - top });

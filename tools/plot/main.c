@@ -82,11 +82,23 @@ static const struct chart *choose_chart(size_t view, const struct mapping *mappi
                : &chart_bars;
 }
 
+/* A profiler's file has its own units and quirks, which only prof-export knows. */
+static bool is_from_profiler(const struct layout *layout)
+{
+    struct arena names = { 0 };
+    bool untidy = false;
+
+    for (size_t i = 0; i < layout->width; i++)
+        untidy |= !text_is(layout->header[i], tidy_name(&names, layout->header[i]));
+    arena_free(&names);
+    return layout->kind && layout->vendor && untidy;
+}
+
 static bool begin(void *context, const struct layout *layout)
 {
     struct plot_run *run = context;
 
-    if (layout->kind && layout->vendor && !opt.roles[ROLE_Y]) {
+    if (is_from_profiler(layout) && !opt.roles[ROLE_Y]) {
         diag_error("%s: a profiler's file of %s; pass it through `prof-export %s`, or name its "
                    "columns with -x and -y",
                    layout->path, layout->kind->name, layout->kind->name);

@@ -130,6 +130,8 @@ void mapping_apply(struct mapping *mapping, const struct preset *presets)
 {
     while (presets->needs && !mapping_has(mapping, presets->needs))
         presets++;
+    if (!mapping->settled[ROLE_X] && !mapping->settled[ROLE_Y] && !mapping->settled[ROLE_Z])
+        mapping->title = presets->title;
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         if (mapping->settled[role] || !presets->roles[role])
             continue;
@@ -260,7 +262,8 @@ void mapping_describe(const struct mapping *mapping, enum role role, struct buff
     const struct keys *columns = &mapping->roles[role];
 
     for (size_t i = 0; i < columns->count; i++) {
-        buffer_add_string(title, i ? ", " : "");
-        visible_append(title, measure_heading(mapping_name(mapping, columns->items[i])));
+        const char *name = mapping_name(mapping, columns->items[i]);
+buffer_add_string(title, i ? ", " : "");
+visible_append(title, strcmp(name, "gb_per_s") == 0 ? text_of("GB/s") : measure_heading(name));
     }
 }

@@ -20,6 +20,7 @@ struct preset {
     const char *needs;
     const char *roles[ROLE_COUNT]; /* columns that the records lack are passed over */
     enum fold fold;
+    const char *title; /* unless the user names some columns */
 };
 
 struct mapping {
@@ -29,6 +30,7 @@ struct mapping {
     bool settled[ROLE_COUNT];
     enum fold fold;
     enum measure measure; /* of the figures */
+    const char *title;    /* a preset's, or NULL */
 };
 
 void mapping_open(struct mapping *mapping, const struct schema *schema,

@@ -94,9 +94,11 @@ void picture_legend(struct picture *picture, struct legend *legend, enum key_sha
 /* Takes the words that fit off `rest`, and at least one. */
 static struct text take_line(struct text *rest, size_t room)
 {
-    struct text line = { rest->at, 0 };
+    const char *newline = memchr(rest->at, '\n', rest->length);
+struct text line = { rest->at, 0 };
+struct text words = { rest->at, newline ? (size_t)(newline - rest->at) : rest->length };
 
-    for (struct text words = *rest, word; text_split(&words, ' ', &word);) {
+for (struct text word; text_split(&words, ' ', &word);) {
         const struct text longer = { line.at, (size_t)(word.at - line.at) + word.length };
         if (line.length && display_width(longer) > room)
             break;
