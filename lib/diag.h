@@ -39,6 +39,23 @@ struct buffer *diag_hold(struct buffer *held);
 /* Reports the messages in `held` as if they were made now, and empties it. */
 void diag_release(struct buffer *held);
 
+/* Drops this thread's messages from one call to the other, for a look that is allowed to fail. */
+struct hush {
+    struct buffer dropped, *before;
+};
+
+static inline void hush_begin(struct hush *hush)
+{
+    hush->dropped = (struct buffer){ 0 };
+    hush->before = diag_hold(&hush->dropped);
+}
+
+static inline void hush_end(struct hush *hush)
+{
+    diag_hold(hush->before);
+    buffer_free(&hush->dropped);
+}
+
 /* Counts bytes read. After a second, their sum shows on stderr if that is a terminal. */
 void diag_progress(uint64_t bytes);
 /* Takes the progress line away, before anything else is written to the terminal. */

@@ -266,14 +266,18 @@ void options_free(struct options *options)
     free(options->paths);
 }
 
-void options_need_input(const struct options *options)
+void options_usage(const struct options *options)
 {
-    if (options->path_count || !isatty(STDIN_FILENO))
-        return;
     struct buffer help = { 0 };
     write_help(&help, options->command);
     fputs(buffer_string(&help), stderr);
     diag_exit(EXIT_MISUSE);
+}
+
+void options_need_input(const struct options *options)
+{
+    if (!options->path_count && isatty(STDIN_FILENO))
+        options_usage(options);
 }
 
 struct keys options_keys(const struct options *options, const char *fallback, struct schema *schema)

@@ -65,7 +65,9 @@ struct options {
 void options_parse(struct options *options, const struct command *command, int argc, char **argv);
 void options_free(struct options *options);
 
-/* Prints the help and exits as misuse, if there is no path and stdin is a terminal. */
+/* Prints the help, and exits as misuse. */
+_Noreturn void options_usage(const struct options *options);
+/* Does so if there is no path and stdin is a terminal. */
 void options_need_input(const struct options *options);
 
 /* The keys of a summary. */

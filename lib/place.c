@@ -119,7 +119,8 @@ struct value capture_in_name(const char *name, struct arena *arena)
 {
     struct text time = { 0 };
     for (struct text rest = text_of(name), word; text_split(&rest, '_', &word);)
-        if ((word.length == strlen("yyyymmddHHMMSS") || word.length == strlen("yyyymmddHHMMSSmmm")) &&
+        if ((word.length == strlen("yyyymmddHHMMSS") ||
+             word.length == strlen("yyyymmddHHMMSSmmm")) &&
             text_starts(word, "20") && count_digits(word.at) == word.length)
             time = word;
     return time.length ? value_copy(arena, text_value(time)) : path_value(name, arena);
@@ -156,7 +157,8 @@ static void survey_add(struct survey *survey, const char *name, struct arena *ar
     sole_add(&survey->info_rank, rank_in_info_name(name));
     sole_add(&survey->database_rank, rank_in_database_name(name));
     sole_add(&survey->device, number_between(name, "device_", ""));
-    survey->framework_folder |= !strcmp(name, "ASCEND_PROFILER_OUTPUT") || !strcmp(name, "FRAMEWORK");
+    survey->framework_folder |=
+        !strcmp(name, "ASCEND_PROFILER_OUTPUT") || !strcmp(name, "FRAMEWORK");
     survey->info |= !strcmp(name, "profiler_info.json") || known(rank_in_info_name(name));
     survey->mindspore |= known(rank_in_mindspore_name(name));
     survey->msprof_output |= !strcmp(name, "mindstudio_profiler_output");
@@ -182,7 +184,8 @@ static struct survey survey_of(const char *path, struct arena *arena)
 static enum home_owner owner_of(const char *path, const struct survey *survey)
 {
     const struct text name = text_of(path_name(path));
-    if (survey->framework_folder || text_ends(name, "_ascend_pt") || text_ends(name, "_ascend_ms") ||
+    if (survey->framework_folder || text_ends(name, "_ascend_pt") ||
+        text_ends(name, "_ascend_ms") ||
         (survey->info && !survey->info_rank.several && !survey->mindspore))
         return HOME_OF_FRAMEWORK;
     if (survey->msprof_output || is_msprof_name(name.at) ||
@@ -206,8 +209,8 @@ static struct value rank_in_json(const char *path, const char *key, unsigned dep
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return UNKNOWN;
-    struct buffer dropped = { 0 };
-    struct buffer *before = diag_hold(&dropped);
+    struct hush hush;
+    hush_begin(&hush);
     struct source *source = source_open(path);
     struct value rank = UNKNOWN;
     if (source) {
@@ -219,8 +222,7 @@ static struct value rank_in_json(const char *path, const char *key, unsigned dep
         json_close(&json);
         source_close(source);
     }
-    diag_hold(before);
-    buffer_free(&dropped);
+    hush_end(&hush);
     return rank;
 }
 
@@ -259,7 +261,8 @@ static const char *real_path(const char *path, struct arena *arena)
     return copy;
 }
 
-/* The same directory under a path that ends in its name; a link keeps the name that it was given. */
+/* The same directory under a path that ends in its name; a link keeps the name that it was given.
+ */
 static const char *named_path(const char *path, struct arena *arena)
 {
     struct text trimmed = text_of(path);
@@ -295,7 +298,7 @@ static const char *climb(const char *path, struct arena *arena)
         path = parent;
     parent = above(path, arena);
     return is_msprof_name(path_name(path)) && is_owned_by(parent, HOME_OF_FRAMEWORK, arena) ? parent
-                                                                                           : path;
+                                                                                            : path;
 }
 
 struct home home_of(const char *directory, struct arena *arena)

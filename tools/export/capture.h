@@ -51,23 +51,59 @@ enum role {
     ROLE_COUNT
 };
 
+#define STREAM_SIZE UINT64_MAX
+
 struct file {
-    const char *path; /* can be opened again and again; stdin has been copied to it */
-    const char *name; /* for messages */
-    uint64_t size;
+    const char *path;        /* can be opened again and again; stdin has been copied to it */
+    const char *name;        /* for messages */
+    uint64_t size;           /* or STREAM_SIZE */
     const struct file *next; /* the next slice */
     /* Only for a table on a pipe, which is read once, from where its header ended. */
     struct reader *reader;
 };
 
+/* Like source_open(), under the file's name for messages. */
+struct source *file_open(const struct file *file);
+
 struct capture {
     struct place place;
     const char *path;                     /* the rank's directory, or the operand that is a file */
+    const char *home;                     /* that directory, absolute; NULL for a stream */
     const struct file *files[ROLE_COUNT]; /* never of 0 bytes; NULL where there is none */
     const struct kind *table_kind;        /* of ROLE_TABLE */
     const struct file *empty[ROLE_COUNT]; /* files of 0 bytes */
-    bool raw;                             /* holds the data that the profiler parses */
+    enum home_owner owner;
+    size_t serial; /* the order in which it was found */
+    bool raw;      /* holds the data that the profiler parses */
+    bool is_file;  /* was given as one file, or as a stream */
 };
+
+/* Whether it has any file of records, even an empty one. */
+static inline bool capture_has_output(const struct capture *capture)
+{
+    for (enum role role = 0; role < ROLE_INFO; role++)
+        if (capture->files[role] || capture->empty[role])
+            return true;
+    return false;
+}
+
+static inline bool capture_is_unparsed(const struct capture *capture)
+{
+    return capture->raw && !capture_has_output(capture);
+}
+
+/* The role that a file has by its name, or ROLE_COUNT. */
+enum role role_of_name(const char *name);
+/* A name of the role, for messages. */
+const char *role_example(enum role role);
+
+static inline bool role_is_mindspore(enum role role)
+{
+    return role >= ROLE_MINDSPORE_DETAIL && role <= ROLE_MINDSPORE_OPERATOR_MEMORY;
+}
+
+/* The whole of a small JSON file. Invalid, with a warning, if it is damaged; and if it is NULL. */
+jv metadata_load(const struct file *file);
 
 /* A member of profiler_metadata.json, such as "parallel_group_info", else the database's row of
  * that name. Invalid if there is none. The caller frees it. */

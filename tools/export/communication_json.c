@@ -269,7 +269,7 @@ static bool read_to_end(struct document *document)
 
 static void read_document(struct job *job, bool (*read)(struct document *))
 {
-    struct source *source = source_open(job->file->path);
+    struct source *source = file_open(job->file);
     struct document document = { .read_entry = read };
     if (!source)
         return;

@@ -13,6 +13,11 @@ struct database *database_open(const struct file *file);
 /* False if anything has failed, or `database` is NULL. */
 bool database_close(struct database *database);
 bool database_failed(const struct database *database);
+/* Whether any row has been reported as bad. */
+bool database_has_bad_rows(const struct database *database);
+/* The value that a column has in every row of a small table; unknown if they differ. */
+struct value database_sole_integer(struct database *database, const char *table,
+                                   const char *column);
 
 /* Names between spaces, all of which must be tables; "A|B" is either. */
 bool database_has(struct database *database, const char *tables);
@@ -39,6 +44,8 @@ struct value row_integer(struct rows *rows, int column);
 struct value row_real(struct rows *rows, int column);
 /* The number times `unit`, as an integer: MS turns milliseconds into nanoseconds. */
 struct value row_scaled(struct rows *rows, int column, int64_t unit);
+/* The times in `column` and the next; false, reported, unless 0 <= start <= end. */
+bool row_span(struct rows *rows, int column, struct range *span);
 /* Lasts until the next row. */
 struct value row_text(struct rows *rows, int column);
 /* Reports the current row as bad, with its file, table and number. */

@@ -4,13 +4,16 @@
 #define EXPORT_JOB_H
 
 #include "diag.h"
+#include "output.h"
 #include "provider.h"
+#include "table.h"
 
 struct job {
     const struct capture *capture;
     const struct provider *provider;
     const struct file *file;     /* the first of the provider's role */
     const struct schema *schema; /* the kind's columns, then any that were offered */
+    const void *context;         /* the order's */
     unsigned threads;            /* how many the job may use */
     struct outlet *outlet;       /* job.c's own */
 };
@@ -34,12 +37,20 @@ typedef bool mend_function(const void *context, struct value *record);
  * every column of the kind, wanted or not. */
 void job_read_tables(struct job *job, mend_function *mend, const void *context);
 
-/* For a table that is needed on the way: gives `consumer` every row of `file` and its further
- * slices, unselected, on this thread. The kind of its schema may be a private one, or none. `file`
- * may be NULL. False, reported, if a file is of another kind or cannot be read to its end. */
-bool table_scan(const struct file *file, struct place place, const struct consumer *consumer);
+/* A capture, and the provider that was chosen for it. */
+struct order {
+    const struct capture *capture;
+    const struct provider *provider;
+    const void *context;
+};
 
-/* Whether the file's header has this cell, whatever its case and punctuation. */
-bool table_has_header(const struct file *file, const char *header);
+struct orders {
+    struct order *items;
+    size_t count, capacity;
+};
+
+/* Carries out the orders. `output` and `schema` may be NULL if no provider emits anything. */
+void jobs_run(const struct orders *orders, const struct options *options,
+              const struct schema *schema, struct output *output);
 
 #endif

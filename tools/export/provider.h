@@ -42,5 +42,12 @@ extern const struct product products[];
 /* The capture's best provider of the kind, or NULL. `coverage` may be NULL. */
 const struct provider *provider_for(const struct capture *capture, const struct kind *kind,
                                     enum family family, enum coverage *coverage);
+/* A file of 0 bytes that `chosen`, or a better provider, would have read; or NULL. */
+const struct file *provider_empty_file(const struct capture *capture, const struct kind *kind,
+                                       enum family family, const struct provider *chosen);
+/* Appends the kinds that the capture can give. */
+void provider_list_kinds(struct buffer *list, const struct capture *capture, const char *between);
+/* Appends the names of the files that can give the kind. */
+void provider_list_files(struct buffer *list, const struct kind *kind, enum family family);
 
 #endif

@@ -52,10 +52,10 @@ static const struct provider providers[] = {
     { &kind_calls, FAMILY_TRACE, ROLE_MSPROF_TRACE, read_trace_calls },
 
     { &kind_api, FAMILY_TEXT, ROLE_API_STATISTIC, .covers = unless_summary_of_calls },
-    { &kind_api, FAMILY_DATABASE, ROLE_DATABASE, read_database_api, "CANN_API" },
+    { &kind_api, FAMILY_DATABASE, ROLE_DATABASE, read_database_calls, "CANN_API" },
     { &kind_api, FAMILY_TEXT, ROLE_MSPROF_API_STATISTIC },
-    { &kind_api, FAMILY_TRACE, ROLE_TRACE, read_trace_api },
-    { &kind_api, FAMILY_TRACE, ROLE_MSPROF_TRACE, read_trace_api },
+    { &kind_api, FAMILY_TRACE, ROLE_TRACE, read_trace_calls },
+    { &kind_api, FAMILY_TRACE, ROLE_MSPROF_TRACE, read_trace_calls },
     { &kind_api, FAMILY_TEXT, ROLE_API_STATISTIC },
 
     { &kind_steps, FAMILY_TEXT, ROLE_STEP_TRACE },
@@ -108,38 +108,80 @@ static bool has_tables(const struct file *file, const char *tables)
 
 static enum coverage coverage_of(const struct provider *provider, const struct capture *capture)
 {
-    struct buffer dropped = { 0 };
-    struct buffer *before = diag_hold(&dropped);
+    struct hush hush;
     enum coverage coverage = COVERS_ALL;
 
+    hush_begin(&hush);
     if (provider->tables && !has_tables(capture->files[provider->role], provider->tables))
         coverage = COVERS_NOTHING;
     else if (provider->covers)
         coverage = provider->covers(capture);
-    diag_hold(before);
-    buffer_free(&dropped);
+    hush_end(&hush);
     return coverage;
+}
+
+static bool is_of(const struct provider *provider, const struct kind *kind, enum family family)
+{
+    return provider->kind == kind && (family == FAMILY_ANY || provider->family == family);
 }
 
 const struct provider *provider_for(const struct capture *capture, const struct kind *kind,
                                     enum family family, enum coverage *coverage)
 {
     static const struct provider operand = { .family = FAMILY_TEXT, .role = ROLE_TABLE };
+    static const struct provider listing = { .role = ROLE_INFO, .read = read_ranks };
     const struct provider *best = NULL;
-    enum coverage found = COVERS_NOTHING;
+    enum coverage found = COVERS_ALL;
 
-    if (capture->table_kind == kind && family <= FAMILY_TEXT) {
+    if (capture->table_kind == kind && family <= FAMILY_TEXT)
         best = &operand;
-        found = COVERS_ALL;
-    }
+    else if (kind == &kind_ranks)
+        best = &listing;
     for (const struct provider *p = providers; !best && p < providers + COUNT_OF(providers); p++) {
-        if (p->kind != kind || !capture->files[p->role] || (family && family != p->family))
+        if (!is_of(p, kind, family) || !capture->files[p->role])
             continue;
         found = coverage_of(p, capture);
         if (found)
             best = p;
     }
     if (coverage)
-        *coverage = found;
+        *coverage = best ? found : COVERS_NOTHING;
     return best;
+}
+
+const struct file *provider_empty_file(const struct capture *capture, const struct kind *kind,
+                                       enum family family, const struct provider *chosen)
+{
+    for (const struct provider *p = providers; p < providers + COUNT_OF(providers); p++) {
+        if (is_of(p, kind, family) && capture->empty[p->role])
+            return capture->empty[p->role];
+        if (p == chosen)
+            break;
+    }
+    return NULL;
+}
+
+void provider_list_files(struct buffer *list, const struct kind *kind, enum family family)
+{
+    bool listed[ROLE_COUNT] = { 0 };
+    const char *separator = "";
+    for (const struct provider *p = providers; p < providers + COUNT_OF(providers); p++) {
+        if (!is_of(p, kind, family) || listed[p->role])
+            continue;
+        buffer_printf(list, "%s%s", separator, role_example(p->role));
+        listed[p->role] = true;
+        separator = ", ";
+    }
+}
+
+void provider_list_kinds(struct buffer *list, const struct capture *capture, const char *between)
+{
+    const char *separator = "";
+    for (const struct product *product = products; product->kind; product++) {
+        if (product->kind != &kind_ranks &&
+            provider_for(capture, product->kind, FAMILY_ANY, NULL)) {
+            buffer_printf(list, "%s%s", separator, product->kind->name);
+            separator = between;
+        }
+    }
 }

@@ -6,8 +6,10 @@
 
 /* ranks.c */
 extern const struct kind kind_ranks;
+void read_ranks(struct job *job);
 
-/* summary.c: its own files, and msprof-analyze's, rank below the database that they came from. */
+/* summary_files.c: its own files, and msprof-analyze's, rank below the database that they came
+ * from. */
 enum coverage unless_summary_of_kernels(const struct capture *capture);
 enum coverage unless_summary_of_calls(const struct capture *capture);
 
@@ -15,13 +17,9 @@ enum coverage unless_summary_of_calls(const struct capture *capture);
 void read_database_kernels(struct job *job);
 void offer_database_counters(const struct capture *capture, struct schema *schema);
 
-/* database_calls.c */
+/* database_calls.c and trace.c: each serves both `calls` and `api`. */
 void read_database_calls(struct job *job);
-void read_database_api(struct job *job);
-
-/* trace.c */
 void read_trace_calls(struct job *job);
-void read_trace_api(struct job *job);
 
 /* communication_json.c */
 void read_json_comm(struct job *job);

@@ -3,6 +3,7 @@
 #ifndef EXPORT_TIMELINE_H
 #define EXPORT_TIMELINE_H
 
+#include "calls.h"
 #include "database.h"
 #include "kinds_kernels.h"
 
@@ -36,6 +37,7 @@ struct operation {
     struct value traits[TRAIT_COUNT];
     struct value input_shapes, output_shapes; /* in our spelling */
     enum kernel_role role;
+    size_t number; /* among the timeline's operations */
 };
 
 /* A step on one device. It opens with the first task that the host launched during the step, and
@@ -66,12 +68,13 @@ struct timeline {
     struct counters *counters; /* NULL unless asked for */
     struct groups *operations;
     struct arena arena;
+    bool lacks_rows; /* some were bad, and have been reported */
 };
 
 /* The parts that cost a further table. */
 struct timeline_request {
     bool steps, counters;
-    struct api_totals *api; /* if not NULL, is given the host's calls in the same pass */
+    struct calls *calls; /* if not NULL, is given CANN's calls in the same pass */
     unsigned threads;
 };
 
@@ -82,5 +85,8 @@ struct timeline_request {
 bool timeline_load(struct timeline *timeline, const struct file *file,
                    struct timeline_request request);
 void timeline_free(struct timeline *timeline);
+
+/* The profiler's "wait": the time since the end of the row before, on whatever stream. */
+int64_t timeline_wait(const struct timeline *timeline, const struct task *task);
 
 #endif

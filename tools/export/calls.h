@@ -1,0 +1,86 @@
+/* calls.h - the host's calls, gathered from a database or a trace, and written as either kind.
+ * Statistics cost a few hundred bytes for each name on each thread; keeping the calls themselves,
+ * to put them in order and nest them, costs 32 bytes a call, and as much again while sorting. */
+#ifndef EXPORT_CALLS_H
+#define EXPORT_CALLS_H
+
+#include "database.h"
+#include "groups.h"
+#include "idmap.h"
+#include "stats.h"
+
+struct job;
+
+#define FRAMEWORK_LEVEL "framework"
+
+enum site_part { SITE_PROCESS, SITE_THREAD, SITE_LEVEL, SITE_MODE, SITE_NAME, SITE_PART_COUNT };
+
+/* What the calls of one function on one thread have in common. */
+struct site {
+    struct stats stats;
+    int64_t self;
+    struct value parts[SITE_PART_COUNT]; /* at first the key; a source may replace ids by texts */
+    bool left_out;                       /* set by a source that finds it to be no host call */
+    struct nest *nest;
+};
+
+struct call {
+    int64_t start, duration, self;
+    struct site *site;
+};
+
+/* A marked step, as the host saw it. */
+struct host_step {
+    int64_t step, start, end;
+};
+
+enum keeping { KEEP_NOTHING, KEEP_STATISTICS, KEEP_CALLS };
+
+/* Zeroed but for `keeping`, it is ready for use. */
+struct calls {
+    enum keeping keeping;
+    struct groups *sites;
+    struct {
+        struct call *items;
+        size_t count, capacity;
+    } list;
+    struct {
+        struct host_step *items;
+        size_t count, capacity;
+    } steps;
+    struct names *levels;
+};
+
+/* What a job of the kind `calls` or `api` needs kept. */
+struct calls calls_for(const struct job *job);
+void calls_free(struct calls *calls);
+
+/* `start` and `duration` are not negative, and their sum fits. */
+void calls_add(struct calls *calls, const struct value key[SITE_PART_COUNT], int64_t start,
+               int64_t duration);
+
+static inline size_t calls_site_count(const struct calls *calls)
+{
+    return calls->sites ? groups_count(calls->sites) : 0;
+}
+
+/* Call it after the last step is added, and before calls_step_at(). */
+void calls_sort_steps(struct calls *calls);
+/* The step in which the time lies, or NULL. */
+const struct host_step *calls_step_at(const struct calls *calls, int64_t time);
+
+/* Merges CANN's sites that agree in `parts`, into a `struct site` for each. The caller frees it. */
+struct groups *calls_merge(const struct calls *calls, const size_t *parts, size_t count);
+
+/* Emits records of the job's kind. */
+void calls_emit(struct calls *calls, struct job *job);
+
+/* database_calls.c */
+
+/* Adds the steps and CANN's calls. `launches`, unless it is NULL, gets the position of the step
+ * under the connectionId of each launch. */
+void calls_load_cann(struct calls *calls, struct database *database, struct idmap *launches);
+/* Gives the sites their texts, which stay those of `strings`. */
+void calls_resolve(struct calls *calls, const struct names *strings);
+
+#endif

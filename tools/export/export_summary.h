@@ -1,0 +1,22 @@
+/* export_summary.h - the mode export_summary: two CSV files for each rank, from its database. */
+#ifndef EXPORT_EXPORT_SUMMARY_H
+#define EXPORT_EXPORT_SUMMARY_H
+
+#include "outfile.h"
+#include "timeline.h"
+#include "wish.h"
+
+struct summary_request {
+    const char *path;
+    const char *output_directory; /* or NULL, for the ranks' own */
+    bool overwrite;
+};
+
+void summary_export(const struct summary_request *request, const struct wish *wish,
+                    const struct options *options);
+
+/* summary_files.c. A failed write is reported, and is known to the file. */
+void summary_write_api(struct outfile *file, const struct calls *calls);
+void summary_write_kernels(struct outfile *file, const struct timeline *timeline, unsigned threads);
+
+#endif

@@ -1,0 +1,231 @@
+/* job.c - runs the captures' jobs on threads, and puts their records and messages in order.
+ * Each thread holds at most AHEAD_BYTES of output. */
+#include "job.h"
+
+#include "threads.h"
+
+enum {
+    AHEAD_BYTES = 4 << 20, /* how far a job may get before it waits for its turn */
+    FLUSH_BYTES = 128 << 10
+};
+
+struct run {
+    const struct orders *orders;
+    const struct options *options;
+    const struct schema *schema;
+    struct output *output;
+    unsigned threads_per_job;
+    atomic_size_t next;
+    struct turn turn;
+    size_t step_column;               /* if --step is given; else NOT_FOUND */
+    atomic_bool saw_record, saw_step; /* the same */
+    atomic_bool full;                 /* --top was reached by a job that has ended */
+};
+
+/* One thread's means of writing. It is kept from job to job, as compiling --where takes long. */
+struct writer {
+    struct lane *lane;
+    struct selector *selector;
+    struct value *record;
+};
+
+struct outlet {
+    struct run *run;
+    size_t ticket;
+    struct buffer held;
+    struct writer writers[MAX_JOBS]; /* the first is the job's own thread's */
+};
+
+static void prepare_writers(struct outlet *outlet, unsigned count)
+{
+    const struct run *run = outlet->run;
+    for (struct writer *writer = outlet->writers; writer < outlet->writers + count; writer++)
+        if (!writer->lane && run->output)
+            *writer = (struct writer){ lane_new(run->output),
+                                       selector_new(&run->options->selection, run->schema),
+                                       allocate(run->schema->count, sizeof *writer->record) };
+}
+
+static void free_writers(struct outlet *outlet)
+{
+    for (struct writer *writer = outlet->writers; writer < outlet->writers + MAX_JOBS; writer++) {
+        lane_free(writer->lane);
+        selector_free(writer->selector);
+        free(writer->record);
+    }
+}
+
+static void flush(struct outlet *outlet, struct writer *writer)
+{
+    turn_wait(&outlet->run->turn, outlet->ticket);
+    /* With one thread, this job would not have been started. */
+    if (outlet->run->full)
+        outlet->held.length = 0;
+    struct buffer *before = diag_hold(NULL);
+    diag_release(&outlet->held);
+    if (writer->lane)
+        lane_flush(writer->lane);
+    diag_hold(before);
+}
+
+static void flush_if_due(struct outlet *outlet)
+{
+    const size_t bytes = lane_bytes(outlet->writers->lane) + outlet->held.length;
+    if (bytes > FLUSH_BYTES && (bytes > AHEAD_BYTES || outlet->run->turn.now == outlet->ticket))
+        flush(outlet, outlet->writers);
+}
+
+struct value *job_record(struct job *job)
+{
+    struct value *record = job->outlet->writers->record;
+    return memset(record, 0, job->schema->count * sizeof *record);
+}
+
+static void put(struct run *run, struct writer *writer, const struct value *record,
+                const char *path, uint64_t line)
+{
+    if (run->step_column != NOT_FOUND && !run->saw_step) {
+        run->saw_record = true;
+        if (known(record[run->step_column]))
+            run->saw_step = true;
+    }
+    if (selector_keeps(writer->selector, record, path, line))
+        lane_put(writer->lane, record);
+}
+
+static void fill(struct value *value, struct value fallback)
+{
+    if (!known(*value))
+        *value = fallback;
+}
+
+void job_emit(struct job *job)
+{
+    struct outlet *outlet = job->outlet;
+    struct writer *writer = outlet->writers;
+    fill(&writer->record[COL_RANK], job->capture->place.rank);
+    fill(&writer->record[COL_CAPTURE], job->capture->place.capture);
+    fill(&writer->record[COL_DEVICE], job->capture->place.device);
+    const char *name = job->file ? job->file->name : job->capture->path;
+    put(outlet->run, writer, writer->record, name, 0);
+    flush_if_due(outlet);
+}
+
+struct passage {
+    struct job *job;
+    mend_function *mend;
+    const void *context;
+};
+
+static void pass_record(void *context, unsigned worker, const struct record *record)
+{
+    const struct passage *passage = context;
+    struct writer *writer = &passage->job->outlet->writers[worker];
+    const struct value *values = record->values;
+    if (passage->mend) {
+        values = memcpy(writer->record, values, passage->job->schema->count * sizeof *values);
+        if (!passage->mend(passage->context, writer->record))
+            return;
+    }
+    put(passage->job->outlet->run, writer, values, record->path, record->line);
+}
+
+static void settle_chunk(void *context, unsigned worker)
+{
+    const struct job *job = ((const struct passage *)context)->job;
+    if (job->threads > 1)
+        lane_flush(job->outlet->writers[worker].lane);
+    else
+        flush_if_due(job->outlet);
+}
+
+void job_read_tables(struct job *job, mend_function *mend, const void *context)
+{
+    struct schema schema = *job->schema;
+    schema.wanted = allocate(schema.count, sizeof *schema.wanted);
+    for (size_t i = 0; i < schema.count; i++)
+        schema.wanted[i] = job_wants(job, i) || (mend && i < schema.kind->count);
+
+    /* The reader's threads write and report for themselves, which they may only in our turn. */
+    struct outlet *outlet = job->outlet;
+    if (job->threads > 1) {
+        prepare_writers(outlet, job->threads);
+        flush(outlet, outlet->writers);
+        diag_hold(NULL);
+    }
+    struct passage passage = { job, mend, context };
+    const struct consumer consumer = { &schema, &passage, .work = pass_record,
+                                       .settle = settle_chunk };
+    if (job->threads == 1 || !outlet->run->full)
+        table_run(job->file, job->capture->place, &consumer, job->threads);
+    diag_hold(&outlet->held);
+    free(schema.wanted);
+}
+
+static void carry_out(struct outlet *outlet, const struct order *order)
+{
+    struct job job = { .capture = order->capture,
+                       .provider = order->provider,
+                       .file = order->capture->files[order->provider->role],
+                       .schema = outlet->run->schema,
+                       .context = order->context,
+                       .threads = outlet->run->threads_per_job,
+                       .outlet = outlet };
+    if (order->provider->read)
+        order->provider->read(&job);
+    else
+        job_read_tables(&job, NULL, NULL);
+}
+
+static void work(void *context, unsigned worker)
+{
+    (void)worker;
+    struct run *run = context;
+    struct outlet outlet = { .run = run };
+    while ((outlet.ticket = run->next++) < run->orders->count) {
+        prepare_writers(&outlet, 1);
+        diag_hold(&outlet.held);
+        if (!run->full)
+            carry_out(&outlet, &run->orders->items[outlet.ticket]);
+        diag_hold(NULL);
+        flush(&outlet, outlet.writers);
+        run->full = run->output && output_is_full(run->output);
+        turn_pass(&run->turn);
+    }
+    free_writers(&outlet);
+    buffer_free(&outlet.held);
+}
+
+/* Jobs on large tables would soon all wait for the first, so threads share each table instead. */
+static bool mostly_large_tables(const struct orders *orders)
+{
+    size_t large = 0;
+    for (const struct order *order = orders->items; order < orders->items + orders->count;
+         order++) {
+        const struct file *file = order->capture->files[order->provider->role];
+        large += file && file->size > 2 * AHEAD_BYTES && !text_ends(text_of(file->path), ".json") &&
+                 order->provider->family == FAMILY_TEXT;
+    }
+    return large * 2 >= orders->count;
+}
+
+void jobs_run(const struct orders *orders, const struct options *options,
+              const struct schema *schema, struct output *output)
+{
+    if (!orders->count)
+        return;
+    const unsigned side_by_side =
+        mostly_large_tables(orders) ? 1 : (unsigned)MIN(options->jobs, orders->count);
+    struct run run = { orders,
+                       options,
+                       schema,
+                       output,
+                       options->jobs / side_by_side,
+                       .turn = TURN_INIT,
+                       .step_column = NOT_FOUND };
+    if (options->selection.steps)
+        run.step_column = schema_find(schema, text_of("step"));
+    threads_run(side_by_side, work, &run);
+    if (run.saw_record && !run.saw_step && run.step_column < schema->kind->count)
+        diag_warn("no step is recorded, so --step keeps nothing");
+}

@@ -1,0 +1,43 @@
+/* wish.h - which captures to export, from which source, and what to say about the others. */
+#ifndef EXPORT_WISH_H
+#define EXPORT_WISH_H
+
+#include "job.h"
+#include "search.h"
+
+/* Of `count` tasks, the one at `index`. Without --shard, the only one. */
+struct shard {
+    int64_t index, count;
+};
+
+struct wish {
+    const struct product *product;
+    enum family family;
+    const char *among; /* kinds between commas, or NULL */
+    const char *ranks;
+    struct shard shard;
+    bool if_any;
+};
+
+struct captures {
+    const struct capture **items;
+    size_t count, capacity;
+};
+
+/* Misuse unless it is NULL, I/N or slurm. */
+struct shard shard_parse(const char *text);
+/* NULL if there is none. */
+const struct product *product_named(struct text name);
+
+/* Whether this run is the one that reports on the search and on missing data. */
+bool wish_speaks(const struct wish *wish);
+
+/* The captures of the wish's shard and ranks. The caller frees the items, here and below. */
+struct captures wish_select(const struct search *search, const struct wish *wish);
+/* Also reports the captures that lack the kind. */
+struct orders wish_orders(const struct search *search, const struct wish *wish);
+
+/* Says that a capture is raw and how to parse it, for the end of a message. */
+const char *how_to_parse(const struct capture *capture);
+
+#endif
