@@ -167,6 +167,9 @@ static const struct column stats_columns[KERNEL_STATS_COLUMN_COUNT] = {
                               .optional = true },
 };
 
+/* A total that is made from a mean is right to the nanosecond only if the mean is read finer. */
+enum { FINE_MEANS = 1, PARTS_OF_A_NS = 100000 };
+
 static bool adapt_stats(struct layout *layout)
 {
     if (!layout->vendor)
@@ -175,6 +178,10 @@ static bool adapt_stats(struct layout *layout)
     if (!layout_has(layout, KERNEL_STATS_NAME) && !layout_has(layout, KERNEL_STATS_TOTAL)) {
         layout->bindings[KERNEL_STATS_TOTAL] = layout->bindings[KERNEL_STATS_MEAN];
         layout->bindings[KERNEL_STATS_MEAN].cell = NOT_FOUND;
+    }
+    if (!layout_has(layout, KERNEL_STATS_TOTAL)) {
+        layout->quirks |= FINE_MEANS;
+        layout->bindings[KERNEL_STATS_MEAN].unit *= PARTS_OF_A_NS;
     }
     layout_need(layout, KERNEL_STATS_COUNT);
     layout_need(layout, KERNEL_STATS_TOTAL);
@@ -186,18 +193,20 @@ static bool adapt_stats(struct layout *layout)
 
 static void mend_stats(struct value *record, const struct layout *layout)
 {
-    (void)layout;
     const struct value count = record[KERNEL_STATS_COUNT];
     struct value *total = &record[KERNEL_STATS_TOTAL], *mean = &record[KERNEL_STATS_MEAN];
-    int64_t product;
+    const int64_t parts = layout->quirks & FINE_MEANS ? PARTS_OF_A_NS : 1;
+    const int128 product = (int128)mean->integer * count.integer;
     mend_core(&record[KERNEL_STATS_CORE]);
+    if (known(*mean))
+        *mean = integer_value(divide_rounded(mean->integer, parts));
     if (!known(count) || count.integer <= 0)
         return;
     if (!known(*mean) && known(*total))
         *mean = integer_value(divide_rounded(total->integer, count.integer));
-    if (!known(*total) && known(*mean) &&
-        !__builtin_mul_overflow(mean->integer, count.integer, &product))
-        *total = integer_value(product);
+    if (!known(*total) && known(*mean) && product / parts < INT64_MAX &&
+        product / parts > INT64_MIN)
+        *total = integer_value(divide_rounded(product, parts));
 }
 
 const struct kind kind_kernel_stats = {

@@ -123,9 +123,11 @@ database() {
     database "
         CREATE TABLE NPU_OP_MEM (operatorName, addr, type, size, timestampNs, totalAllocate, totalReserve, component, deviceId);
         INSERT INTO NPU_OP_MEM VALUES (4, 64, 7, 1, 2000, 0, 8, 1, 0), (4, 64, 7, 2, 5000, 4, 8, 1, 0),
-            (4, 64, 6, 2, 3000, 2, 8, 1, 0), (4, 96, 6, 4, 4000, 6, 8, 1, 0)"
+            (4, 64, 6, 2, 3000, 2, 8, 1, 0), (4, 96, 6, 4, 4000, 6, 8, 1, 0),
+            (4, 32, 7, 1, 6000, 4, 8, 1, 0), (4, 32, 6, 1, 6000, 5, 8, 1, 0)"
     try 0 "prof-export tensors run -c $LIFE --no-header"
-    prints 0,cann::Conv,1,,2.000,,,0 0,cann::Conv,2,3.000,5.000,2.000,2,4 0,cann::Conv,4,4.000,,,6,
+    prints 0,cann::Conv,1,,2.000,,,0 0,cann::Conv,2,3.000,5.000,2.000,2,4 \
+        0,cann::Conv,1,6.000,6.000,0.000,5,4 0,cann::Conv,4,4.000,,,6,
     try 0 'prof-memory run -c component,allocated_bytes,allocated_at_us --no-header'
     prints GE,6,3.000
 }
@@ -143,4 +145,12 @@ database() {
     prof-export memory "$DEMO" >memory.csv
     agree 'prof-memory holders "$DEMO"' 'prof-export tensors "$DEMO" | prof-memory holders --memory-file memory.csv'
     agree 'prof-memory holders "$DEMO"' 'prof-memory tensors "$DEMO" | prof-memory holders --memory-file memory.csv'
+}
+
+@test "a generated run's database and text files give the same peaks, tensors and holders" {
+    generate text ranks=2 form=text
+    generate db ranks=2 form=db
+    for view in peak components tensors holders; do
+        agree "prof-memory $view text --absolute | cut -d, -f1-17" "prof-memory $view db --absolute | cut -d, -f1-17"
+    done
 }

@@ -117,6 +117,17 @@ layout_d() {
     prints 3,4500.000,100.00
 }
 
+@test "a total made from a mean is right to the nanosecond" {
+    put p/aicore_intermediate_0_detail.csv full_op_name,execution_time,execution_frequency a,0.0033333333333333335,3000
+    try 0 'prof-export kernel-stats p -c total_us,mean_us --no-header'
+    prints 10000.000,3.333
+}
+
+@test "in layout A's statistics each name counts once, as in its type file" {
+    layout_a 0
+    agree "prof-export kernel-stats p | prof-kernels --by type $STATS" "prof-kernels p/*type.csv --by type $STATS"
+}
+
 @test "several ranks share a directory" {
     layout_a 0
     layout_a 12

@@ -115,7 +115,7 @@ holders() {
 @test "databases agree with the text files of the same workload" {
     local level question
     for level in level0 level1 level2; do
-        for question in 'peak --name GE -c component,allocated_bytes,reserved_bytes,active_bytes' \
+        for question in 'peak -w ".component | IN(\"PTA\", \"GE\")" -c component,allocated_bytes,reserved_bytes,active_bytes' \
             'components -c component,reserved_bytes' 'tensors -c bytes --sort bytes'; do
             agree "prof-memory $question -r 0 \"\$SAMPLES/2025-db/$level\"" "prof-memory $question -r 0 \"\$SAMPLES/2025-$level\""
         done

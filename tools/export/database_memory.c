@@ -148,15 +148,15 @@ static void emit_tensors(struct session *session)
     rows_close(rows);
 }
 
-/* A row of NPU_OP_MEM: an allocation or a release. Zeroed, there was none. */
+/* A row of NPU_OP_MEM. */
 struct event {
-    bool happened;
+    enum { NO_EVENT, ALLOCATION, RELEASE } type;
     struct value device, name, bytes, time, allocated, reserved;
 };
 
 static void emit_block(struct session *session, struct event alloc, struct event release)
 {
-    const struct event *first = alloc.happened ? &alloc : &release;
+    const struct event *first = alloc.type ? &alloc : &release;
     struct value *record = job_record(session->job);
     record[COL_DEVICE] = first->device;
     record[TENSOR_NAME] = engine_name(session, first->name);
@@ -175,46 +175,62 @@ static void emit_block(struct session *session, struct event alloc, struct event
     job_emit(session->job);
 }
 
-/* A release ends the latest allocation at its address. */
+static void emit_unpaired(struct session *session, struct event event)
+{
+    const struct event none = { .type = NO_EVENT };
+    if (event.type == ALLOCATION)
+        emit_block(session, event, none);
+    else if (event.type == RELEASE)
+        emit_block(session, none, event);
+}
+
+/* Returns what then waits at the address. Within one tick of the clock, a block's release may be
+ * stored before its allocation. */
+static struct event pair(struct session *session, struct event waiting, struct event next)
+{
+    if (waiting.type == ALLOCATION && next.type == RELEASE) {
+        emit_block(session, waiting, next);
+    } else if (waiting.type == RELEASE && next.type == ALLOCATION &&
+               value_compare(waiting.time, next.time) == 0) {
+        emit_block(session, next, waiting);
+    } else {
+        emit_unpaired(session, waiting);
+        return next;
+    }
+    return (struct event){ .type = NO_EVENT };
+}
+
 static void emit_paired_events(struct session *session)
 {
     enum { NAME, ADDRESS, TYPE, SIZE, TIME, ALLOCATED, RESERVED, DEVICE };
-    const struct event none = { .happened = false };
     struct names *types = load_event_types(session);
-    struct groups *held = groups_new(2, sizeof(struct event));
+    struct groups *by_address = groups_new(2, sizeof(struct event));
     struct rows *rows =
         rows_open(session->database, "NPU_OP_MEM",
                   "operatorName addr type size timestampNs totalAllocate totalReserve ?deviceId",
                   "ORDER BY timestampNs");
     while (rows_next(rows)) {
-        const struct event event = { .happened = true,
+        const bool releases = row_is(session, types, rows, TYPE, "release");
+        if (!releases && !row_is(session, types, rows, TYPE, "allocate")) {
+            row_reject(rows, "type: expected allocate or release");
+            continue;
+        }
+        const struct event event = { .type = releases ? RELEASE : ALLOCATION,
                                      .device = row_integer(rows, DEVICE),
                                      .name = row_string(session, rows, NAME),
                                      .bytes = row_bytes(rows, SIZE),
                                      .time = row_integer(rows, TIME),
                                      .allocated = row_bytes(rows, ALLOCATED),
                                      .reserved = row_bytes(rows, RESERVED) };
-        struct event *alloc =
-            groups_get(held, (struct value[]){ event.device, row_integer(rows, ADDRESS) }, NULL);
-        if (row_is(session, types, rows, TYPE, "release")) {
-            emit_block(session, *alloc, event);
-            *alloc = none;
-        } else if (row_is(session, types, rows, TYPE, "allocate")) {
-            if (alloc->happened)
-                emit_block(session, *alloc, none);
-            *alloc = event;
-        } else {
-            row_reject(rows, "type: expected allocate or release");
-        }
+        const struct value address[] = { event.device, row_integer(rows, ADDRESS) };
+        struct event *waiting = groups_get(by_address, address, NULL);
+        *waiting = pair(session, *waiting, event);
     }
     rows_close(rows);
 
-    for (size_t i = 0; i < groups_count(held); i++) {
-        const struct event *alloc = groups_block(held, i);
-        if (alloc->happened)
-            emit_block(session, *alloc, none);
-    }
-    groups_free(held);
+    for (size_t i = 0; i < groups_count(by_address); i++)
+        emit_unpaired(session, *(const struct event *)groups_block(by_address, i));
+    groups_free(by_address);
     names_free(types);
 }
 
