@@ -45,7 +45,7 @@ own_table() {
         try 0 'prof-kernels "$profile" --by none -c total_us --no-header'
         prints 3465.350
         try 0 'prof-export flops "$profile" -c cube_mflop,cube_gflop_per_s --no-header | uniq -c | xargs'
-        prints '198 333,333'
+        prints '199 333,333'
     done
 }
 

@@ -114,10 +114,11 @@ enum coverage mindspore_kernels_cover(const struct capture *capture)
 void read_mindspore_kernels(struct job *job)
 {
     if (mindspore_kernels_cover(job->capture) == COVERS_PART)
-        diag_warn("%s: %s; kernel-stats covers every task", job->file->name,
+        diag_warn("%s: %s", job->file->name,
                   job->provider->role == ROLE_MINDSPORE_TIMELINE
-                      ? "this timeline lacks vector, mixed and communication tasks"
-                      : "no timeline beside it, so these are the AI CPU's tasks only");
+                      ? "this timeline lacks vector, mixed and communication tasks, which only "
+                        "kernel-stats has"
+                      : "there is no timeline beside it, so these are the AI CPU's tasks only");
 
     struct merger merger = { .job = job, .graph = graph_load(job->capture, wants_detail(job)) };
     scan_whole(&merger, ROLE_MINDSPORE_AICPU, &kind_aicpu,
