@@ -2,6 +2,7 @@
 #include "collectives.h"
 
 #include "groups.h"
+#include "idmap.h"
 
 /* The names that the profiler's analysis gives to the links of ENUM_HCCL_LINK_TYPE. */
 static const char *transport_of(struct value link)
@@ -72,18 +73,12 @@ static void load_pieces(struct collectives *collectives, struct database *databa
     names_free(rdma_types);
 }
 
-static int by_id(const void *left, const void *right)
-{
-    const struct piece *a = left, *b = right;
-    return COMPARE(a->id, b->id);
-}
-
 static int by_operation_and_start(const void *left, const void *right)
 {
     const struct piece *a = left, *b = right;
     if (a->operation_id != b->operation_id)
         return COMPARE(a->operation_id, b->operation_id);
-    return a->start != b->start ? COMPARE(a->start, b->start) : by_id(a, b);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->id, b->id);
 }
 
 /* Nothing indexes TASK by id, so it is scanned. A piece that it lacks never ran, and is dropped. */
@@ -95,22 +90,20 @@ static void time_pieces(struct collectives *collectives, struct database *databa
     if (!count)
         return;
 
-    qsort(pieces, count, sizeof *pieces, by_id);
+    struct idmap positions = { 0 };
+    for (size_t i = 0; i < count; i++)
+        idmap_add(&positions, pieces[i].id, i);
     struct rows *rows = rows_open(database, "TASK", "globalTaskId startNs endNs", NULL);
     while (rows_next(rows)) {
-        const struct piece wanted = { .id = row_integer(rows, 0).integer };
-        struct piece *piece = bsearch(&wanted, pieces, count, sizeof *pieces, by_id);
-        if (!piece)
-            continue;
-        const struct value start = row_integer(rows, 1), end = row_integer(rows, 2);
-        if (known(start) && known(end) && start.integer >= 0 && start.integer <= end.integer) {
-            piece->start = start.integer;
-            piece->duration = end.integer - start.integer;
-        } else {
-            row_reject(rows, "expected a start, and an end after it");
+        const size_t i = idmap_find(&positions, row_integer(rows, 0).integer);
+        struct range span;
+        if (i != NOT_FOUND && row_span(rows, 1, &span)) {
+            pieces[i].start = span.min;
+            pieces[i].duration = span.max - span.min;
         }
     }
     rows_close(rows);
+    idmap_free(&positions);
 
     for (size_t i = 0; i < count; i++)
         if (pieces[i].duration >= 0)

@@ -1,5 +1,5 @@
 /* collectives.h - the main database's communication operations, each with the small tasks that
- * carried it out. About 70 bytes for each such task, besides the timeline. */
+ * carried it out. About 100 bytes for each such task, besides the timeline. */
 #ifndef EXPORT_COLLECTIVES_H
 #define EXPORT_COLLECTIVES_H
 

@@ -1,0 +1,174 @@
+# prof-comm, on records written by hand and on generated runs.
+# shellcheck disable=SC2016
+
+load helper
+
+COMM=rank,capture,step,op,name,group_id,group_size,elapsed_us
+LINKS=rank,step,name,group_id,src,dst,src_index,dst_index,transport,bytes,transit_us
+
+# Rank 2 is late once and costs much; rank 0 is late twice and costs little.
+three_ranks() {
+    put "$1" "$COMM" 0,c,1,sum,a,9,3,100 1,c,1,sum,a,9,3,90 2,c,1,sum,a,9,3,10 \
+        0,c,1,sum,b,9,3,5 1,c,1,sum,b,9,3,6 2,c,1,sum,b,9,3,7 \
+        0,c,2,sum,a,9,3,5 1,c,2,sum,a,9,3,6 2,c,2,sum,a,9,3,7
+}
+
+@test "ops: the floor is the shortest member's time, and the rest is waiting" {
+    three_ranks c.csv
+    try 0 'prof-comm c.csv'
+    prints rank,group,op,count,bytes,elapsed_us,floor_us,wait_us 0,,sum,3,,110.000,20.000,90.000 \
+        1,,sum,3,,102.000,20.000,82.000 2,,sum,3,,24.000,20.000,4.000
+    says_nothing
+}
+
+@test "stragglers are ordered by the time that they caused, not by how often" {
+    three_ranks c.csv
+    try 0 'prof-comm stragglers c.csv'
+    prints rank,count,last_count,caused_us,wait_us 2,3,1,170.000,4.000 0,3,2,6.000,90.000 \
+        1,3,0,0.000,82.000
+}
+
+@test "--rank and --time select after matching" {
+    put c.csv rank,name,start_us,elapsed_us 0,a,0,100 1,a,500,10
+    for selection in '-r 0' '--time ..200'; do
+        try 0 "prof-comm c.csv $selection -c rank,wait_us --no-header"
+        prints 0,90.000
+    done
+}
+
+@test "the same name in two groups is two operations" {
+    put c.csv "$COMM" 0,c,1,x,a,1,2,10 1,c,1,x,a,1,2,12 2,c,1,x,a,2,2,50 3,c,1,x,a,2,2,53
+    try 0 'prof-comm c.csv --sort rank -c wait_us --no-header'
+    prints 0.000 2.000 0.000 3.000
+}
+
+@test "a tie goes to the lowest rank, and nobody is last if nobody waited" {
+    put c.csv "$COMM" 2,c,1,x,a,1,3,5 1,c,1,x,a,1,3,5 0,c,1,x,a,1,3,9 \
+        0,c,1,x,b,1,3,5 1,c,1,x,b,1,3,5 2,c,1,x,b,1,3,5
+    try 0 'prof-comm stragglers c.csv -c rank,last_count --no-header'
+    prints 1,1 0,0 2,0
+}
+
+@test "without a peer, floor and wait are empty" {
+    put c.csv "$COMM" 0,c,1,x,a,1,8,10
+    try 0 'prof-comm c.csv -c elapsed_us,floor_us,wait_us --no-header'
+    prints 10.000,,
+    says_nothing
+    try 0 'prof-comm stragglers c.csv --no-header'
+    prints 0,1,,,
+    says 'no operation has a peer'
+}
+
+@test "missing members draw one warning" {
+    put c.csv "$COMM" 0,c,1,x,a,1,4,10 1,c,1,x,a,1,4,12 0,c,1,x,b,1,4,10 1,c,1,x,b,1,4,12
+    try 0 'prof-comm c.csv 2>&1 >/dev/null | wc -l'
+    prints 1
+    try 1 'prof-comm --strict c.csv'
+    says 'missing from 2 of 2' 'a of step 1 has 2 of 4'
+}
+
+@test "a lone member beside matched operations draws it too, unless its group is of one" {
+    for size in 2 ''; do
+        put c.csv "$COMM" 0,c,1,x,a,1,2,10 1,c,1,x,a,1,2,12 "0,c,1,x,b,2,$size,10"
+        try 0 'prof-comm c.csv'
+        says 'missing from 1 of 2' 'b of step 1 has 1 of'
+    done
+    put c.csv "$COMM" 0,c,1,x,a,1,2,10 1,c,1,x,a,1,2,12 0,c,1,x,b,2,1,10
+    try 0 'prof-comm c.csv'
+    says_nothing
+}
+
+@test "a rank that appears twice is an error that names both captures" {
+    put c.csv "$COMM" 0,monday,1,x,a,1,2,10 1,monday,1,x,a,1,2,12 0,tuesday,1,x,a,1,2,3
+    try 1 'prof-comm c.csv -r 1 -c rank,wait_us --no-header'
+    prints 1,
+    says 'rank 0 appears twice' 'monday and tuesday'
+}
+
+@test "sends and receives are counted, and never matched" {
+    put c.csv "$COMM" 0,c,1,send,hcom_send__1_0,1,4,10 1,c,1,send,hcom_send__1_0,1,4,99 \
+        2,c,1,receive,hcom_receive__1_0,1,4,5 3,c,1,receive,hcom_receive__1_0,1,4,7
+    try 0 'prof-comm c.csv --by op -c op,count,elapsed_us,wait_us --no-header'
+    prints send,2,109.000, receive,2,12.000,
+    says_nothing
+}
+
+@test "a member without a sound elapsed time is named, and sets no floor" {
+    put c.csv "$COMM" 0,c,1,x,a,1,2,10 1,c,1,x,a,1,2,12 2,c,1,x,a,1,2, 3,c,1,x,a,1,2,-4
+    try 1 'prof-comm c.csv -c rank,wait_us --no-header'
+    prints 1,2.000 0,0.000
+    says c.csv:4 c.csv:5
+}
+
+@test "links are judged against the median of their own transport" {
+    put l.csv "$LINKS" 0,1,t,9,0,1,0,1,HCCS,20000000,1000 1,1,t,9,1,0,1,0,HCCS,20000000,1000 \
+        2,1,t,9,2,0,2,0,HCCS,20000000,4000 0,1,t,9,0,2,0,2,HCCS,96,2 \
+        0,1,t,9,0,3,0,3,RDMA,20000000,4000 0,1,t,9,0,0,0,0,LOCAL,20000000,50
+    try 0 'prof-comm links l.csv'
+    prints src,dst,transport,bytes,transit_us,gb_per_s,relative,slow \
+        2,0,HCCS,20000000,4000.000,5.000,0.250,yes 0,1,HCCS,20000000,1000.000,20.000,1.000,no \
+        0,3,RDMA,20000000,4000.000,5.000,1.000,no 1,0,HCCS,20000000,1000.000,20.000,1.000,no \
+        0,2,HCCS,96,2.000,0.048,0.002,
+    try 0 'prof-comm links l.csv -r 2 -c relative,slow --no-header'
+    prints 0.250,yes
+    try 0 'prof-comm links l.csv -r 2 --slow-below 20 -c slow --no-header'
+    prints no
+    try 0 'prof-comm links l.csv -r 2 --min-bytes 1GiB -c src,slow --no-header'
+    prints 2,
+    try 0 'prof-comm links l.csv --local --by transport -c transport --sort transport --no-header'
+    prints HCCS LOCAL RDMA
+}
+
+@test "self links finish the mapping, and what is left keeps its own rows" {
+    put l.csv "$LINKS" 4,1,t,9,4,,0,1,HCCS,1,1 4,1,t,9,4,,0,2,HCCS,2,1 4,1,t,8,4,,0,2,HCCS,3,1 \
+        6,1,t,9,6,6,1,1,LOCAL,4,1
+    try 0 'prof-comm links l.csv | cut -d, -f1,2,4,9'
+    prints src,dst,bytes,unmapped 4,6,1, 4,,3,8:0-2 4,,2,9:0-2
+    says 'unknown rank: 2'
+}
+
+@test "a position that two ranks claim maps to neither" {
+    put l.csv "$LINKS" 4,1,t,9,4,,0,1,HCCS,1,1 6,1,t,9,6,6,1,1,LOCAL,4,1 7,1,t,9,7,7,1,1,LOCAL,4,1
+    try 0 'prof-comm links l.csv -c dst,unmapped --no-header'
+    prints ,9:0-1
+}
+
+@test "transfer sums each operation's slowest link, without LOCAL" {
+    put l.csv "$LINKS" 0,1,a,9,0,1,0,1,HCCS,10,5 0,1,b,9,0,1,0,1,HCCS,10,1 0,1,a,9,0,2,0,2,HCCS,10,7 \
+        0,1,a,8,0,1,0,1,RDMA,10,2 0,1,a,9,0,0,0,0,LOCAL,99,99 0,2,a,9,0,0,0,0,LOCAL,99,99 \
+        1,1,a,9,1,0,1,0,RDMA,10,
+    try 0 'prof-comm transfer l.csv'
+    prints rank,step,bytes,transit_us 0,1,40,10.000 0,2,0,0.000 1,1,10,
+    try 2 'prof-comm transfer l.csv --by dst'
+}
+
+@test "among 64 ranks, a planted slow rank and slow link come first" {
+    generate run ranks=64 steps=3 slow-rank=37 slow-link=10-13 files=communication,communication_matrix
+    try 0 'prof-comm stragglers run -n 1 -c rank --no-header'
+    prints 37
+    says_nothing
+    try 0 'prof-comm links run -n 2 -c src,dst,slow --no-header'
+    same "${lines[0]}" 10,13,yes
+    same "${lines[1]##*,}" no
+}
+
+@test "in the same run without them, no link is slow" {
+    generate run ranks=64 steps=3 files=communication_matrix
+    try 0 'prof-comm links run -c slow --no-header | sort -u'
+    prints no
+}
+
+@test "exports that are mixed line by line give the directory's result" {
+    generate run ranks=4 steps=3 slow-rank=1 files=communication,communication_matrix
+    agree 'prof-comm stragglers run' \
+        'parallel --will-cite prof-export comm ::: run/*_ascend_pt | prof-comm stragglers'
+    agree 'prof-comm run' 'prof-export comm run --ndjson | rev | LC_ALL=C sort | rev | prof-comm'
+    agree 'prof-comm links run' 'prof-export links run --ndjson | tac | prof-comm links'
+}
+
+@test "without metadata, a profile's links show that ranks are missing" {
+    generate run ranks=3 files=communication,communication_matrix
+    rm -rf run/*/profiler_metadata.json run/rank2_*
+    try 0 'prof-comm stragglers run'
+    says 'has 2 of probably at least 3'
+}
