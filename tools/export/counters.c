@@ -6,42 +6,85 @@
 /* A metric group has about 30. */
 enum { MAX_COUNTERS = 256 };
 
-static void store(struct counter *counter, size_t position, double value)
+/* Of two values for one task, the first stays. */
+static inline void store(struct counter *counter, size_t position, double value)
 {
+    if (position >= counter->values.capacity)
+        counter->values.items =
+            reserve(counter->values.items, &counter->values.capacity, position + 1, sizeof value);
+    double *values = counter->values.items;
+    if (position < counter->values.count && !isnan(values[position]))
+        return;
     while (counter->values.count <= position)
-        APPEND(&counter->values, NAN);
-    if (isnan(counter->values.items[position]))
-        counter->values.items[position] = value;
+        values[counter->values.count++] = NAN;
+    values[position] = value;
+}
+
+struct counter_loader {
+    struct counters *counters;
+    bool names_only, over_limit;
+    struct idmap names;
+    struct {
+        int64_t *items; /* by position */
+        size_t count, capacity;
+    } task_ids;
+    size_t counter, position; /* of the row before */
+};
+
+/* The table goes task by task or counter by counter, so a row is rarely a surprise. */
+static size_t position_of(struct counter_loader *loader, int64_t task)
+{
+    const size_t count = loader->task_ids.count;
+    for (size_t guess = loader->position; guess < MIN(loader->position + 2, count); guess++)
+        if (loader->task_ids.items[guess] == task)
+            return guess;
+    const size_t position = idmap_add(&loader->counters->tasks, task, count);
+    if (position == count)
+        APPEND(&loader->task_ids, task);
+    return position;
+}
+
+static struct counter *counter_named(struct counter_loader *loader, struct rows *rows, int64_t id)
+{
+    struct counters *counters = loader->counters;
+    if (counters->count && counters->items[loader->counter].name_id == id)
+        return &counters->items[loader->counter];
+    const size_t which = idmap_add(&loader->names, id, counters->count);
+    if (which == MAX_COUNTERS) {
+        if (!loader->over_limit)
+            row_reject(rows, "over the limit of 256 different counters; the rest are left out");
+        loader->over_limit = true;
+        return NULL;
+    }
+    if (which == counters->count)
+        APPEND(counters, (struct counter){ .name_id = id });
+    loader->counter = which;
+    return &counters->items[which];
+}
+
+static void take_counter(void *context, struct rows *rows)
+{
+    enum { NAME, TASK, VALUE };
+    struct counter_loader *loader = context;
+    const struct value name = row_integer(rows, NAME);
+    struct counter *counter = known(name) ? counter_named(loader, rows, name.integer) : NULL;
+    if (!counter || loader->names_only)
+        return;
+    const struct value task = row_integer(rows, TASK), value = row_real(rows, VALUE);
+    if (known(task) && known(value)) {
+        loader->position = position_of(loader, task.integer);
+        store(counter, loader->position, value.real);
+    }
 }
 
 struct counters *counters_load(struct database *database, bool names_only)
 {
-    enum { NAME, TASK, VALUE };
-    struct counters *counters = allocate(1, sizeof *counters);
-    struct idmap names = { 0 };
-    struct rows *rows =
-        rows_open(database, "TASK_PMU_INFO", names_only ? "name" : "name globalTaskId value", NULL);
-    while (rows_next(rows)) {
-        const struct value name = row_integer(rows, NAME);
-        if (!known(name))
-            continue;
-        const size_t which = idmap_add(&names, name.integer, counters->count);
-        if (which == MAX_COUNTERS) {
-            row_reject(rows, "over the limit of 256 different counters; the rest are not read");
-            break;
-        }
-        if (which == counters->count)
-            APPEND(counters, (struct counter){ .name_id = name.integer });
-        if (names_only)
-            continue;
-        const struct value task = row_integer(rows, TASK), value = row_real(rows, VALUE);
-        if (known(task) && known(value))
-            store(&counters->items[which],
-                  idmap_add(&counters->tasks, task.integer, counters->tasks.count), value.real);
-    }
-    rows_close(rows);
-    idmap_free(&names);
-    return counters;
+    struct counter_loader loader = { allocate(1, sizeof *loader.counters), names_only };
+    rows_each(database, "TASK_PMU_INFO", names_only ? "name" : "name globalTaskId value",
+              take_counter, &loader);
+    idmap_free(&loader.names);
+    free(loader.task_ids.items);
+    return loader.counters;
 }
 
 static int compare_counters(const void *left, const void *right)

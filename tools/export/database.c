@@ -29,7 +29,8 @@ struct database {
 struct rows {
     struct database *database;
     sqlite3_stmt *statement;
-    const char *table;
+    sqlite3_value **cells; /* under rows_each(); else they are the statement's */
+    const char *table, *columns;
     uint64_t number, rejected;
     struct buffer mended;
 };
@@ -246,29 +247,80 @@ static void add_selected(struct buffer *query, struct database *database, const 
     }
 }
 
+/* NULL if there is no such table. The selected columns go between `before` and `after`. */
+static sqlite3_stmt *prepare_scan(const struct rows *rows, const char *before, const char *after,
+                                  const char *clause)
+{
+    if (!has_table(rows->database, text_of(rows->table)))
+        return NULL;
+    struct buffer list = { 0 };
+    for (struct text rest = text_of(rows->columns), names; text_split(&rest, ' ', &names);) {
+        buffer_add_string(&list, list.length ? ", " : "");
+        add_selected(&list, rows->database, rows->table, names);
+    }
+    char *query = format("SELECT %s%s%s FROM %s NOT INDEXED %s", before, buffer_string(&list),
+                         after, rows->table, clause ? clause : "");
+    sqlite3_stmt *statement = prepare(rows->database, query);
+    free(query);
+    buffer_free(&list);
+    return statement;
+}
+
 struct rows *rows_open(struct database *database, const char *table, const char *columns,
                        const char *clause)
 {
     struct rows *rows = allocate(1, sizeof *rows);
-    *rows = (struct rows){ .database = database, .table = table };
-    if (!has_table(database, text_of(table)))
-        return rows;
-    struct buffer query = { 0 };
-    for (struct text rest = text_of(columns), names; text_split(&rest, ' ', &names);) {
-        buffer_add_string(&query, query.length ? ", " : "SELECT ");
-        add_selected(&query, database, table, names);
-    }
-    buffer_printf(&query, " FROM %s NOT INDEXED %s", table, clause ? clause : "");
-    rows->statement = prepare(database, buffer_string(&query));
-    buffer_free(&query);
+    *rows = (struct rows){ .database = database, .table = table, .columns = columns };
+    rows->statement = prepare_scan(rows, "", "", clause);
     return rows;
+}
+
+static void count_row(struct rows *rows)
+{
+    if (++rows->number % PROGRESS_ROWS == 0)
+        diag_progress(PROGRESS_ROWS * TYPICAL_ROW_BYTES);
 }
 
 bool rows_next(struct rows *rows)
 {
-    if (++rows->number % PROGRESS_ROWS == 0)
-        diag_progress(PROGRESS_ROWS * TYPICAL_ROW_BYTES);
+    count_row(rows);
     return step(rows->database, rows->statement);
+}
+
+struct taker {
+    struct rows rows;
+    void (*take)(void *context, struct rows *rows);
+    void *context;
+};
+
+static void take_row(sqlite3_context *call, int count, sqlite3_value **cells)
+{
+    (void)count;
+    struct taker *taker = sqlite3_user_data(call);
+    taker->rows.cells = cells;
+    count_row(&taker->rows);
+    taker->take(taker->context, &taker->rows);
+}
+
+static void take_end(sqlite3_context *call)
+{
+    sqlite3_result_null(call);
+}
+
+/* An aggregate function sees every row without the cost of leaving and entering sqlite3_step(). */
+void rows_each(struct database *database, const char *table, const char *columns,
+               void (*take)(void *context, struct rows *rows), void *context)
+{
+    struct taker taker = { { .database = database, .table = table, .columns = columns },
+                           take,
+                           context };
+    sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, &taker, NULL, take_row,
+                            take_end);
+    sqlite3_stmt *statement = prepare_scan(&taker.rows, "take(", ")", NULL);
+    step(database, statement);
+    sqlite3_finalize(statement);
+    sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
+    buffer_free(&taker.rows.mended);
 }
 
 void rows_close(struct rows *rows)
@@ -288,10 +340,16 @@ void row_reject(struct rows *rows, const char *problem)
     rows->database->has_bad_rows = true;
 }
 
+static sqlite3_value *cell_of(const struct rows *rows, int column)
+{
+    return rows->cells ? rows->cells[column] : sqlite3_column_value(rows->statement, column);
+}
+
 struct value row_text(struct rows *rows, int column)
 {
-    const char *bytes = (const char *)sqlite3_column_text(rows->statement, column);
-    struct text text = { bytes, (size_t)sqlite3_column_bytes(rows->statement, column) };
+    sqlite3_value *cell = cell_of(rows, column);
+    const char *bytes = (const char *)sqlite3_value_text(cell);
+    struct text text = { bytes, (size_t)sqlite3_value_bytes(cell) };
     if (!bytes || text_is(text, "N/A"))
         return UNKNOWN;
     if (!utf8_valid(text) || memchr(text.at, '\0', text.length)) {
@@ -305,9 +363,12 @@ struct value row_text(struct rows *rows, int column)
 static struct value reject_number(struct rows *rows, int column)
 {
     const struct text found = value_text(row_text(rows, column));
-    char *problem =
-        format("%s: expected a number within 64 bits, found \"%.*s\"",
-               sqlite3_column_name(rows->statement, column), (int)MIN(found.length, 40), found.at);
+    struct text rest = text_of(rows->columns), name = { 0 };
+    for (int i = 0; i <= column; i++)
+        text_split(&rest, ' ', &name);
+    char *problem = format("%.*s: expected a number within 64 bits, found \"%.*s\"",
+                           TEXT_ARGS(text_after(name, text_starts(name, "?"))),
+                           (int)MIN(found.length, 40), found.at);
     row_reject(rows, problem);
     free(problem);
     return UNKNOWN;
@@ -315,7 +376,7 @@ static struct value reject_number(struct rows *rows, int column)
 
 struct value row_scaled(struct rows *rows, int column, int64_t unit)
 {
-    sqlite3_value *cell = sqlite3_column_value(rows->statement, column);
+    sqlite3_value *cell = cell_of(rows, column);
     const int type = sqlite3_value_type(cell);
     int64_t number;
     if (type == SQLITE_INTEGER && !__builtin_mul_overflow(sqlite3_value_int64(cell), unit, &number))
@@ -335,7 +396,7 @@ struct value row_scaled(struct rows *rows, int column, int64_t unit)
 
 struct value row_integer(struct rows *rows, int column)
 {
-    sqlite3_value *cell = sqlite3_column_value(rows->statement, column);
+    sqlite3_value *cell = cell_of(rows, column);
     if (sqlite3_value_type(cell) == SQLITE_INTEGER)
         return integer_value(sqlite3_value_int64(cell));
     return row_scaled(rows, column, 1);
@@ -355,7 +416,7 @@ bool row_span(struct rows *rows, int column, struct range *span)
 
 struct value row_real(struct rows *rows, int column)
 {
-    sqlite3_value *cell = sqlite3_column_value(rows->statement, column);
+    sqlite3_value *cell = cell_of(rows, column);
     const int type = sqlite3_value_type(cell);
     if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
         return real_value(sqlite3_value_double(cell));

@@ -39,6 +39,10 @@ struct rows *rows_open(struct database *database, const char *table, const char 
 bool rows_next(struct rows *rows);
 void rows_close(struct rows *rows);
 
+/* The same pass in half the time, for long tables: SQLite calls `take` from its own loop. */
+void rows_each(struct database *database, const char *table, const char *columns,
+               void (*take)(void *context, struct rows *rows), void *context);
+
 /* NULL, "" and N/A are unknown. A number may be stored as text; other text is reported. */
 struct value row_integer(struct rows *rows, int column);
 struct value row_real(struct rows *rows, int column);

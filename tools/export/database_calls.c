@@ -40,36 +40,41 @@ static void note_launch(const struct calls *calls, struct rows *rows, struct ran
         idmap_add(launches, connection.integer, (size_t)(step - calls->steps.items));
 }
 
+struct cann_loader {
+    struct calls *calls;
+    struct idmap *launches;
+};
+
+static void take_cann_call(void *context, struct rows *rows)
+{
+    const struct cann_loader *loader = context;
+    const struct value type = row_integer(rows, TYPE);
+    const bool launch = loader->launches && type.integer == TYPE_LAUNCH;
+    struct range span;
+    if ((!launch && !loader->calls->keeping) || !row_span(rows, START, &span))
+        return;
+    if (launch)
+        note_launch(loader->calls, rows, span, loader->launches);
+    if (loader->calls->keeping)
+        add_call(loader->calls, rows, type, span);
+}
+
 void calls_load_cann(struct calls *calls, struct database *database, struct idmap *launches)
 {
     load_steps(calls, database);
     if (!calls->keeping && !calls->steps.count)
         return;
     calls->levels = names_load(database, "ENUM_API_TYPE");
-    struct rows *rows = rows_open(database, "CANN_API", CALL_COLUMNS, NULL);
-    for (struct range span; rows_next(rows);) {
-        const struct value type = row_integer(rows, TYPE);
-        const bool launch = launches && type.integer == TYPE_LAUNCH;
-        if ((!launch && !calls->keeping) || !row_span(rows, START, &span))
-            continue;
-        if (launch)
-            note_launch(calls, rows, span, launches);
-        if (calls->keeping)
-            add_call(calls, rows, type, span);
-    }
-    rows_close(rows);
+    rows_each(database, "CANN_API", CALL_COLUMNS, take_cann_call,
+              &(struct cann_loader){ calls, launches });
 }
 
-/* The table's other types are Python's frames and the queue between two threads. */
-static void load_operators(struct calls *calls, struct database *database)
+/* PYTORCH_API's other types are Python's frames and the queue between two threads. */
+static void take_operator(void *calls, struct rows *rows)
 {
-    if (!database_has_column(database, "PYTORCH_API", "type"))
-        return;
-    struct rows *rows = rows_open(database, "PYTORCH_API", CALL_COLUMNS, NULL);
-    for (struct range span; rows_next(rows);)
-        if (row_integer(rows, TYPE).integer == TYPE_OPERATOR && row_span(rows, START, &span))
-            add_call(calls, rows, string_value(FRAMEWORK_LEVEL), span);
-    rows_close(rows);
+    struct range span;
+    if (row_integer(rows, TYPE).integer == TYPE_OPERATOR && row_span(rows, START, &span))
+        add_call(calls, rows, string_value(FRAMEWORK_LEVEL), span);
 }
 
 void calls_resolve(struct calls *calls, const struct names *strings)
@@ -89,8 +94,8 @@ void read_database_calls(struct job *job)
         return;
     struct calls calls = calls_for(job);
     calls_load_cann(&calls, database, NULL);
-    if (calls.keeping == KEEP_CALLS)
-        load_operators(&calls, database);
+    if (calls.keeping == KEEP_CALLS && database_has_column(database, "PYTORCH_API", "type"))
+        rows_each(database, "PYTORCH_API", CALL_COLUMNS, take_operator, &calls);
     struct names *strings = names_load(database, "STRING_IDS");
     if (database_close(database)) {
         calls_resolve(&calls, strings);

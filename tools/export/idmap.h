@@ -1,5 +1,5 @@
 /* idmap.h - a hash table from a database's ids to positions; 16 to 43 bytes an id.
- * Ids mostly come in runs, so neighbours are kept together, where one cache miss serves several. */
+ * Ids mostly come in order, and the processor then fetches their slots ahead. */
 #ifndef EXPORT_IDMAP_H
 #define EXPORT_IDMAP_H
 
@@ -16,11 +16,12 @@ struct idmap {
     size_t mask, count;
 };
 
+/* Only the bits above the table's size are scrambled, so ids in order visit slots in order. */
 static inline struct idmap_slot *idmap_probe(const struct idmap *map, int64_t id)
 {
-    enum { RUN = 16 };
-    const uint64_t run = ((uint64_t)id / RUN * 0x9e3779b97f4a7c15) >> 32;
-    for (size_t at = run * RUN + (uint64_t)id % RUN;; at += RUN + 1) {
+    const uint128 product = (uint128)((uint64_t)id | map->mask) * 0x9e3779b97f4a7c15;
+    const uint64_t scrambled = (uint64_t)(product >> 64) ^ (uint64_t)product;
+    for (size_t at = (uint64_t)id + scrambled;; at += scrambled >> 32 | 1) {
         struct idmap_slot *slot = &map->slots[at & map->mask];
         if (!slot->position_after || slot->id == id)
             return slot;

@@ -44,19 +44,26 @@ static struct operation *operation_of(struct loader *loader, const struct value 
     return operation;
 }
 
-/* `columns` is globalTaskId, then the first `count` traits. */
-static void load_kernels(struct loader *loader, struct database *database, const char *table,
-                         const char *columns, int count)
+/* The row has globalTaskId, then the first `count` traits. */
+static void take_traits(struct loader *loader, struct rows *rows, int count)
 {
-    struct rows *rows = rows_open(database, table, columns, NULL);
-    for (struct value key[TRAIT_COUNT] = { 0 }; rows_next(rows);) {
-        const struct value id = row_integer(rows, 0);
-        for (int trait = 0; trait < count; trait++)
-            key[trait] = row_integer(rows, 1 + trait);
-        if (known(id))
-            idmap_add(&loader->kernels, id.integer, operation_of(loader, key)->number);
-    }
-    rows_close(rows);
+    struct value key[TRAIT_COUNT] = { 0 };
+    const struct value id = row_integer(rows, 0);
+    for (int trait = 0; trait < count; trait++)
+        key[trait] = row_integer(rows, 1 + trait);
+    if (known(id))
+        idmap_add(&loader->kernels, id.integer, operation_of(loader, key)->number);
+}
+
+static void take_kernel(void *loader, struct rows *rows)
+{
+    take_traits(loader, rows, TRAIT_COUNT);
+}
+
+/* A kernel on the AI CPU that carries out a collective. */
+static void take_scheduler(void *loader, struct rows *rows)
+{
+    take_traits(loader, rows, TRAIT_CORE + 1);
 }
 
 /* These are the timeline's first tasks. Where several share a connection, `id` has the position of
@@ -128,8 +135,9 @@ static size_t look_up(const struct idmap *map, struct value id)
     return known(id) ? idmap_find(map, id.integer) : NOT_FOUND;
 }
 
-static void take_task(struct loader *loader, struct rows *rows)
+static void take_task(void *context, struct rows *rows)
 {
+    struct loader *loader = context;
     struct timeline *timeline = loader->timeline;
     const struct value id = row_integer(rows, TASK_ID);
     const struct value connection = row_integer(rows, TASK_CONNECTION);
@@ -237,23 +245,20 @@ static void load_tasks(struct loader *loader, struct database *database)
     if (loader->request.steps || loader->request.calls)
         calls_load_cann(loader->calls, database, &loader->launches);
     /* The newest files have a blockDim beside blockNum, which is a text's id. */
-    load_kernels(loader, database, "COMPUTE_TASK_INFO",
-                 "globalTaskId name ?opType ?taskType ?inputShapes ?inputDataTypes ?inputFormats "
-                 "?outputShapes ?outputDataTypes ?outputFormats ?opState ?hf32Eligible "
-                 "?blockNum|blockDim|block_dim ?mixBlockNum|mixBlockDim",
-                 TRAIT_COUNT);
-    load_kernels(loader, database, "COMMUNICATION_SCHEDULE_TASK_INFO",
-                 "globalTaskId name ?opType ?taskType", TRAIT_CORE + 1);
+    rows_each(database, "COMPUTE_TASK_INFO",
+              "globalTaskId name ?opType ?taskType ?inputShapes ?inputDataTypes ?inputFormats "
+              "?outputShapes ?outputDataTypes ?outputFormats ?opState ?hf32Eligible "
+              "?blockNum|blockDim|block_dim ?mixBlockNum|mixBlockDim",
+              take_kernel, loader);
+    rows_each(database, "COMMUNICATION_SCHEDULE_TASK_INFO", "globalTaskId name ?opType ?taskType",
+              take_scheduler, loader);
     load_collectives(loader, database);
     const size_t collectives = timeline->tasks.count;
 
-    struct rows *rows = rows_open(database, "TASK",
-                                  "startNs endNs globalTaskId ?connectionId ?deviceId ?streamId "
-                                  "?taskId ?modelId ?contextId",
-                                  NULL);
-    while (rows_next(rows))
-        take_task(loader, rows);
-    rows_close(rows);
+    rows_each(database, "TASK",
+              "startNs endNs globalTaskId ?connectionId ?deviceId ?streamId "
+              "?taskId ?modelId ?contextId",
+              take_task, loader);
     idmap_free(&loader->kernels);
     idmap_free(&loader->collectives);
     idmap_free(&loader->launches);
