@@ -352,6 +352,15 @@ matrix() {
     says 'only the kernels are predicted'
 }
 
+@test "a bad row of the first rank is named once" {
+    profile
+    put kbad.csv "$KERNELS" 1,a,T,AI_CORE,FLOAT16,5,,,,,, 1,short
+    rank_with 0 kbad.csv steps.csv
+    rank_with 1 kbad.csv steps.csv
+    try 1 'prof-predict run 2>&1 | grep -c rank0_ascend_pt'
+    prints 1
+}
+
 @test "refined: each rank has its own prediction, and waits on its peers' work" {
     profile
     put steps.csv "$STEPS" 1,1000,1100,0
@@ -446,7 +455,7 @@ matrix() {
 # random_case SEED: a device table, kernels, step times and a matrix. The table has the source, its
 # twin, a target, and that target with each figure raised in turn.
 random_case() {
-    awk -v seed="$1" -v figures="$FIGURES" -v kernels="$KERNELS" -v steps="$STEPS" '
+    awk -v OFS=, -v seed="$1" -v figures="$FIGURES" -v kernels="$KERNELS" -v steps="$STEPS" '
         function draw(n) { seed = (seed * 16807 + 1) % 2147483647; return int(seed / 7) % n }
         function pick(list,    items) { return items[1 + draw(split(list, items, " "))] }
         function pipe() { return draw(4) ? draw(9000) / 100 : pick("0 N/A") }
@@ -475,7 +484,7 @@ random_case() {
             print steps >"steps.csv"
             print 1, 1 + draw(50000), draw(50000), draw(50000) >"steps.csv"
             print draw(50000) / 1000
-        }' OFS=, </dev/null
+        }'
 }
 
 @test "property: a twin changes nothing, and a higher figure never slows a chip" {
@@ -495,7 +504,7 @@ random_case() {
     done >results.json
     cat >broken.jq <<'END'
 def totals: [.total_us, .total_low_us // 0, .total_high_us // 0];
-def excess(a; b): [(a | totals), (b | totals)] | transpose | map(.[0] - .[1]);
+def excess($a; $b): [($a | totals), ($b | totals)] | transpose | map(.[0] - .[1]);
 select(.rows | length != 14 or .Twin.speedup != 1
     or any(excess(.Twin; .Source)[]; fabs > 0.002)
     or any(excess(.["Raised\(range(1; 12))"]; .Target)[]; . > 0.002)

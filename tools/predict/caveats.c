@@ -77,25 +77,23 @@ static bool could_have_run(const struct chip *chip, struct clock clock)
     return cores > (double)clock.blocks && fabs(cores - round(cores)) < 0.15;
 }
 
-static void warn_of_other_chip(const struct rank *rank, const struct chip *source,
+static void warn_of_other_chip(struct clock clock, const struct chip *source,
                                const struct chips *chips)
 {
     struct buffer message = { 0 };
     buffer_printf(&message,
                   "the profile was probably not taken on %s (%.0f TFLOPS in fp16%s): ", source->id,
                   die_tflops(source), chip_multiple(source, CHIP_DIES) > 1 ? " for each die" : "");
-    buffer_add_string(&message, "the counters of ");
-    rank_append_name(&message, rank);
-    if (clock_mhz(rank->clock) > 0)
-        buffer_printf(&message, " show %lld cores at %.0f MHz", (long long)rank->clock.blocks,
-                      clock_mhz(rank->clock));
+    if (clock_mhz(clock) > 0)
+        buffer_printf(&message, "its counters show %lld cores at %.0f MHz", (long long)clock.blocks,
+                      clock_mhz(clock));
     else
-        buffer_printf(&message, " show cores times MHz of %lld",
-                      (long long)rank->clock.cycles_per_us);
-    buffer_printf(&message, " (%.0f TFLOPS); ", clock_tflops(rank->clock));
+        buffer_printf(&message, "its counters show cores times MHz of %lld",
+                      (long long)clock.cycles_per_us);
+    buffer_printf(&message, " (%.0f TFLOPS); ", clock_tflops(clock));
 
     size_t i = 0;
-    while (i < chips->count && !peak_is(&chips->items[i], rank->clock))
+    while (i < chips->count && !peak_is(&chips->items[i], clock))
         i++;
     if (i < chips->count)
         diag_warn("%stry --source '%s'", buffer_string(&message), chips->items[i].id);
@@ -184,7 +182,7 @@ bool report_caveats(const struct study *study, const struct chips *chips)
     warn_of_kernels(study->tally);
     for (size_t i = 0; i < study->predicted.count; i++) {
         if (!could_have_run(source, study->predicted.items[i]->clock)) {
-            warn_of_other_chip(study->predicted.items[i], source, chips);
+            warn_of_other_chip(study->predicted.items[i]->clock, source, chips);
             break;
         }
     }

@@ -61,7 +61,7 @@ bool study_next_kernel(const struct study *study, struct value *kernel, struct s
     return false;
 }
 
-void rank_append_name(struct buffer *buffer, const struct rank *rank)
+static void rank_append_name(struct buffer *buffer, const struct rank *rank)
 {
     const struct value *place = rank->place;
     if (known(place[COL_RANK]))
@@ -116,14 +116,13 @@ static bool some_rank_has_counters(const struct study *study)
     return false;
 }
 
-static bool read_kernels(struct study *study, const struct study_plan *plan,
+static void read_kernels(struct study *study, const struct study_plan *plan,
                          const struct ledger *steps, const struct side *input)
 {
     struct census_plan census = plan->census;
     census.step = steps->step;
     study->census = census_take(&census, &input->options, input->read);
     gather_ranks(study, steps, plan->census.step);
-    return some_rank_has_counters(study);
 }
 
 static void forget_kernels(struct study *study)
@@ -142,24 +141,30 @@ static char *rank_to_try_first(const struct study_plan *plan, const struct optio
 {
     const struct value first = ledger_first_of_several(steps);
     const bool worthwhile = plan->census.scales->model == MODEL_CLASSIC && !plan->steps_file &&
-                            options->path_count == 1 && known(first) && first.integer >= 0;
+                            options->path_count == 1 && !options->shard && known(first) &&
+                            first.integer >= 0;
     return worthwhile ? format("%lld", (long long)first.integer) : NULL;
 }
 
+/* False if the other ranks must be read after all. After a fault they are not, as that would
+ * report it twice. */
 static bool read_first_kernels(struct study *study, const struct study_plan *plan,
-                               const struct ledger *steps, struct options options,
+                               const struct ledger *steps, const struct options *options,
                                const char *first)
 {
-    struct side input = { options, input_read_if_any };
+    struct side input = { *options, input_read_if_any };
     input.options.selection.ranks = first;
-    if (!read_kernels(study, plan, steps, &input)) {
+    read_kernels(study, plan, steps, &input);
+    if (!some_rank_has_counters(study) && !(groups_count(study->ranks) && diag_failed())) {
         forget_kernels(study);
         return false;
     }
     /* No reading has yet reported on ranks that are unparsed or lack their steps; this one does. */
     if (!diag_failed()) {
-        struct ledger again = ledger_of_steps(&options, input_read, steps->step);
+        struct side all = side_input(options, NULL);
+        struct ledger again = ledger_of_steps(&all.options, input_read, steps->step);
         ledger_free(&again);
+        free(all.options.paths);
     }
     return true;
 }
@@ -291,8 +296,9 @@ static void read_rest(struct study *study, const struct study_plan *plan,
                       const struct options *options, const struct ledger *steps)
 {
     char *first = rank_to_try_first(plan, options, steps);
-    if ((first && read_first_kernels(study, plan, steps, *options, first)) ||
-        read_kernels(study, plan, steps, &(struct side){ *options, input_read })) {
+    if (!first || !read_first_kernels(study, plan, steps, options, first))
+        read_kernels(study, plan, steps, &(struct side){ *options, input_read });
+    if (some_rank_has_counters(study)) {
         choose_ranks(study, steps);
         add_links(study, options, plan->links_file, first);
     } else {

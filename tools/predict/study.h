@@ -44,7 +44,4 @@ bool study_includes(const struct study *study, const struct value *place, struct
 /* Like spool_next(), for the kernels that are part of the prediction. */
 bool study_next_kernel(const struct study *study, struct value *kernel, struct split *split);
 
-/* Appends "rank 3", or as much of the place as is known. */
-void rank_append_name(struct buffer *buffer, const struct rank *rank);
-
 #endif
