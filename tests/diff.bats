@@ -169,9 +169,9 @@ profile() {
 }
 
 @test "a component just under the size cut is not lost" {
-    local header='Component,Timestamp(us),Total Reserved(MB),Device'
-    put a.csv "$header" HCCL,1,99,NPU:0 HCCL,2,98,NPU:0 APP,1,500,NPU:0 SLOG,1,3,NPU:0
-    put b.csv "$header" HCCL,1,90,NPU:0 HCCL,2,101,NPU:0 APP,1,500,NPU:0 SLOG,1,4,NPU:0
+    local header='Device_id,Component,Timestamp(us),Total Reserved(MB),Device'
+    put a.csv "$header" 0,HCCL,1,99,NPU:0 0,HCCL,2,98,NPU:0 0,APP,1,500,NPU:0 0,SLOG,1,3,NPU:0
+    put b.csv "$header" 4,HCCL,1,90,NPU:4 4,HCCL,2,101,NPU:4 4,APP,1,500,NPU:4 4,SLOG,1,4,NPU:4
     try 0 'prof-diff a.csv b.csv --min-size 100MiB -c component,status,delta_reserved_bytes'
     prints component,status,delta_reserved_bytes HCCL,both,2097152 APP,both,0
     says_nothing

@@ -4,6 +4,7 @@
 #   test-sanitizers  the same under ASan and UBSan
 #   test-threads     the tests named "threads: ..." under TSan
 #   test-arm         the NEON scanner's property test, cross-compiled, under qemu
+#   test-cluster     srun, on a private one-node Slurm
 #   test-install     from a clone, the tarball and the Debian package
 #   lint             clang-format, clang-tidy (of one file: tidy-FILE), shellcheck and mandoc
 #   fuzz             libFuzzer, for FUZZ_SECONDS each (of one target: fuzz-NAME)
@@ -26,7 +27,7 @@ SHELL_FILES = $(wildcard .ci/run tools/*.sh share/completion/*.bash \
 
 export PROF_BUILD = $(abspath $(BUILD))
 
-.PHONY: test-programs test test-sanitizers test-threads test-arm test-install bench
+.PHONY: test-programs test test-sanitizers test-threads test-arm test-cluster test-install bench
 .PHONY: lint lint-format lint-shell lint-manuals $(TIDY)
 .PHONY: fuzz fuzzers $(FUZZ_TARGETS:%=fuzz-%)
 
@@ -70,6 +71,9 @@ test-arm: | $(SETUP)
 		CPPFLAGS='-idirafter /usr/include' \
 		LDFLAGS='-static -L"$(ARM_ROOT)/usr/lib/aarch64-linux-gnu"'
 	qemu-aarch64 $(BUILD)/arm/tests/bin/seeded-csv 2000
+
+test-cluster: all $(TEST_BIN)/generate | $(SETUP)
+	@tests/cluster/with-slurm.sh tests/run.sh tests/cluster
 
 test-install: | $(SETUP)
 	@tests/run.sh tests/install

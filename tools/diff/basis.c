@@ -257,7 +257,8 @@ static void list_keys(const struct basis *basis, const struct operand *operand, 
     const size_t first = first_figure(operand, NULL);
     for (size_t i = 0; i < (first ? first : operand->header.count); i++) {
         const char *name = header_name(operand, i);
-        bool is_key = !listed(never_keys, name) && !figure_is_named(name);
+        bool is_key =
+            !listed(never_keys, name) && !figure_is_named(name) && !operand_is_spare(operand, i);
         for (size_t k = 0; k < basis->figures.count; k++)
             is_key &= strcmp(basis->figures.items[k].name, name) != 0;
         if (is_key)

@@ -102,6 +102,12 @@ size_t operand_find(const struct operand *operand, struct text name)
     return NOT_FOUND;
 }
 
+bool operand_is_spare(const struct operand *operand, size_t position)
+{
+    return is_vendors(operand) &&
+           operand->header.items[position].column >= operand->schema.kind->count;
+}
+
 bool operand_looks_numeric(const struct operand *operand, size_t position)
 {
     const struct layout *layout = reader_layout(operand->reader);

@@ -36,6 +36,8 @@ bool operand_is_raw_kernels(const struct operand *operand);
 bool operand_header_has(const struct operand *operand, struct text name);
 /* The column, or NOT_FOUND if no record can have it. A vendor's file gives more than its header. */
 size_t operand_find(const struct operand *operand, struct text name);
+/* Whether this place in a vendor's header is one that the kind has no use for. */
+bool operand_is_spare(const struct operand *operand, size_t position);
 /* Whether the first rows have numbers, and nothing else, at this place in the header. */
 bool operand_looks_numeric(const struct operand *operand, size_t position);
 

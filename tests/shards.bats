@@ -1,0 +1,147 @@
+#!/usr/bin/env bats
+# Many processes give the result of one: under GNU parallel, and under make with prof.mk.
+# shellcheck disable=SC2016
+
+load helper
+
+# What merges exactly. A deviation is pooled from rounded ones.
+export KERNELS='-c type,core,count,total_us,mean_us,min_us,max_us,share_pct'
+export API='-c level,name,count,total_us,mean_us,min_us,max_us,share_pct'
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    cp -R "$DEMO" run
+    chmod -R u+w run
+    export HOME=$PWD PARALLEL='--will-cite --halt soon,fail=1 -j 4' PARALLEL_SHELL=bash
+    unset MAKEFLAGS MAKELEVEL PARALLEL_HOME XDG_CONFIG_HOME XDG_CACHE_HOME
+    put Makefile 'PROFILES = run' 'include prof.mk'
+    ln -s "$ROOT/share/prof.mk" .
+}
+
+# Deals out the files' lines in turn, as the worst mixing would.
+mixed() {
+    paste -d '\n' "$@" | sed '/^$/d'
+}
+
+# Moves the inputs, and then the results, into the past: no test has to wait for the clock.
+age() {
+    find run -exec touch -d 2001-01-01 {} +
+    find prof-out -exec touch -d 2002-01-01 {} +
+}
+
+# The results that were written since age().
+redone() {
+    find prof-out -type f -newermt 2003-01-01 | LC_ALL=C sort | sed 's|^prof-out/run/||' | xargs
+}
+
+@test "parallel: ranks exported side by side are matched in one place" {
+    agree 'prof-comm stragglers run' \
+        'parallel prof-export comm ::: run/*_ascend_pt | prof-comm stragglers'
+    agree 'prof-steps run --sort rank,step' \
+        'parallel prof-export steps ::: run/*_ascend_pt | prof-steps --sort rank,step'
+}
+
+@test "parallel: output mixed by lines is read, as CSV and as NDJSON" {
+    local format
+    for format in --csv --ndjson; do
+        agree 'prof-kernels run' \
+            "parallel --line-buffer prof-export kernels $format ::: run/*_ascend_pt | prof-kernels"
+        agree 'prof-kernels run' "parallel --ungroup prof-export kernels --line-buffered $format \
+            ::: run/*_ascend_pt | prof-kernels"
+    done
+}
+
+@test "streams that alternate at every line are read" {
+    local format rank
+    for format in --csv --tsv --ndjson; do
+        for rank in 0 1 2 3; do
+            prof-kernels run -r $rank --by rank,type,core $format >part$rank
+        done
+        mixed part? >all
+        agree 'prof-kernels run $KERNELS' 'prof-kernels $KERNELS <all'
+    done
+}
+
+@test "parallel: shards cover every rank once, and empty ones are no failure" {
+    agree 'prof-export kernels run | sort -u' \
+        'parallel prof-export kernels --shard {}/3 run ::: 0 1 2 | awk "!/^rank,/ || !n++" | sort'
+    agree 'prof-kernels run $KERNELS' \
+        'seq 0 5 | parallel --line-buffer prof-kernels --strict --shard {}/6 --ndjson run |
+         prof-kernels $KERNELS'
+    agree 'prof-api run $API' 'seq 0 5 | parallel prof-api --shard {}/6 run | prof-api $API'
+    says_nothing
+    try 0 'prof-kernels --shard 5/6 run -c count'
+    prints count
+}
+
+@test "merged deviations are those of one process, but for rounding" {
+    try 0 'parallel prof-kernels ::: run/*_ascend_pt | prof-kernels >merged.csv'
+    try 0 'prof-kernels run | prof-diff - merged.csv --value stddev_us -n 1 -c delta_stddev_us'
+    near "${lines[1]}" 0 0.002
+}
+
+@test "prof.mk: the merged results are those of one process" {
+    try 0 'make -s -j 4'
+    says_nothing
+    agree 'prof-kernels run $KERNELS' 'prof-table --csv $KERNELS prof-out/run/kernels.csv'
+    agree 'prof-api run $API' 'prof-table --csv $API prof-out/run/api.csv'
+    agree 'prof-steps run' 'cat prof-out/run/steps.csv'
+    agree 'prof-memory run' 'cat prof-out/run/memory.csv'
+    agree 'prof-comm run' 'cat prof-out/run/comm.csv'
+    agree 'prof-comm stragglers run' 'cat prof-out/run/stragglers.csv'
+    agree 'prof-comm links run' 'cat prof-out/run/links.csv'
+}
+
+@test "prof.mk: only what has changed is redone" {
+    local target=prof-out/run/kernels.csv
+    try 0 "make -j 4 $target"
+    age
+    try 0 "make -q $target"
+    touch run/rank2_ascend_pt/*/kernel_details.csv
+    try 0 "make $target"
+    same "$(redone)" 'kernels.csv ranks/rank2_ascend_pt/kernels.sum'
+    age
+    rm -r run/rank1_ascend_pt
+    try 0 "make $target"
+    same "$(redone)" kernels.csv
+    agree 'prof-kernels run $KERNELS' "prof-table --csv \$KERNELS $target"
+    age
+    try 0 "make $target PROF_FLAGS=\"--step 1 -w '.duration_us > 50'\""
+    agree 'prof-kernels run $KERNELS --step 1 -w ".duration_us > 50"' \
+        "prof-table --csv \$KERNELS $target"
+}
+
+@test "prof.mk: ranks that lack a kind are passed over, and a broken one leaves no result" {
+    rm run/rank1_ascend_pt/*/{kernel_details,op_statistic}.csv
+    echo broken,row >>run/rank2_ascend_pt/ASCEND_PROFILER_OUTPUT/step_trace_time.csv
+    try 2 'make -k -j 4 prof-out/run/{kernels,steps}.csv'
+    says step_trace_time.csv
+    [ ! -e prof-out/run/steps.csv ]
+    agree 'prof-kernels run $KERNELS' 'prof-table --csv $KERNELS prof-out/run/kernels.csv'
+}
+
+@test "prof.mk: differences, tables, pictures and rules of one's own" {
+    mkdir deep
+    cp -R run/rank3_ascend_pt deep/one
+    printf '%s\n' 'rows: $(call prof_records,run,kernels)' $'\tcat $^ | wc -l' >>Makefile
+    try 0 'make -s -j 4 PROFILES="run/ $PWD/deep/one" \
+        prof-out/one/diff.{csv,md} prof-out/run/{steps.svg,links.svg,steps.txt,report.html} rows'
+    prints $(($(prof-export kernels run | wc -l) + 3))
+    agree 'prof-diff run deep/one --per-step' 'cat prof-out/one/diff.csv'
+    agree 'prof-table --markdown prof-out/one/diff.csv' 'cat prof-out/one/diff.md'
+    grep -q '</html>' prof-out/run/report.html
+    agree 'prof-steps run | prof-plot bars --svg' 'cat prof-out/run/steps.svg'
+}
+
+@test "prof.mk: what make would misread is refused" {
+    try 2 'make PROFILES='
+    says 'set PROFILES'
+    try 2 'make PROFILES="run ./run"'
+    says 'must differ'
+    try 2 'make PROFILES=missing'
+    says 'cannot list its ranks'
+    mv run/rank1_ascend_pt 'run/$(shell touch ran) 1_ascend_pt'
+    try 2 make
+    says 'make would misread'
+    [ ! -e ran ]
+}
