@@ -263,6 +263,8 @@ profile() {
     try 0 'prof-diff old new -c name,status,delta_total_us --no-header'
     prints a,both,2.000
     says 'by name'
+    try 0 'prof-kernels old | prof-diff - old -c type,status --no-header'
+    prints a,both
 }
 
 @test "a profile with statistics alone is compared too" {

@@ -13,7 +13,7 @@ struct wishes {
 struct basis {
     struct schema keys; /* reading may show that some are of no use */
     bool keys_given;
-    bool name_is_spare; /* the last key is `name`, for use only where types are unknown */
+    bool name_is_spare; /* the last key is `name`, for when only one side knows types */
     struct {
         struct figure *items; /* the values, main figure first; then the count, if there is one */
         size_t count, capacity;

@@ -34,7 +34,9 @@ static bool is_of_use(const struct basis *basis, const struct side *sides, size_
     if (wider == SPREAD_UNKNOWN)
         return basis->keys_given || (!sides[BASE].rows && !sides[OTHER].rows);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        if (sides[i].rows && spreads[i] == SPREAD_UNKNOWN) {
+        const bool only_names = strcmp(name, "type") == 0 && sides[i].lacks_types &&
+                                !sides[i].has_types && sides[i == BASE ? OTHER : BASE].has_types;
+        if (sides[i].rows && (spreads[i] == SPREAD_UNKNOWN || only_names)) {
             diag_warn("%s does not know its %s, so that is not used as a key", sides[i].name, name);
             return false;
         }
@@ -50,11 +52,12 @@ static struct keys choose_keys(const struct basis *basis, const struct side *sid
         const bool is_spare = basis->name_is_spare && key == basis->keys.count - 1;
         if ((is_spare && has_types) || !is_of_use(basis, sides, key))
             continue;
-        if (is_spare)
-            diag_warn("comparing kernels by name, as their types are unknown (profiler level 0?)");
         has_types |= strcmp(basis->keys.columns[key].name, "type") == 0;
         APPEND(&kept, key);
     }
+    if (sides[BASE].lacks_types || sides[OTHER].lacks_types)
+        diag_warn("kernels with no type are compared by name; collect with profiler_level=Level1 "
+                  "to record types");
     return kept;
 }
 

@@ -20,8 +20,8 @@ struct feed {
     struct row ***end; /* of the side's rows */
     size_t *keys, units[UNIT_PARTS], origin;
     struct terms *terms;
-    bool drops_comm;
-    size_t name, type, core;
+    bool sums_kernels; /* as prof-kernels does */
+    size_t name, type, core, type_key;
     struct value *key, *figures; /* of the record in hand */
 };
 
@@ -79,6 +79,15 @@ void side_merge(const struct side *side, const struct basis *basis, struct value
     }
 }
 
+static void name_if_untyped(const struct feed *feed, const struct record *record)
+{
+    struct value *type = &feed->key[feed->type_key];
+    feed->side->has_types |= known(*type);
+    feed->side->lacks_types |= !known(*type);
+    if (!known(*type))
+        *type = cell(record, feed->name);
+}
+
 static void take(void *context, const struct record *record)
 {
     const struct feed *feed = context;
@@ -92,12 +101,15 @@ static void take(void *context, const struct record *record)
     for (size_t i = 0; i < UNIT_PARTS; i++)
         unit[i] = typed(cell(record, feed->units[i]), unit_columns[i].type);
     groups_get(side->units, unit, NULL);
-    if (feed->drops_comm && kernel_role(cell(record, feed->name), cell(record, feed->type),
-                                        cell(record, feed->core)) != KERNEL_COMPUTES)
+    if (feed->sums_kernels && !basis->comm &&
+        kernel_role(cell(record, feed->name), cell(record, feed->type), cell(record, feed->core)) !=
+            KERNEL_COMPUTES)
         return;
 
     for (size_t i = 0; i < basis->keys.count; i++)
         feed->key[i] = typed(cell(record, feed->keys[i]), basis->keys.columns[i].type);
+    if (feed->type_key != NOT_FOUND)
+        name_if_untyped(feed, record);
     struct row **row = groups_get(side->keys, feed->key, NULL);
     if (*row && !basis->pairs) {
         side_merge(side, basis, (*row)->figures, feed->figures);
@@ -129,7 +141,8 @@ static struct feed feed_new(struct side *side, struct operand *operand, const st
         .keys = allocate(basis->keys.count + 1, sizeof *feed.keys),
         .origin = want(operand, "origin_us"),
         .terms = allocate(basis->figures.count, sizeof *feed.terms),
-        .drops_comm = !basis->pairs && !basis->comm && operand_is_raw_kernels(operand),
+        .sums_kernels = !basis->pairs && operand_is_raw_kernels(operand),
+        .type_key = NOT_FOUND,
         .key = allocate(basis->keys.count + 1, sizeof *feed.key),
         .figures = allocate(basis->figures.count, sizeof *feed.figures),
     };
@@ -144,7 +157,8 @@ static struct feed feed_new(struct side *side, struct operand *operand, const st
         else
             *terms = (struct terms){ { NOT_FOUND }, 1 };
     }
-    if (feed.drops_comm) {
+    if (feed.sums_kernels) {
+        feed.type_key = schema_find(&basis->keys, text_of("type"));
         feed.name = want(operand, "name");
         feed.type = want(operand, "type");
         feed.core = want(operand, "core");

@@ -21,6 +21,8 @@ struct side {
     struct row *rows;     /* in the order of the input */
     struct groups *keys;  /* every key that was read */
     struct groups *units; /* and every unit */
+    /* Of the kernels that were added up: some had a type; some had none, and gave their name. */
+    bool has_types, lacks_types;
     struct arena arena;
 };
 
