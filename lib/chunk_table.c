@@ -180,6 +180,14 @@ static uint64_t newlines_in(const struct chunk *chunk, const struct row *row)
     return count;
 }
 
+/* An editor may leave out the last newline, and so may a copy that stopped inside the last cell. */
+static void warn_of_last_cell(struct chunk *chunk, const struct row *row)
+{
+    if (chunk->reading->consumer->schema->kind && chunk->reading->plan.cells_needed == row->count)
+        diag_warn("%s:%llu: the last line has no newline, so its last cell may be cut off",
+                  chunk->reading->head->layout.path, (unsigned long long)chunk->line);
+}
+
 void chunk_convert_table(struct chunk *chunk)
 {
     const size_t width = chunk->reading->head->layout.width;
@@ -191,6 +199,8 @@ void chunk_convert_table(struct chunk *chunk)
         if ((ordinary || holds_a_record(chunk, &row)) && is_of_the_kind(chunk, &row) &&
             convert_row(chunk, &row))
             chunk_emit(chunk);
+        if (chunk->cut_short && row.end + 1 == chunk->length && row.count == width)
+            warn_of_last_cell(chunk, &row);
         chunk->line += 1 + (chunk->scan.quoted_newlines ? newlines_in(chunk, &row) : 0);
     }
 }

@@ -6,6 +6,7 @@
 
 #include <sched.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_MAX_JOBS = 8, HELP_COLUMN = 28 };
@@ -234,6 +235,23 @@ static void settle_common(void)
     parsed.jobs = (unsigned)MIN(given.jobs, MAX_JOBS);
 }
 
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    const int result = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other);
+    return result == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static void protect_inputs(void)
+{
+    struct stat output;
+    if (!parsed.output || stat(parsed.output, &output) != 0 || !S_ISREG(output.st_mode))
+        return;
+    for (size_t i = 0; i < MAX(parsed.path_count, 1); i++)
+        if (is_same_file(&output, parsed.path_count ? parsed.paths[i] : "-"))
+            diag_misuse("--output: %s is also an input; choose another name", parsed.output);
+}
+
 void options_parse(struct options *options, const struct command *command, int argc, char **argv)
 {
     struct parser parser = { command, argv + (argc > 0) };
@@ -258,6 +276,7 @@ void options_parse(struct options *options, const struct command *command, int a
     check_views(&parser);
     free(parser.seen.items);
     settle_common();
+    protect_inputs();
     *options = parsed;
 }
 
