@@ -161,8 +161,9 @@ static void cut(struct run *run, struct worker *worker, size_t got)
         return;
     }
     char *bytes = prepend_carry(run, worker, got);
-    chunk->cut_short = run->ended && length && bytes[length - 1] != '\n';
-    if (chunk->cut_short)
+    const bool unended = run->ended && length && bytes[length - 1] != '\n';
+    chunk->cut_short = unended && bytes[length - 1] != '\r';
+    if (unended)
         bytes[length++] = '\n';
     chunk->bytes = bytes;
     chunk->length = length;

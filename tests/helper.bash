@@ -25,7 +25,7 @@ need_plain_build() {
 }
 
 fail() {
-    printf '%s\n' "$@" >&2
+    printf '%.2000s\n' "$@" >&2
     return 1
 }
 

@@ -131,11 +131,12 @@ keeps() {
             print (i % 7 ? "k" i % 50 : i % 91 ? "\"two\nlines\"" : "5\" disk") "," (i % 1000 ? i : "x")
     }' >k.csv
     for command in 'prof-export kernels' 'prof-kernels --by name -c +p95_us' "prof-kernels --by name -w '.duration_us > 9'"; do
-        try 1 "$command k.csv -j 1 2>&1"
-        local expected=$output
+        try 1 "$command k.csv -j 1 >one.csv"
+        local messages=$stderr
         for setting in PROF_CHUNK_BYTES=61 'PROF_CHUNK_BYTES=1000 PROF_SCANNER=portable'; do
-            try 1 "$setting $command k.csv -j 5 2>&1"
-            same "$output" "$expected"
+            try 1 "$setting $command k.csv -j 5 >five.csv"
+            same "$stderr" "$messages"
+            cmp one.csv five.csv
         done
     done
     try 1 'cat k.csv | PROF_CHUNK_BYTES=200 prof-kernels --by name -j 4'
