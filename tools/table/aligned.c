@@ -6,6 +6,7 @@
 enum {
     GAP = 2,
     SHORTEST_TEXT = 20,
+    WIDEST_FRACTION = 7,
     WIDEST_PADDING = 1024 /* one huge cell must not pad every row to its size */
 };
 
@@ -15,7 +16,13 @@ struct panel {
     bool *has;
 };
 
-/* Units of different lengths are padded, so that decimal points line up. */
+static size_t fraction_width(struct text number)
+{
+    const char *point = memchr(number.at, '.', number.length);
+    return point ? (size_t)(number.at + number.length - point) : 0;
+}
+
+/* Short units and fractions are padded, so that decimal points line up. */
 static struct text padded_cell(struct table *table, const struct field *field,
                                const struct row *row)
 {
@@ -27,7 +34,9 @@ static struct text padded_cell(struct table *table, const struct field *field,
         buffer_add_char(&table->cell, ' ');
     else if (field->measure == MEASURE_BYTES && text_ends(cell, " B"))
         buffer_add_string(&table->cell, "  ");
-    return buffer_text(&table->cell);
+else if (field->measure == MEASURE_NUMBER && fraction_width(cell) < field->fraction)
+display_repeat(&table->cell, " ", field->fraction - fraction_width(cell));
+return buffer_text(&table->cell);
 }
 
 /* Widths only grow from page to page. Returns whether any did. */
@@ -40,7 +49,11 @@ static bool measure_fields(struct table *table)
         size_t width = table->settings.no_header ? 0 : display_width(table_heading(table, field));
         if (field->is_bar)
             width = BAR_WIDTH;
-        for (size_t row = 0; row < table->rows.count && !field->is_bar; row++) {
+for (size_t row = 0; row < table->rows.count && field->measure == MEASURE_NUMBER; row++) {
+const size_t cells = fraction_width(table_cell(table, field, &table->rows.items[row]));
+field->fraction = MAX(field->fraction, MIN(cells, WIDEST_FRACTION));
+}
+for (size_t row = 0; row < table->rows.count && !field->is_bar; row++) {
             const size_t cells = display_width(padded_cell(table, field, &table->rows.items[row]));
             width = MAX(width, MIN(cells, WIDEST_PADDING));
         }

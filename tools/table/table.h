@@ -26,14 +26,14 @@ struct table_settings {
     bool raw, no_header;
 };
 
-/* A column as it is shown. The first page settles everything but its width. */
+/* A column as it is shown. The first page settles everything but its widths. */
 struct field {
     size_t column; /* in the schema */
     struct text heading;
     enum measure measure; /* MEASURE_LABEL shows values as they came */
     bool numeric, is_bar;
     double least, most; /* the ends of a bar's scale, which includes zero */
-    size_t width;
+    size_t width, fraction; /* in cells; the latter from a plain number's point on */
 };
 
 struct table {
