@@ -10,6 +10,7 @@ PATH=$BUILD/bin:$BUILD/tests/bin:$PATH
 DEMO=$ROOT/share/demo
 SAMPLES=${PROF_SAMPLES:-}
 EXPECTED=$SAMPLES/../expected
+unset COLUMNS # tables and pictures would be fitted to it
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

@@ -15,8 +15,15 @@ static const struct preset presets[] = {
     { "chip," STEP_PARTS, { "chip,role," PLACE ",step", STEP_PARTS }, FOLD_MEAN, "Predicted time" },
     { "rank," STEP_PARTS, { PLACE, STEP_PARTS }, FOLD_MEAN, "Where a step goes" },
     { STEP_PARTS, { [ROLE_Y] = STEP_PARTS }, FOLD_MEAN },
-    { "rank,floor_us,wait_us", { "rank", "floor_us,wait_us" }, .title = "Communication and waiting" },
+    { "rank,floor_us,wait_us",
+      { "rank", "floor_us,wait_us" },
+      .title = "Communication and waiting" },
     { "floor_us,wait_us", { [ROLE_Y] = "floor_us,wait_us" } },
+    { "caused_us", { [ROLE_Y] = "caused_us" }, .title = "Waiting caused" },
+    { "allocated_bytes,allocated_at_us",
+      { [ROLE_Y] = "allocated_bytes" },
+      .title = "Peak of allocated memory" },
+    { "total_us,share_pct", { [ROLE_Y] = "total_us" }, .title = "Total time" },
     { "rank,step,transit_us,bytes", { "rank", "transit_us" } },
     { "type,start_us,duration_us", { "type", "duration_us" } },
     { "name,start_us,duration_us", { "name", "duration_us" } },
@@ -176,7 +183,6 @@ static void draw_columns(struct bars *bars, struct picture *picture, struct buff
         buffer_add_string(note, i ? "" : "Furthest from the median:\n");
         describe_odd_bar(note, bars, &bars->items[i], &median);
     }
-    
 }
 
 static void draw_title(const struct grid *grid, struct picture *picture)
@@ -184,10 +190,11 @@ static void draw_title(const struct grid *grid, struct picture *picture)
     struct buffer title = { 0 };
 
     if (grid->mapping->title)
-buffer_printf(&title, "%s%s", grid->mapping->title, grid->rows.title.length ? "," : "");
-else
-mapping_describe(grid->mapping, ROLE_Y, &title);
-if (grid->rows.title.length) buffer_printf(&title, " by %.*s", TEXT_ARGS(grid->rows.title));
+        buffer_printf(&title, "%s%s", grid->mapping->title, grid->rows.title.length ? "," : "");
+    else
+        mapping_describe(grid->mapping, ROLE_Y, &title);
+    if (grid->rows.title.length)
+        buffer_printf(&title, " by %.*s", TEXT_ARGS(grid->rows.title));
     grid_describe_fold(grid, &title);
     picture_title(picture, buffer_text(&title));
     buffer_free(&title);

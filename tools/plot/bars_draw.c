@@ -80,7 +80,8 @@ static void draw_cells(struct picture *picture, const struct bars *bars, const s
 
 static void draw_rows_in_terminal(const struct bars *bars, struct picture *picture)
 {
-    const size_t names = MIN(labels_width(bars->labels, bars->count, false), picture->width / 3);
+    const size_t names =
+        MIN(labels_width(bars->labels, bars->count, false), picture->width * 3 / 8);
     const size_t totals = MIN(totals_width(picture, bars), picture->width / 2) + 1;
     const size_t width = picture->width - names - 2 - totals;
     const struct axis axis =
@@ -120,7 +121,7 @@ static void draw_row(struct picture *picture, const struct bars *bars, const str
             continue;
         draw_part(picture, bars, bar, ink, (struct box){ from, row.y, to - from, row.height });
         const struct text figure = text_of(picture_figure(picture, bars->measure, bar->parts[ink]));
-        if (bars->legend.count > 1 && svg_width(figure.length) + 2 < to - from)
+        if (bars->legend.count > 1 && svg_width(figure.length) < to - from)
             svg_text(picture, (from + to) / 2, middle, STYLE_ON_DARK, figure);
         end = fmax(end, to);
     }
@@ -209,7 +210,7 @@ static size_t draw_columns_in_svg(const struct bars *bars, struct picture *pictu
         for (size_t ink = 0; ink < bars->legend.count; ink++) {
             const struct segment segment = segment_of(bar, ink);
             const double top = round(box_y(box, &y, segment.to));
-const double bottom = round(box_y(box, &y, segment.from));
+            const double bottom = round(box_y(box, &y, segment.from));
             if (segment.from != segment.to)
                 draw_part(picture, bars, bar, ink,
                           (struct box){ left, top, right - left, bottom - top });

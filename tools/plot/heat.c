@@ -20,7 +20,7 @@ static const struct preset presets[] = {
 
 struct heat_chart {
     struct grid grid;
-    size_t slow; /* the column, or NOT_FOUND */
+    size_t src, dst, slow; /* columns, or NOT_FOUND */
 };
 
 static void *open_chart(struct mapping *mapping, const struct value *first)
@@ -38,24 +38,31 @@ static void *open_chart(struct mapping *mapping, const struct value *first)
 
     struct heat_chart *chart = allocate(1, sizeof *chart);
     grid_open(&chart->grid, mapping, ROLE_Y, ROLE_X);
+    chart->src = mapping_find(mapping, "src");
+    chart->dst = mapping_find(mapping, "dst");
     chart->slow = mapping_find(mapping, "slow");
     return chart;
 }
 
-static bool says_yes(struct value value)
+static bool is_apart(const struct heat_chart *chart, const struct value *link)
 {
-    const struct text text = value_text(value);
-    return text_is(text, "true") || text_is(text, "yes") || text_is(text, "1");
+    const struct mapping *mapping = chart->grid.mapping;
+
+    if (mapping->roles[ROLE_Y].items[0] != chart->src ||
+        mapping->roles[ROLE_X].items[0] != chart->dst)
+        return false;
+    return (known(link[chart->src]) && value_compare(link[chart->src], link[chart->dst]) == 0) ||
+           (mapping->fold == FOLD_MIN && chart->slow != NOT_FOUND && !known(link[chart->slow]));
 }
 
 static void take(void *state, const struct record *record)
 {
     struct heat_chart *chart = state;
-    struct cell *cell =
-        grid_add(&chart->grid, record, chart->grid.mapping->roles[ROLE_Z].items[0], 0);
+    struct cell *cell = grid_add(&chart->grid, record, chart->grid.mapping->roles[ROLE_Z].items[0],
+                                 is_apart(chart, record->values) ? LAYER_APART : LAYER_USUAL);
 
     if (cell && chart->slow != NOT_FOUND)
-        cell->flagged |= says_yes(record->values[chart->slow]);
+        cell->flagged |= text_is(value_text(record->values[chart->slow]), "yes");
 }
 
 /* Neighbouring ranks can share a tile. Names have no neighbours, so the lightest are left out. */
@@ -110,23 +117,19 @@ static void lay_tiles(struct heat *heat, const struct grid *grid)
             heat->most = fmax(heat->most, heat->tiles[i]->folded);
         }
     }
-    /* From zero, or mere noise between equal links would look like a difference. */
-    heat->least = fmin(heat->least, 0);
-    heat->most = fmax(heat->most, 0);
+    /* Rates start from zero, or mere noise between equal links would look like a fault. */
+    if (grid->mapping->fold == FOLD_MIN || heat->least == heat->most) {
+        heat->least = fmin(heat->least, 0);
+        heat->most = fmax(heat->most, 0);
+    }
 }
 
-/* A card copies to itself many times faster than over any link, which would pale all the links. */
-static bool has_local_copies(const struct grid *grid)
+static bool has_layer(const struct grid *grid, size_t layer)
 {
-    bool on = false, off = false;
-
-    if (!text_is(grid->rows.title, "src") || !text_is(grid->columns.title, "dst"))
-        return false;
-    for (size_t i = 0; i < grid_count(grid); i++) {
-        const struct cell *cell = grid_at(grid, i);
-        *(text_equal(cell->row->bare, cell->column->bare) ? &on : &off) = true;
-    }
-    return on && off;
+    for (size_t i = 0; i < grid_count(grid); i++)
+        if (grid_at(grid, i)->layer == layer)
+            return true;
+    return false;
 }
 
 static void note_slow_links(const struct heat *heat, const struct grid *grid,
@@ -150,6 +153,22 @@ static void note_slow_links(const struct heat *heat, const struct grid *grid,
     buffer_free(&names);
 }
 
+static void note_tiles(const struct heat *heat, const struct grid *grid, struct picture *picture)
+{
+    const char *extreme = grid->mapping->fold == FOLD_MIN ? "lowest" : "highest";
+    const struct cell *first = grid_at(grid, 0);
+
+    for (size_t i = 1; i < grid_count(grid); i++)
+        if (outranks(heat, grid->mapping->fold, grid_at(grid, i), first))
+            first = grid_at(grid, i);
+    picture_note(picture, "A tile shows the %s of %zu by %zu cells.", extreme, heat->rows.per_tile,
+                 heat->columns.per_tile);
+    if (!first->flagged)
+        picture_note(picture, "The %s of all: %.*s, %.*s (%s).", extreme,
+                     TEXT_ARGS(first->row->text), TEXT_ARGS(first->column->text),
+                     picture_figure(picture, heat->measure, first->folded));
+}
+
 static void note_side(struct side side, const char *what, struct picture *picture)
 {
     if (side.shown < labels_count(side.labels))
@@ -160,7 +179,8 @@ static void note_side(struct side side, const char *what, struct picture *pictur
 static void draw_all(struct grid *grid, struct picture *picture, size_t top)
 {
     struct heat heat = { .measure = grid->mapping->measure,
-                         .apart_diagonal = has_local_copies(grid) };
+                         .sets_apart =
+                             has_layer(grid, LAYER_USUAL) && has_layer(grid, LAYER_APART) };
     struct buffer title = { 0 };
 
     heat.rows = fit_side(&grid->rows, heat_row_limit(picture), top);
@@ -176,11 +196,11 @@ static void draw_all(struct grid *grid, struct picture *picture, size_t top)
     draw_heat(&heat, picture);
 
     if (heat.rows.per_tile * heat.columns.per_tile > 1)
-        picture_note(picture, "A tile shows the %s of %zu by %zu cells.",
-                     grid->mapping->fold == FOLD_MIN ? "lowest" : "highest", heat.rows.per_tile,
-                     heat.columns.per_tile);
-    else if (heat.apart_diagonal)
-        picture_note(picture, "The diagonal, a card's copies to itself, is left out of the scale.");
+        note_tiles(&heat, grid, picture);
+    else if (heat.sets_apart)
+        picture_note(picture,
+                     "Off the scale, %s: local copies, and links too little used to judge.",
+                     picture->svg ? "in grey" : "with \\");
     note_side(heat.rows, "rows", picture);
     note_side(heat.columns, "columns", picture);
     note_slow_links(&heat, grid, picture);

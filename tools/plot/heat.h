@@ -12,12 +12,16 @@ struct side {
     size_t per_tile, tiles;
 };
 
+/* A card copies to itself many times faster than over any link, and a link that carried a few bytes
+ * seems many times slower. Such cells are grey, and left out of the scale. */
+enum { LAYER_USUAL, LAYER_APART };
+
 struct heat {
     struct side rows, columns;
     const struct cell **tiles; /* row by row; NULL where there is no figure */
     enum measure measure;
-    double least, most;  /* of the scale */
-    bool apart_diagonal; /* it is drawn in grey, and left out of the scale */
+    double least, most; /* of the scale */
+    bool sets_apart;    /* the cells of LAYER_APART, as there are others */
 };
 
 static inline const struct cell *heat_tile(const struct heat *heat, size_t row, size_t column)
@@ -27,7 +31,7 @@ static inline const struct cell *heat_tile(const struct heat *heat, size_t row, 
 
 static inline bool heat_is_apart(const struct heat *heat, const struct cell *cell)
 {
-    return heat->apart_diagonal && text_equal(cell->row->bare, cell->column->bare);
+    return heat->sets_apart && cell->layer == LAYER_APART;
 }
 
 /* The most tiles that a side has room for. */

@@ -119,7 +119,7 @@ static void draw_cells(const struct heat *heat, struct picture *picture, const s
 static void draw_shade_key(const struct heat *heat, struct picture *picture)
 {
     buffer_printf(&picture->text, "%s ",
-                  heat->least < 0 ? picture_figure(picture, heat->measure, heat->least) : "0");
+                  heat->least != 0 ? picture_figure(picture, heat->measure, heat->least) : "0");
     for (size_t shade = 0; shade < SHADES; shade++)
         draw_shade(picture, shade, picture->width < 60 ? 1 : 3);
     buffer_printf(&picture->text, " %s\n", picture_figure(picture, heat->measure, heat->most));
@@ -228,7 +228,7 @@ static void draw_scale(const struct heat *heat, struct picture *picture, struct 
     svg_text(picture, x + 18, tiles.y + 5, STYLE_LEFT,
              text_of(picture_figure(picture, heat->measure, heat->most)));
     svg_text(picture, x + 18, tiles.y + step * STEPS - 5, STYLE_LEFT,
-             text_of(heat->least < 0 ? picture_figure(picture, heat->measure, heat->least) : "0"));
+             text_of(heat->least != 0 ? picture_figure(picture, heat->measure, heat->least) : "0"));
 }
 
 static void draw_side_names(const struct heat *heat, struct picture *picture, struct box box)

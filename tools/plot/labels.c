@@ -41,24 +41,28 @@ static bool tell_apart(const struct labels *labels, const size_t *parts, size_t 
     return apart;
 }
 
-static bool is_ever_known(const struct labels *labels, size_t part)
+static bool varies(const struct labels *labels, size_t part)
 {
-    for (size_t i = 0; i < labels_count(labels); i++)
-        if (known(key_at(labels, i)[part]))
+    for (size_t i = 1; i < labels_count(labels); i++)
+        if (value_compare(key_at(labels, i)[part], key_at(labels, 0)[part]) != 0)
             return true;
     return false;
 }
 
-/* Each rank has a capture and a device of its own, which would only lengthen its label. Later
- * parts are dropped first, and one always stays. */
+/* The first part that varies, and those after it that are needed: each rank has a capture and a
+ * device of its own, which would only lengthen its label. A lone label shows its first part. */
 static struct keys telling_parts(const struct labels *labels)
 {
     struct keys parts = { 0 };
 
     for (size_t i = 0; i < labels->keys.count; i++)
-        if (is_ever_known(labels, i))
+        if (varies(labels, i))
             APPEND(&parts, i);
-    for (size_t i = parts.count; i-- > 0 && parts.count > 1;) {
+    for (size_t i = 0; i < labels->keys.count && labels_count(labels) && !parts.count; i++)
+        if (known(key_at(labels, 0)[i]))
+            APPEND(&parts, i);
+
+    for (size_t i = parts.count; i-- > 1;) {
         const size_t part = parts.items[i], after = (parts.count - 1 - i) * sizeof(size_t);
         memmove(parts.items + i, parts.items + i + 1, after);
         if (tell_apart(labels, parts.items, parts.count - 1)) {
@@ -97,16 +101,24 @@ static struct text write_text(struct labels *labels, struct keys parts, const st
 void labels_name(struct labels *labels)
 {
     const struct keys parts = telling_parts(labels);
+    struct groups *leads = groups_new(1, sizeof(size_t));
     struct buffer text = { 0 };
     double number;
 
     labels->numeric = parts.count;
+    for (size_t i = 0; i < labels_count(labels) && parts.count; i++) {
+        const struct value lead = key_at(labels, i)[parts.items[0]];
+        labels->numeric &= !known(lead) || value_number(lead, &number);
+        ++*(size_t *)groups_get(leads, &lead, NULL);
+    }
     for (size_t i = 0; i < labels_count(labels); i++) {
         const struct value *key = key_at(labels, i);
-        labels_at(labels, i)->text = write_text(labels, parts, key, false, &text);
-        labels_at(labels, i)->bare = write_text(labels, parts, key, true, &text);
-        if (parts.count && known(key[parts.items[0]]))
-            labels->numeric &= value_number(key[parts.items[0]], &number);
+        struct keys shown = parts;
+        /* Of many kernel types, only the few that run on two cores need to name theirs. */
+        if (parts.count && !labels->numeric && *(size_t *)groups_get(leads, key, parts.items) == 1)
+            shown.count = 1;
+        labels_at(labels, i)->text = write_text(labels, shown, key, false, &text);
+        labels_at(labels, i)->bare = write_text(labels, shown, key, true, &text);
     }
 
     text.length = 0;
@@ -116,6 +128,7 @@ void labels_name(struct labels *labels)
     }
     labels->title = text_copy(&labels->arena, buffer_text(&text));
     buffer_free(&text);
+    groups_free(leads);
     free(parts.items);
 }
 

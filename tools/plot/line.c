@@ -12,8 +12,12 @@
 enum { FINE_POINTS = 2000, FINE_CURVES = 64, COARSE_POINTS = 256 };
 
 static const struct preset presets[] = {
-    { "time_us,bytes", { "time_us", "bytes", [ROLE_SERIES] = PLACE ",series" }, .title = "Memory over time" },
-    { "node,bytes", { "node", "bytes,total_bytes", [ROLE_SERIES] = PLACE ",graph" }, .title = "Static memory by node" },
+    { "time_us,bytes",
+      { "time_us", "bytes", [ROLE_SERIES] = PLACE ",series" },
+      .title = "Memory over time" },
+    { "node,bytes",
+      { "node", "bytes,total_bytes", [ROLE_SERIES] = PLACE ",graph" },
+      .title = "Static memory by node" },
     { "time_us,reserved_bytes",
       { "time_us", "allocated_bytes,reserved_bytes", [ROLE_SERIES] = PLACE ",component" } },
     { "alloc_us,bytes", { "alloc_us", "bytes", [ROLE_SERIES] = PLACE } },
@@ -207,11 +211,12 @@ static void draw_all(struct line_chart *chart, struct picture *picture)
     give_inks(&chart->lines);
     mapping_describe(chart->mapping, ROLE_X, &x_title);
     mapping_describe(chart->mapping, ROLE_Y, &title);
-buffer_printf(&title, " by %s", buffer_string(&x_title));
+    buffer_printf(&title, " by %s", buffer_string(&x_title));
     buffer_add_string(&x_title, chart->lines.origin ? ", from the first record" : "");
     chart->lines.x_title = buffer_text(&x_title);
 
-    picture_title(picture, chart->mapping->title ? text_of(chart->mapping->title) : buffer_text(&title));
+    picture_title(picture,
+                  chart->mapping->title ? text_of(chart->mapping->title) : buffer_text(&title));
     draw_lines(&chart->lines, picture);
     draw_legend(chart, picture);
     buffer_free(&title);

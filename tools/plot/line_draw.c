@@ -161,15 +161,27 @@ static void draw_band(const struct plot *plot, struct box box, size_t ink)
     free(spans);
 }
 
+/* Allocated and active memory, or two ranks' curves, often coincide. Their peaks give it away. */
+static bool may_be_covered(const struct plot *plot, const struct curve *curve)
+{
+    for (size_t ink = 0; ink < curve->ink; ink++)
+        if (fabs(plot->lines->leaders[ink]->peak - curve->peak) <
+            (plot->y.most - plot->y.least) / 300)
+            return true;
+    return false;
+}
+
 static void draw_path(const struct plot *plot, struct box box, const struct curve *curve)
 {
     struct buffer *text = &plot->picture->text;
     const bool stepped = is_stepped(plot->lines);
 
-    buffer_printf(text,
-                  "<path class=\"curve\" fill=\"none\" stroke=\"#%06x\" stroke-width=\"1.5\" "
-                  "stroke-linejoin=\"round\" d=\"",
-                  svg_ink(curve->ink));
+    buffer_printf(
+        text,
+        "<path class=\"curve\" fill=\"none\" stroke=\"#%06x\" stroke-linejoin=\"round\" %s d=\"",
+        svg_ink(curve->ink),
+        may_be_covered(plot, curve) ? "stroke-width=\"4.5\" stroke-opacity=\".55\""
+                                    : "stroke-width=\"1.5\"");
     for (size_t i = 0; i < curve->count; i++) {
         const double x = box_x(box, &plot->x, point_x(plot->lines, curve->points[i]));
         const double y = box_y(box, &plot->y, curve->points[i].y.real);

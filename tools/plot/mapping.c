@@ -263,7 +263,8 @@ void mapping_describe(const struct mapping *mapping, enum role role, struct buff
 
     for (size_t i = 0; i < columns->count; i++) {
         const char *name = mapping_name(mapping, columns->items[i]);
-buffer_add_string(title, i ? ", " : "");
-visible_append(title, strcmp(name, "gb_per_s") == 0 ? text_of("GB/s") : measure_heading(name));
+        buffer_add_string(title, i ? ", " : "");
+        visible_append(title,
+                       strcmp(name, "gb_per_s") == 0 ? text_of("GB/s") : measure_heading(name));
     }
 }

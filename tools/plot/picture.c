@@ -95,10 +95,10 @@ void picture_legend(struct picture *picture, struct legend *legend, enum key_sha
 static struct text take_line(struct text *rest, size_t room)
 {
     const char *newline = memchr(rest->at, '\n', rest->length);
-struct text line = { rest->at, 0 };
-struct text words = { rest->at, newline ? (size_t)(newline - rest->at) : rest->length };
+    struct text line = { rest->at, 0 };
+    struct text words = { rest->at, newline ? (size_t)(newline - rest->at) : rest->length };
 
-for (struct text word; text_split(&words, ' ', &word);) {
+    for (struct text word; text_split(&words, ' ', &word);) {
         const struct text longer = { line.at, (size_t)(word.at - line.at) + word.length };
         if (line.length && display_width(longer) > room)
             break;

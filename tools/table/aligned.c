@@ -34,9 +34,9 @@ static struct text padded_cell(struct table *table, const struct field *field,
         buffer_add_char(&table->cell, ' ');
     else if (field->measure == MEASURE_BYTES && text_ends(cell, " B"))
         buffer_add_string(&table->cell, "  ");
-else if (field->measure == MEASURE_NUMBER && fraction_width(cell) < field->fraction)
-display_repeat(&table->cell, " ", field->fraction - fraction_width(cell));
-return buffer_text(&table->cell);
+    else if (field->measure == MEASURE_NUMBER && fraction_width(cell) < field->fraction)
+        display_repeat(&table->cell, " ", field->fraction - fraction_width(cell));
+    return buffer_text(&table->cell);
 }
 
 /* Widths only grow from page to page. Returns whether any did. */
@@ -49,11 +49,11 @@ static bool measure_fields(struct table *table)
         size_t width = table->settings.no_header ? 0 : display_width(table_heading(table, field));
         if (field->is_bar)
             width = BAR_WIDTH;
-for (size_t row = 0; row < table->rows.count && field->measure == MEASURE_NUMBER; row++) {
-const size_t cells = fraction_width(table_cell(table, field, &table->rows.items[row]));
-field->fraction = MAX(field->fraction, MIN(cells, WIDEST_FRACTION));
-}
-for (size_t row = 0; row < table->rows.count && !field->is_bar; row++) {
+        for (size_t row = 0; row < table->rows.count && field->measure == MEASURE_NUMBER; row++) {
+            const size_t cells = fraction_width(table_cell(table, field, &table->rows.items[row]));
+            field->fraction = MAX(field->fraction, MIN(cells, WIDEST_FRACTION));
+        }
+        for (size_t row = 0; row < table->rows.count && !field->is_bar; row++) {
             const size_t cells = display_width(padded_cell(table, field, &table->rows.items[row]));
             width = MAX(width, MIN(cells, WIDEST_PADDING));
         }

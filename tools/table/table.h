@@ -32,7 +32,7 @@ struct field {
     struct text heading;
     enum measure measure; /* MEASURE_LABEL shows values as they came */
     bool numeric, is_bar;
-    double least, most; /* the ends of a bar's scale, which includes zero */
+    double least, most;     /* the ends of a bar's scale, which includes zero */
     size_t width, fraction; /* in cells; the latter from a plain number's point on */
 };
 
