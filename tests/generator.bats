@@ -40,3 +40,21 @@ OUT=rank0_ascend_pt/ASCEND_PROFILER_OUTPUT
     done
     [ ! -e run ]
 }
+
+@test "the text files and the databases give the same records" {
+    generate text ranks=10 slow-rank=3 slow-link=7-8 form=text
+    generate db ranks=10 slow-rank=3 slow-link=7-8 form=db
+    for kind in kernels api steps comm links memory tensors modules; do
+        agree "prof-export $kind text" "prof-export $kind db"
+    done
+    local columns=rank,step,thread,level,name,start_us,duration_us,self_us
+    agree "prof-export calls text -c $columns | sort" "prof-export calls db -c $columns | sort"
+}
+
+@test "the tools find what was planted" {
+    generate run ranks=10 slow-rank=3 slow-link=7-8
+    try 0 'prof-comm stragglers run -n 1 -c rank --no-header'
+    prints 3
+    try 0 'prof-comm links run -c src,dst,transport,slow | grep yes'
+    prints 7,8,RDMA,yes
+}

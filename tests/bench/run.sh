@@ -109,7 +109,7 @@ operations() {
 
 part_comm() {
     local file=comm/$OUTPUT/communication.json
-    profile comm steps="$(sized 100)" kernels=0 collectives=1000 ranks=2 files=communication
+    profile comm steps="$(sized 100)" kernels=0 collectives=920 ranks=2 files=communication
     heading "the operations in communication.json" "$file"
     ANSWER=our_operations measure "prof-export comm" prof-export comm "$file"
     ANSWER=operations peer jq "prof-export comm" jq -r -f "$HERE/peer_jq.jq" "$file"

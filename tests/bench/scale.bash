@@ -31,8 +31,8 @@ scale_rows() {
     grows prof-steps gaps rows@.csv
     grows prof-predict -q rows@.csv
     grows prof-diff rows@ rows@
-    grows prof-table rows@.csv
-    grows prof-plot line rows@.csv -x start_us -y duration_us
+    grows prof-table rows@.csv -c 'Name,Duration(us)'
+    grows prof-plot line rows@.csv -x 'Start Time(us)' -y 'Duration(us)' --series Type
 }
 
 scale_host() {
