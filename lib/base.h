@@ -18,6 +18,9 @@
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+/* For the few functions that run for every cell, and that the compiler finds too large. */
+#define INLINE static inline __attribute__((always_inline))
+
 #define NOT_FOUND SIZE_MAX
 
 enum { MAX_RECORD_BYTES = 16 << 20, MAX_COLUMNS = 4096, MAX_JOBS = 64 };

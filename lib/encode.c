@@ -5,6 +5,8 @@
 
 #include <csv.h>
 
+enum { CELL_ROOM = 256 };
+
 struct slot {
     size_t index;
     struct column column;
@@ -68,50 +70,61 @@ void csv_append_cell(struct buffer *buffer, struct text cell, char separator)
         buffer_add(buffer, cell.at, cell.length);
 }
 
-/* Copies the text, and tells whether all its bytes lie above the comma, as none does that could
- * call for quotes. */
+/* Marks the bytes up to the comma, among which are all that could call for quotes. */
+static inline uint64_t low_bytes(uint64_t word)
+{
+    return (word - EACH_BYTE(',' + 1)) & ~word & EACH_BYTE(0x80);
+}
+
+static inline uint64_t copy_piece(char *to, const char *from, size_t size)
+{
+    uint64_t word = EACH_BYTE('x');
+    memcpy(&word, from, size);
+    memcpy(to, from, size);
+    return low_bytes(word);
+}
+
+/* Copies the text, in pieces that overlap, and tells whether it surely needs no quotes. */
 static inline bool copy_if_plain(char *to, const char *from, size_t length)
 {
-    uint64_t low = 0;
-    if (length < 8) {
-        for (size_t i = 0; i < length; i++)
-            low |= (uint8_t)(to[i] = from[i]) <= ',';
-        return !low;
-    }
-    for (size_t next = 0; next < length; next += 8) {
-        const size_t i = MIN(next, length - 8);
-        const uint64_t word = load_word(from + i);
-        memcpy(to + i, &word, sizeof word);
-        low |= (word - EACH_BYTE(',' + 1)) & ~word;
-    }
-    return !(low & EACH_BYTE(0x80));
+    if (length < 2)
+        return !copy_piece(to, from, 1);
+    if (length < 4)
+        return !(copy_piece(to, from, 2) | copy_piece(to + length - 2, from + length - 2, 2));
+    if (length < 8)
+        return !(copy_piece(to, from, 4) | copy_piece(to + length - 4, from + length - 4, 4));
+    uint64_t low = copy_piece(to + length - 8, from + length - 8, 8);
+    for (size_t i = 0; i + 8 < length; i += 8)
+        low |= copy_piece(to + i, from + i, 8);
+    return !low;
 }
 
 static void encode_csv(const struct encoder *encoder, struct buffer *to, const struct value *record)
 {
     const struct slot *const end = encoder->slots + encoder->count;
     const char separator = encoder->separator;
-    size_t room = encoder->count * (NUMBER_ROOM + 1) + 3;
-    for (const struct slot *slot = encoder->slots; slot < end; slot++)
-        room += 2 * (size_t)record[slot->index].length;
-    char *const start = buffer_room(to, room), *at = start;
+    /* Enough for any numbers and short texts; a longer text sees to its own. */
+    const size_t room = (encoder->count + 1) * CELL_ROOM, start = to->length;
+    char *at = buffer_room(to, room);
     for (const struct slot *slot = encoder->slots; slot < end; slot++) {
         const struct value value = record[slot->index];
-        if (!holds_text(value))
+        if (!holds_text(value)) {
             at = known(value) ? print_number(at, value, &slot->column) : at;
-        else if (copy_if_plain(at, value.at, value.length) ||
-                 !needs_quotes(value_text(value), separator))
+        } else if (value.length < CELL_ROOM && copy_if_plain(at, value.at, value.length)) {
             at += value.length;
-        else
-            at += csv_write(at, 2 * (size_t)value.length + 2, value.at, value.length);
+        } else {
+            to->length = (size_t)(at - to->bytes);
+            csv_append_cell(to, value_text(value), separator);
+            at = buffer_room(to, room);
+        }
         *at++ = separator;
     }
-    at -= at > start;
+    at -= encoder->count > 0;
     /* An empty line would be no record. */
-    if (at == start)
+    if (at == to->bytes + start)
         at = mempcpy(at, "\"\"", 2);
     *at++ = '\n';
-    to->length += (size_t)(at - start);
+    to->length = (size_t)(at - to->bytes);
 }
 
 static void encode_json(const struct encoder *encoder, struct buffer *to,

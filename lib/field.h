@@ -69,34 +69,52 @@ static inline bool quick_integer(const char *at, size_t length, uint64_t *number
     return !(other_than_digits(high) | other_than_digits(low));
 }
 
-/* Digits with up to three decimals, as thousandths. The vendor ends timestamps in a tab. */
-static inline bool quick_micros(const char *at, size_t length, uint64_t *ns)
+/* Up to eight bytes of digits, with up to three decimals, as thousandths. `weight` becomes what a
+ * digit in front of all eight would count. */
+INLINE bool short_micros(const char *at, size_t length, uint64_t *ns, uint64_t *weight)
 {
     static const uint64_t scales[] = { 1000, 100, 10, 1 };
-    length -= length > 8 && at[length - 1] == '\t';
-    const size_t tail = MIN(length, 8);
-    uint64_t word = load_digits(at + length - tail, tail), scale = 1000, head = 0,
-             shift = 100000000;
-    const uint64_t point = other_than_digits(word);
-    if (point) {
-        const unsigned decimals = (unsigned)__builtin_clzll(point) / 8;
-        if (point & (point - 1) || decimals > 3 || at[length - 1 - decimals] != '.' || length == 1)
-            return false;
-        const uint64_t before = (point >> 7) - 1;
-        word = (word & before) << 8 | (word & ~(before << 8 | 0xff));
-        scale = scales[decimals];
-        shift /= 10;
+    const uint64_t word = load_digits(at, length), point = other_than_digits(word);
+    /* The usual form: the point, then three digits. */
+    if (point == 0x80ULL << 32 && at[length - 4] == '.') {
+        *ns = join_digits(word << 32 >> 24 | word >> 40 << 40);
+        *weight = 10000000;
+        return true;
     }
-    *ns = join_digits(word) * scale;
-    return length == tail || (quick_integer(at, length - tail, &head) &&
-                              !__builtin_mul_overflow(head, shift * scale, &head) &&
-                              !__builtin_add_overflow(*ns, head, ns) && *ns <= INT64_MAX);
+    if (!point) {
+        *ns = join_digits(word) * 1000;
+        *weight = 100000000000;
+        return true;
+    }
+    const unsigned decimals = (unsigned)__builtin_clzll(point) / 8;
+    if (point & (point - 1) || decimals > 3 || at[length - 1 - decimals] != '.' || length == 1)
+        return false;
+    const uint64_t before = (point >> 7) - 1;
+    *ns = join_digits((word & before) << 8 | (word & ~(before << 8 | 0xff))) * scales[decimals];
+    *weight = 10000000 * scales[decimals];
+    return true;
+}
+
+INLINE bool quick_micros(const char *at, size_t length, uint64_t *ns)
+{
+    uint64_t weight, head;
+    if (length == 3 && memcmp(at, "0.0", 3) == 0) {
+        *ns = 0;
+        return true;
+    }
+    if (length <= 8)
+        return short_micros(at, length, ns, &weight);
+    /* The vendor ends timestamps in a tab. */
+    length -= at[length - 1] == '\t';
+    return length > 8 && short_micros(at + length - 8, 8, ns, &weight) &&
+           quick_integer(at, length - 8, &head) && !__builtin_mul_overflow(head, weight, &head) &&
+           !__builtin_add_overflow(*ns, head, ns) && *ns <= INT64_MAX;
 }
 
 /* Takes the short cut if the cell, still in its quotes, allows it. The cell is not empty, and eight
  * bytes may be read from its start. */
-static inline bool field_try_shortcut(const struct field *field, const char *at, size_t length,
-                                      struct converter *converter, struct value *value)
+INLINE bool field_try_shortcut(const struct field *field, const char *at, size_t length,
+                               struct converter *converter, struct value *value)
 {
     uint64_t number;
     switch (field->shortcut) {

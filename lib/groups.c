@@ -55,7 +55,7 @@ static inline uint64_t load(const char *at, size_t size)
 /* The last word overlaps the one before it, rather than being put together from bytes. */
 static inline uint64_t mix_text(uint64_t hash, const char *at, size_t length)
 {
-    hash = mix(hash, length);
+    hash += length;
     if (length < 4)
         return mix(hash,
                    load(at, 1) | load(at + length / 2, 1) << 8 | load(at + length - 1, 1) << 16);
@@ -72,8 +72,8 @@ static inline const struct value *key_part(const struct value *record, const siz
     return &record[columns ? columns[i] : i];
 }
 
-static inline uint64_t hash_key(const struct groups *groups, const struct value *record,
-                                const size_t *columns)
+INLINE uint64_t hash_key(const struct groups *groups, const struct value *record,
+                         const size_t *columns)
 {
     uint64_t hash = 0x243f6a8885a308d3;
     for (size_t i = 0; i < groups->key_count; i++) {
@@ -86,10 +86,23 @@ static inline uint64_t hash_key(const struct groups *groups, const struct value 
     return hash;
 }
 
+/* Keys are short, and a call to memcmp() would cost more than the comparison. */
+static inline bool same_bytes(const char *a, const char *b, size_t length)
+{
+    if (length < 4)
+        return a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1];
+    if (length < 8)
+        return load(a, 4) == load(b, 4) && load(a + length - 4, 4) == load(b + length - 4, 4);
+    uint64_t differences = load(a + length - 8, 8) ^ load(b + length - 8, 8);
+    for (size_t i = 0; i + 8 < length; i += 8)
+        differences |= load(a + i, 8) ^ load(b + i, 8);
+    return !differences;
+}
+
 static inline bool same_value(const struct value *a, const struct value *b)
 {
     if (holds_text(*a))
-        return holds_text(*b) && a->length == b->length && memcmp(a->at, b->at, a->length) == 0;
+        return holds_text(*b) && a->length == b->length && same_bytes(a->at, b->at, a->length);
     return a->tag == b->tag && (!known(*a) || a->integer == b->integer);
 }
 
@@ -99,8 +112,8 @@ const struct value *groups_key(const struct groups *groups, const void *block)
 }
 
 /* The key's slot, or the free one that it would take. */
-static inline struct slot *probe(const struct groups *groups, uint64_t hash,
-                                 const struct value *record, const size_t *columns)
+INLINE struct slot *probe(const struct groups *groups, uint64_t hash, const struct value *record,
+                          const size_t *columns)
 {
     for (size_t at = hash;; at++) {
         struct slot *slot = &groups->slots[at & groups->mask];

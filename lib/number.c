@@ -260,11 +260,20 @@ static inline char *print_fixed(char *to, int64_t number, unsigned decimals)
 
 char *print_integer(char *to, int64_t number)
 {
-    return print_fixed(to, number, 0);
+    if ((uint64_t)number >= 10)
+        return print_fixed(to, number, 0);
+    *to = (char)('0' + number);
+    return to + 1;
 }
 
 char *print_micros(char *to, int64_t ns)
 {
+    /* Most counters are those of a core that the kernel did not use. */
+    if (!ns) {
+        put_digits(to, 0, 5);
+        to[1] = '.';
+        return to + 5;
+    }
     if ((uint64_t)ns >= 100000000)
         return print_fixed(to, ns, 3);
     const uint64_t digits = spread_digits((uint64_t)ns);

@@ -65,16 +65,34 @@ void value_append(struct buffer *buffer, struct value value, const struct column
             (size_t)(print_number(buffer_room(buffer, NUMBER_ROOM), value, column) - buffer->bytes);
 }
 
+/* Copies at least eight bytes, with x for each comma; false if there is a space among them. */
+static bool respell_words(char *to, struct text from)
+{
+    uint64_t spaces = 0;
+    for (size_t next = 0; next < from.length; next += 8) {
+        const size_t i = MIN(next, from.length - 8);
+        uint64_t word = load_word(from.at + i);
+        spaces |= bytes_equal(word, ' ');
+        word += (bytes_equal(word, ',') >> 7) * ('x' - ',');
+        memcpy(to + i, &word, sizeof word);
+    }
+    return !spaces;
+}
+
 struct value shape_value(struct arena *arena, struct text vendor)
 {
-    while (vendor.length && (vendor.at[0] == '"' || vendor.at[0] == ' '))
+    static const char wrapping[] = "\"\"\"";
+    if (vendor.length >= 6 && text_starts(vendor, wrapping) && text_ends(vendor, wrapping))
+        vendor = (struct text){ vendor.at + 3, vendor.length - 6 };
+    while (vendor.length && (uint8_t)vendor.at[0] <= '"')
         vendor = text_after(vendor, 1);
-    while (vendor.length &&
-           (vendor.at[vendor.length - 1] == '"' || is_blank(vendor.at[vendor.length - 1])))
+    while (vendor.length && (uint8_t)vendor.at[vendor.length - 1] <= '"')
         vendor.length--;
     if (text_is(vendor, "N/A"))
         return UNKNOWN;
     char *shape = arena_allocate(arena, vendor.length);
+    if (vendor.length >= 8 && respell_words(shape, vendor))
+        return text_value((struct text){ shape, vendor.length });
     size_t length = 0;
     for (size_t i = 0; i < vendor.length; i++) {
         shape[length] = (char)(vendor.at[i] == ',' ? 'x' : vendor.at[i]);

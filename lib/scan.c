@@ -10,8 +10,6 @@
 #define VECTOR
 #endif
 
-#define INLINE static inline __attribute__((always_inline))
-
 struct masks {
     uint64_t quotes, separators, newlines, returns;
     uint64_t odd_quotes; /* set where the quotes so far in the block are odd in number */
@@ -55,9 +53,7 @@ INLINE uint64_t prefix_parity(uint64_t bits)
 /* A bit for each of the word's bytes that equals `c`. */
 INLINE uint64_t portable_equal(uint64_t word, char c)
 {
-    const uint64_t x = word ^ EACH_BYTE((uint8_t)c);
-    const uint64_t zeros = ~(((x & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | x) & EACH_BYTE(0x80);
-    return (zeros >> 7) * 0x0102040810204080 >> 56;
+    return (bytes_equal(word, c) >> 7) * 0x0102040810204080 >> 56;
 }
 
 INLINE struct masks portable_masks(const char *block, char separator)

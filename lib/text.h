@@ -90,6 +90,13 @@ static inline uint64_t load_word(const char *at)
     return word;
 }
 
+/* 0x80 in each byte that equals `c`, and 0 in the others. */
+static inline uint64_t bytes_equal(uint64_t word, char c)
+{
+    const uint64_t x = word ^ EACH_BYTE((uint8_t)c);
+    return ~(((x & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | x) & EACH_BYTE(0x80);
+}
+
 int text_compare(struct text a, struct text b);
 bool text_is_nocase(struct text text, const char *string);
 bool text_contains_nocase(struct text text, const char *part);
