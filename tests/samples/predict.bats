@@ -72,10 +72,12 @@ same_sheet() {
     done
 }
 
-@test "a database gives what its exported kernels give" {
+@test "a database gives what its exported kernels give, and msprof-analyze's export too" {
     need_samples
     ln -s "$SAMPLES/2025-db/level2" run
     agree 'prof-predict run --by type' 'prof-export kernels run | prof-predict --by type'
+    agree 'prof-predict run --by type' \
+        'prof-predict "$EXPECTED/msprof-analyze/2025-db/level2/export_summary" --by type'
     try 0 'prof-predict run -r 0 -t H200 -c role,computing_us'
     same "${lines[2]}" source,8900.456
 }
