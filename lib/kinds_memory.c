@@ -110,7 +110,7 @@ static bool is_mindspore_record(const struct layout *layout)
 
 static bool adapt_memory(struct layout *layout)
 {
-    if (!layout_has(layout, MEMORY_COMPONENT))
+    if (!layout_has(layout, MEMORY_COMPONENT) && layout_find(layout, "Timestamp(ns)") != NOT_FOUND)
         layout->quirks |= POOL_EVENTS;
     if (is_mindspore_record(layout))
         for (size_t column = MEMORY_ALLOCATED; column <= MEMORY_ACTIVE; column++)

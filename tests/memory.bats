@@ -235,8 +235,14 @@ graphs() {
     prints a,1024
     for question in holders 'tensors --unreleased' 'tensors --time 1ms..'; do
         try 1 "prof-memory $question in.csv"
-        says 'rounded by a spreadsheet' 'in.csv:2: alloc_us'
+        says 'rounded by a spreadsheet' 'in.csv:2: release_us'
     done
+}
+
+@test "tensors without a column of releases do not pass for never freed" {
+    put in.csv name,bytes,alloc_us a,1,5
+    try 1 'prof-memory holders in.csv --unreleased'
+    says 'no column release_us'
 }
 
 @test "sums that overflow are an error" {

@@ -68,6 +68,12 @@ static void pass_on(void *context, const struct record *record)
     reading->cards->take(reading->cards->context, card_of(reading, record->values), record);
 }
 
+static bool begin(void *context, const struct layout *layout)
+{
+    const struct cards *cards = ((const struct reading *)context)->cards;
+    return !cards->begin || cards->begin(cards->context, layout);
+}
+
 static void arrive(void *context, const struct record *record)
 {
     struct reading *reading = context;
@@ -102,7 +108,7 @@ void cards_read(struct cards *cards, const struct options *options,
         SCHEMA_WANT(schema, reading.origin);
     cards->all = groups_new(PLACE_COLUMN_COUNT, sizeof(struct card));
 
-    read(options, &(struct consumer){ .schema = schema, .context = &reading, .take = arrive }, 1);
+    read(options, &(struct consumer){ schema, &reading, begin, .take = arrive }, 1);
     if (reading.waiting)
         spool_replay(reading.waiting, pass_on, &reading);
     spool_free(reading.waiting);

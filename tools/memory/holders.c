@@ -91,7 +91,7 @@ static void take(void *context, struct card *card, const struct record *record)
 
     struct life life = life_of(record->values);
     if (life.end <= life.start || (ledger->moment.found && !is_alive(&life, ledger->moment.time)) ||
-        !tensor_has_times(record) || !record_has(record, &kind_tensors, TENSOR_BYTES))
+        !tensor_has_life(record) || !record_has(record, &kind_tensors, TENSOR_BYTES))
         return;
     if (tensor_is_sought(request, record->values))
         life.holder = groups_get(census->holders, record->values, census->keys.items);
@@ -283,6 +283,7 @@ void show_holders(const struct request *request)
     struct cards cards = { .request = request,
                            .schema = &input,
                            .state_size = sizeof(struct ledger),
+                           .begin = input_has_lives,
                            .take = take,
                            .context = &census };
     cards_read(&cards, &request->options, input_read);

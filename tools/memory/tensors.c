@@ -1,5 +1,6 @@
 /* tensors.c - the view tensors: the search. Streams. */
 #include "cards.h"
+#include "diag.h"
 #include "output.h"
 
 static const size_t times[] = { TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE };
@@ -9,6 +10,11 @@ struct search {
     struct output *output;
 };
 
+static bool searches_lives(const struct request *request)
+{
+    return request->unreleased || request->time.given;
+}
+
 void want_tensor_search(const struct request *request, struct schema *schema)
 {
     if (request->name)
@@ -17,15 +23,25 @@ void want_tensor_search(const struct request *request, struct schema *schema)
         SCHEMA_WANT(schema, TENSOR_BYTES);
     if (request->streams)
         SCHEMA_WANT(schema, TENSOR_STREAM);
-    if (request->unreleased || request->time.given)
+    if (searches_lives(request))
         SCHEMA_WANT(schema, TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_DURATION);
 }
 
-bool tensor_has_times(const struct record *tensor)
+bool input_has_lives(void *context, const struct layout *layout)
 {
-    const struct value *values = tensor->values;
-    return known(values[TENSOR_RELEASE]) || !known(values[TENSOR_DURATION]) ||
-           record_has(tensor, &kind_tensors, TENSOR_ALLOC);
+    (void)context;
+    const bool has_ends = layout_has(layout, TENSOR_RELEASE) || layout_has(layout, TENSOR_DURATION);
+    if (has_ends && layout_has(layout, TENSOR_ALLOC))
+        return true;
+    diag_error("%s: no column %s, so when each tensor was alive is not known", layout->path,
+               has_ends ? "alloc_us" : "release_us");
+    return false;
+}
+
+bool tensor_has_life(const struct record *tensor)
+{
+    return !known(tensor->values[TENSOR_DURATION]) ||
+           record_has(tensor, &kind_tensors, TENSOR_RELEASE);
 }
 
 bool tensor_is_sought(const struct request *request, const struct value *tensor)
@@ -41,7 +57,7 @@ static void take(void *context, struct card *card, const struct record *record)
     const struct search *search = context;
     const struct request *request = search->request;
     if (!tensor_is_sought(request, record->values) ||
-        ((request->unreleased || request->time.given) && !tensor_has_times(record)))
+        (searches_lives(request) && !tensor_has_life(record)))
         return;
 
     struct value row[TENSOR_COLUMN_COUNT];
@@ -74,9 +90,12 @@ void show_tensors(const struct request *request)
     if (timed)
         SCHEMA_WANT(&input, TENSOR_ALLOC, TENSOR_RELEASE);
 
-    struct cards cards = {
-        .request = request, .schema = &input, .needs_zero = timed, .take = take, .context = &search
-    };
+    struct cards cards = { .request = request,
+                           .schema = &input,
+                           .needs_zero = timed,
+                           .begin = searches_lives(request) ? input_has_lives : NULL,
+                           .take = take,
+                           .context = &search };
     cards_read(&cards, &request->options, input_read);
 
     output_close(search.output);

@@ -57,10 +57,12 @@ static inline bool life_is_sought(const struct request *request, struct range wi
 
 /* The part of the tensor search that needs no clock: --name, --size, --stream and --unreleased. */
 bool tensor_is_sought(const struct request *request, const struct value *tensor);
-/* False, reported, if its times were lost. It would pass for one that is held for ever. */
-bool tensor_has_times(const struct record *tensor);
-/* Wants the columns of both. */
 void want_tensor_search(const struct request *request, struct schema *schema);
+
+/* A tensor whose times were cut out or lost would pass for one that is held for ever. These report
+ * such an input or such a record, and return false. */
+bool input_has_lives(void *context, const struct layout *layout);
+bool tensor_has_life(const struct record *tensor);
 
 /* Each event of an allocator is written twice: with its own totals, and with the sum of the
  * framework's and the graph engine's. APP and WORKSPACE stand outside that sum. */
