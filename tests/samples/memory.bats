@@ -115,9 +115,10 @@ holders() {
 @test "databases agree with the text files of the same workload" {
     local level question
     for level in level0 level1 level2; do
-        for question in 'peak -w ".component | IN(\"PTA\", \"GE\")" -c component,allocated_bytes,reserved_bytes,active_bytes' \
+        # The peak of PTA+GE depends on how the two interleave, and so differs from run to run.
+        for question in 'peak -c component,allocated_bytes,reserved_bytes,active_bytes | grep -E "^(PTA|GE),"' \
             'components -c component,reserved_bytes' 'tensors -c bytes --sort bytes'; do
-            agree "prof-memory $question -r 0 \"\$SAMPLES/2025-db/$level\"" "prof-memory $question -r 0 \"\$SAMPLES/2025-$level\""
+            agree "prof-memory -r 0 \"\$SAMPLES/2025-db/$level\" $question" "prof-memory -r 0 \"\$SAMPLES/2025-$level\" $question"
         done
     done
 }

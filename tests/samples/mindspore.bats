@@ -18,7 +18,7 @@ own_table() {
 @test "1.1: the timeline, and the detail table from it" {
     try 0 'prof-kernels "$SAMPLES/mindspore-1.1" --by core -c core,count,total_us --no-header'
     prints AI_CORE,107,23137.320 AI_CPU,5,844.000
-    try 0 'prof-kernels "$SAMPLES/mindspore-1.1" -w ".core == \"AI_CORE\"" --by name -c name,mean_us --no-header | LC_ALL=C sort'
+    try 0 'prof-kernels "$SAMPLES/mindspore-1.1" --by core,name -c core,name,mean_us | sed -n "s/^AI_CORE,//p" | LC_ALL=C sort'
     same "${#lines[@]}" 105
     same "$output" "$(own_table "$SAMPLES/mindspore-1.1/profiler/aicore_intermediate_1_detail.csv")"
 }
