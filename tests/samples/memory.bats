@@ -112,14 +112,20 @@ holders() {
     same "$(<curves)" $'24 points, 5497.93 at 17, total 17210.5, 0 at 33\n26 points, 8496.46 at 32, total 19910.5, 0 at 36'
 }
 
+# figures PROFILE: what stays the same from run to run. The peak of PTA+GE does not, since it
+# depends on how the two interleave.
+figures() {
+    prof-memory peak "$1" -r 0 -c component,allocated_bytes,reserved_bytes,active_bytes | grep -E '^(PTA|GE),'
+    prof-memory components "$1" -r 0 -c component,reserved_bytes
+    prof-memory tensors "$1" -r 0 -c bytes --sort bytes
+}
+
 @test "databases agree with the text files of the same workload" {
-    local level question
+    local level
     for level in level0 level1 level2; do
-        # The peak of PTA+GE depends on how the two interleave, and so differs from run to run.
-        for question in 'peak -c component,allocated_bytes,reserved_bytes,active_bytes | grep -E "^(PTA|GE),"' \
-            'components -c component,reserved_bytes' 'tensors -c bytes --sort bytes'; do
-            agree "prof-memory -r 0 \"\$SAMPLES/2025-db/$level\" $question" "prof-memory -r 0 \"\$SAMPLES/2025-$level\" $question"
-        done
+        figures "$SAMPLES/2025-db/$level" >database.txt
+        figures "$SAMPLES/2025-$level" >text.txt
+        agree 'cat database.txt' 'cat text.txt'
     done
 }
 
