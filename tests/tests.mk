@@ -3,6 +3,7 @@
 #   test             tests/*.bats, and tests/samples/ if PROF_SAMPLES names the real profiles
 #   test-sanitizers  the same under ASan and UBSan
 #   test-threads     the tests named "threads: ..." under TSan
+#   test-browser     the page of prof-report, in headless Chromium (or $CHROMIUM)
 #   test-arm         the NEON scanner's property test, cross-compiled, under qemu
 #   test-cluster     srun, on a private one-node Slurm
 #   test-install     from a clone, the tarball and the Debian package
@@ -27,8 +28,8 @@ SHELL_FILES = $(wildcard .ci/run tools/*.sh share/completion/*.bash \
 
 export PROF_BUILD = $(abspath $(BUILD))
 
-.PHONY: test-programs test test-sanitizers test-threads test-arm test-cluster test-install bench
-.PHONY: lint lint-format lint-shell lint-manuals $(TIDY)
+.PHONY: test-programs test test-sanitizers test-threads test-browser test-arm test-cluster
+.PHONY: test-install bench lint lint-format lint-shell lint-manuals $(TIDY)
 .PHONY: fuzz fuzzers $(FUZZ_TARGETS:%=fuzz-%)
 
 test-programs: $(TEST_BIN)/generate $(FUZZ_TARGETS:%=$(TEST_BIN)/seeded-%)
@@ -63,6 +64,9 @@ test-sanitizers: | $(SETUP)
 
 test-threads: | $(SETUP)
 	PROF_SANITIZED=1 $(MAKE) test $(call sanitized,tsan,thread) TEST_FLAGS='--filter "^threads: "'
+
+test-browser: all | $(SETUP)
+	node --test --test-reporter=tap tests/browser/*.test.mjs </dev/null
 
 # The whole library is compiled for Arm; the scanner's test links without libjq.
 ARM_ROOT = $(shell tests/setup.sh --arm-root)

@@ -1,0 +1,56 @@
+# fill.awk - prints page.html with its parts filled in, a line at a time.
+# Usage: awk -f fill.awk SHARE WORK. A part is a file in WORK, else in SHARE.
+#
+#   {{part}}        the part's text, or nothing if there is none; a name with a dot must exist
+#   {{if part}}     alone on a line: what follows, up to {{else}} or {{end}}, needs the part
+#
+# A part is never searched for braces, so what a profile holds cannot steer the template.
+
+function locate(part,    i, path, line, status) {
+    for (i = 2; i >= 1; i--) {
+        path = ARGV[i] "/" part
+        status = getline line <path
+        close(path)
+        if (status >= 0)
+            return path
+    }
+    if (part ~ /[.]/) {
+        print "prof-report: " ARGV[1] "/" part " is missing; install the tools again" >"/dev/stderr"
+        exit 1
+    }
+    return ""
+}
+
+function insert(path,    line, gap) {
+    while (path != "" && (getline line <path) > 0) {
+        printf "%s%s", gap, line
+        gap = "\n"
+    }
+    close(path)
+}
+
+function expand(text,    part) {
+    while (match(text, /[{][{][a-z.-]+[}][}]/)) {
+        printf "%s", substr(text, 1, RSTART - 1)
+        part = substr(text, RSTART + 2, RLENGTH - 4)
+        text = substr(text, RSTART + RLENGTH)
+        insert(locate(part))
+    }
+    print text
+}
+
+BEGIN {
+    shown[depth = 0] = 1
+    template = locate("page.html")
+    while ((getline <template) > 0) {
+        if ($1 == "{{if") {
+            depth++
+            shown[depth] = shown[depth - 1] && locate(substr($2, 1, length($2) - 2)) != ""
+        } else if ($1 == "{{else}}")
+            shown[depth] = shown[depth - 1] && !shown[depth]
+        else if ($1 == "{{end}}")
+            depth--
+        else if (shown[depth])
+            expand($0)
+    }
+}

@@ -1,0 +1,62 @@
+// show.js - figures and names as people read them, and the elements that hold them.
+
+const KIB = 1024;
+const MIB = KIB * KIB;
+const SIZE_UNITS = [['B', 1], ['KiB', KIB], ['MiB', MIB], ['GiB', KIB * MIB], ['TiB', MIB * MIB]];
+const TIME_UNITS = [['us', 1], ['ms', 1e3], ['s', 1e6]];
+const UNKNOWN = '–';
+
+function decimal(number, digits = 0, signed = false) {
+    if (number === null) return UNKNOWN;
+    const [whole, fraction] = Math.abs(number).toFixed(digits).split('.');
+    const text = whole.replace(/\B(?=(\d{3})+$)/g, ',') + (fraction ? `.${fraction}` : '');
+    if (!/[1-9]/.test(text)) return text;
+    return (number < 0 ? '-' : signed ? '+' : '') + text;
+}
+
+const unitFor = (number, units) => units.findLast(([, size]) => number >= size) ?? units[0];
+
+function quantity(number, units, digits) {
+    if (number === null) return UNKNOWN;
+    const [name, size] = unitFor(Math.abs(number), units);
+    return `${decimal(number / size, name === 'B' ? 0 : digits)} ${name}`;
+}
+
+const showSize = bytes => quantity(bytes, SIZE_UNITS, 2);
+const showDuration = us => quantity(us, TIME_UNITS, 1);
+const showShare = pct => (pct === null ? UNKNOWN : `${decimal(pct, 1)}%`);
+
+// Control characters, and those that reorder text, are spelled as the other tools spell them.
+function visible(text) {
+    const named = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
+    const hidden = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+    return text.replace(hidden, letter => {
+        const code = letter.charCodeAt(0);
+        const [prefix, width] = code < 0x80 ? ['\\x', 2] : ['\\u', 4];
+        return named[letter] ?? prefix + code.toString(16).padStart(width, '0');
+    });
+}
+
+function shellWord(text) {
+    return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+// Strings become text nodes, never markup. A false child or attribute is left out.
+function fill(node, ...children) {
+    const kept = children.flat().filter(child => child);
+    node.replaceChildren(...kept.map(child => (child instanceof Node ? child : visible(child))));
+    return node;
+}
+
+function build(node, attributes, children) {
+    for (const [name, value] of Object.entries(attributes)) {
+        if (typeof value === 'function') node.addEventListener(name, value);
+        else if (value !== false) node.setAttribute(name, value);
+    }
+    return fill(node, ...children);
+}
+
+const html = (tag, attributes, ...children) =>
+    build(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+    build(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);

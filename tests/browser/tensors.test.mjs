@@ -1,0 +1,219 @@
+// The explorer's table, against prof-memory tensors and prof-diff.
+
+import assert from 'node:assert/strict';
+import { Explorer } from './explorer.mjs';
+import { records, sh, shows, tab, testPage } from './harness.mjs';
+import { writeProfile } from './profile.mjs';
+
+writeProfile('run', 1);
+writeProfile('old', 7);
+const memory = new Explorer('#dynamic');
+const graphs = new Explorer('#static');
+const tensors = (options = '') => records(`prof-memory tensors run -r 0 ${options}`);
+
+testPage('the search takes a name and sizes, and resets', 'run', async () => {
+    await tab.type(memory.field('name'), 'ADD');
+    await memory.lists(tensors('--name add'));
+    await tab.type(memory.field('least'), 1.5);
+    await tab.type(memory.field('most'), 65);
+    await memory.lists(tensors('--name add --size 1.5KiB..65KiB'));
+    await tab.click(memory.field('changed'));
+    await tab.click(memory.field('reset-search'));
+    await memory.lists(tensors());
+    assert.equal(await tab.property(memory.field('changed'), 'checked'), false);
+});
+
+testPage('a name is searched literally', 'run', async () => {
+    await tab.type(memory.field('name'), '"100%');
+    await memory.lists(tensors('--name \'"100%\''));
+    await tab.type(memory.field('name'), 'a.en');
+    assert.deepEqual(await memory.rows(), []);
+    assert.deepEqual(await memory.texts('.pager .tally'), ['0 tensors']);
+});
+
+testPage('an interval lists what is alive in it, or only what changes in it', 'run', async () => {
+    await memory.setInterval(0.4, 60);
+    await memory.lists(tensors('--time 0.4ms..60ms'));
+    await memory.setInterval(40, 60);
+    await tab.click(memory.field('changed'));
+    const changed = tensors('--time 40ms..60ms --changed');
+    assert.ok(changed.length < tensors('--time 40ms..60ms').length);
+    await memory.lists(changed);
+});
+
+testPage('the command under the table gives its rows', 'run', async () => {
+    await memory.switchTo('stream');
+    await tab.drag(memory.picture, 0.2, 0.8);
+    await tab.type(memory.field('name'), ', "1');
+    await tab.type(memory.field('least'), 2);
+    await tab.click(memory.field('changed'));
+    await memory.lists(records((await memory.texts('.pipeline'))[0]));
+});
+
+testPage('a heading sorts down, then up, then not at all', 'run', async () => {
+    const all = tensors();
+    await tab.click(memory.field('bytes'));
+    await memory.lists([...all].sort((a, b) => b.bytes - a.bytes));
+    await tab.click(memory.field('bytes'));
+    await memory.lists([...all].sort((a, b) => a.bytes - b.bytes));
+    await tab.click(memory.field('bytes'));
+    await memory.lists(all);
+});
+
+testPage('no allocation sorts before every time, and no release after', 'run', async () => {
+    for (const [column, unknown] of [['alloc_us', -1e12], ['release_us', 1e12]]) {
+        await tab.click(memory.field(column));
+        await tab.click(memory.field(column));
+        await memory.lists(tensors().sort((a, b) => (a[column] ?? unknown) - (b[column] ?? unknown)));
+    }
+});
+
+testPage('the table turns pages', 'run', async () => {
+    const all = tensors();
+    await tab.click(memory.field('next'));
+    await memory.lists(all.slice(10, 20), { all: false });
+    assert.deepEqual(await memory.texts('.pager .tally'), ['11–20 of 700 tensors']);
+    await tab.choose(memory.field('page-size'), '50 a page');
+    await tab.click(memory.field('last'));
+    await tab.click(memory.field('previous'));
+    await memory.lists(all.slice(600, 650), { all: false });
+    await tab.click(memory.field('first'));
+    await memory.lists(all.slice(0, 50), { all: false });
+});
+
+testPage('pointing at a row marks its allocation and release on the curve', 'run', async () => {
+    const [older, , tensor] = tensors();
+    await tab.point(memory.row(3));
+    const [allocated, released] = await memory.texts('.marks text');
+    shows(allocated.replace('allocated ', ''), Number(tensor.alloc_us));
+    shows(released.replace('released ', ''), Number(tensor.release_us));
+    const marks = await tab.run(() => [...document.querySelectorAll('#dynamic .marks line')]
+        .map(line => line.x1.baseVal.value));
+    const [{ x1: left, x2: right }, [, end]] = [await tab.run(() => {
+        const { x1, x2 } = document.querySelector('#dynamic .axes line');
+        return { x1: x1.baseVal.value, x2: x2.baseVal.value };
+    }), await memory.interval()];
+    [tensor.alloc_us, tensor.release_us].forEach((us, i) =>
+        assert.ok(Math.abs(left + (right - left) * us / 1000 / end - marks[i]) < 0.01));
+
+    await tab.point(memory.row(1));
+    assert.equal(older.alloc_us, null);
+    assert.match((await memory.texts('.marks text')).join('|'), /^released [^|]*$/);
+    await tab.pointAway();
+    assert.deepEqual(await memory.texts('.marks text'), []);
+});
+
+// prof-diff's rows as the explorer names them. Equal differences may come in either order.
+function differences(base, other, values, options = '') {
+    return records(`prof-diff <(prof-memory ${base}) <(prof-memory ${other}) --value ${values} ${options}`)
+        .map(record => Object.fromEntries([
+            ['name', record.name ?? record.component], ['status', record.status],
+            ...values.split(',').map(value => [value, record[`delta_${value}`]]),
+        ]));
+}
+
+async function compare(explorer, card, base) {
+    await tab.choose(explorer.field('card'), card);
+    await tab.choose(explorer.field('base'), base);
+}
+
+const RANKS = ['tensors run -r 0', 'tensors run -r 1', 'bytes,alloc_us,release_us,duration_us'];
+
+testPage('comparing shows both cards\' curves and the differences', 'run', async () => {
+    await compare(memory, 'rank 1', 'rank 0');
+    await memory.plots([1, 0].flatMap(rank => records(`prof-memory curve run -r ${rank}`)
+        .map(point => ({ ...point, series: `rank ${rank}: ${point.series}` }))));
+    const rows = differences(...RANKS);
+    assert.equal(new Set(rows.map(({ status }) => status)).size, 3);
+    await memory.lists(rows);
+    await tab.choose(memory.field('base'), 'nothing');
+    await memory.lists(records('prof-memory tensors run -r 1'));
+});
+
+testPage('differences are searched with negative sizes', 'run', async () => {
+    await compare(memory, 'rank 1', 'rank 0');
+    await tab.type(memory.field('least'), -2000);
+    await tab.type(memory.field('most'), -10.5);
+    const rows = differences(...RANKS, '--delta=-2000KiB..-10.5KiB');
+    await memory.lists(rows);
+    await tab.type(memory.field('name'), 'cann');
+    await memory.lists(rows.filter(({ name }) => name.startsWith('cann')));
+});
+
+testPage('a difference opens to both sides, and marks both on the curve', 'run', async () => {
+    await compare(memory, 'rank 1', 'rank 0');
+    await tab.type(memory.field('name'), 'aten::empty');
+    const [row] = records(`prof-diff <(prof-memory ${RANKS[0]} --name aten::empty) ` +
+        `<(prof-memory ${RANKS[1]} --name aten::empty) --value bytes,alloc_us`);
+    assert.equal(row.status, 'both');
+    await tab.click(memory.row(1));
+    const [, ...sides] = await memory.rows({ all: false });
+    [['rank 0', 'base'], ['rank 1', 'other']].forEach(([label, side], i) => {
+        assert.equal(sides[i].name, label);
+        shows(sides[i].bytes, row[`${side}_bytes`], 'KiB');
+        shows(sides[i].alloc_us, Number(row[`${side}_alloc_us`]), 'ms');
+    });
+    assert.match((await memory.texts('.marks text')).join(), /rank 0: allocated.*rank 1: allocated/);
+    await tab.click(memory.row(1));
+    assert.deepEqual(await memory.texts('.side'), []);
+});
+
+testPage('a component just under the cut on one side is still paired', 'run', async () => {
+    await compare(memory, 'rank 1', 'rank 0');
+    await memory.switchTo('component');
+    assert.deepEqual((await memory.rows()).map(row => [row.name, row.status, row.reserved_bytes]),
+        [['HCCL', 'both', '+50.00'], ['RUNTIME', 'both', '+2.00'], ['APP', 'both', '0.00']]);
+});
+
+testPage('static graphs are compared', 'run', async () => {
+    await compare(graphs, 'rank 1', 'rank 0');
+    await graphs.lists(differences('static run -r 0 --graph 0', 'static run -r 1 --graph 0', 'bytes'));
+});
+
+testPage('a card of the baseline can be compared', 'run --baseline old', async () => {
+    await compare(memory, 'rank 0', 'baseline rank 0');
+    await memory.lists(differences('tensors old -r 0', 'tensors run -r 0', 'bytes'));
+    await memory.lists(records((await memory.texts('.pipeline'))[0])
+        .map(({ name, delta_bytes }) => ({ name, bytes: delta_bytes })));
+});
+
+testPage('over the budget, the largest tensors stay and are not paired', 'run --max-rows 200', async () => {
+    assert.match((await tab.texts('.budget')).join(), /budget of 200 rows/);
+    const { length } = await memory.rows();
+    assert.ok(length < 200);
+    await memory.lists(tensors(`--sort -bytes -n ${length}`));
+    await compare(memory, 'rank 1', 'rank 0');
+    assert.deepEqual(await memory.texts('.grid'), []);
+    assert.match((await memory.texts('.no-rows'))[0], /cannot pair/);
+});
+
+sh('mkdir twice && cp -r run/rank0_ascend_pt twice/a_ascend_pt && cp -r old/rank0_ascend_pt twice/b_ascend_pt');
+
+testPage('two captures of one rank are two cards', 'twice', async () => {
+    await tab.choose(memory.field('card'), 'rank 0, capture b_ascend_pt');
+    await memory.lists(records('prof-memory tensors old -r 0'));
+    await memory.lists(records((await memory.texts('.pipeline'))[0]));
+});
+
+testPage('train-4rank: the search and the comparison', '"$SAMPLES/train-4rank"', async () => {
+    const tally = async () => (await memory.texts('.pager .tally'))[0].replace(/.* of /, '');
+    await memory.plots(records('prof-memory curve "$SAMPLES/train-4rank" -r 0'));
+    assert.equal(await tally(), '3,103 tensors');
+    await tab.type(memory.field('name'), 'aten');
+    await tab.type(memory.field('most'), 65);
+    assert.equal(await tally(), '451 tensors');
+    await memory.lists(records('prof-memory tensors "$SAMPLES/train-4rank" -r 0 --name aten --size 0..65KiB'));
+    await tab.click(memory.field('reset-search'));
+    await memory.setInterval(100, 200);
+    assert.equal(await tally(), '887 tensors');
+    await tab.click(memory.field('changed'));
+    assert.equal(await tally(), '487 tensors');
+    await tab.click(memory.field('reset-search'));
+
+    await compare(memory, 'rank 2', 'rank 0');
+    assert.equal(await tally(), '3,234 tensors');
+    await memory.lists(differences('tensors "$SAMPLES/train-4rank" -r 0',
+        'tensors "$SAMPLES/train-4rank" -r 2', 'bytes,alloc_us'));
+    await tab.type(memory.field('most'), -0.001);
+    assert.equal(await tally(), '502 tensors');
+});

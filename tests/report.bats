@@ -1,0 +1,298 @@
+#!/usr/bin/env bats
+# prof-report as a script. What the page does in a browser is tested in tests/browser.
+# shellcheck disable=SC2016,SC2154
+
+load helper
+load report
+
+KERNELS='Name,Type,Accelerator Core,Start Time(us),Duration(us)'
+
+setup_file() {
+    export PAGE=$BATS_FILE_TMPDIR/demo.html
+    prof-report "$DEMO" --baseline "$DEMO" --source 910B -q -o "$PAGE"
+}
+
+# rank RUN N FILE LINE...
+rank() {
+    put "$1/rank$2_ascend_pt/profiler_info_$2.json" "{\"rank_id\": $2}"
+    put "$1/rank$2_ascend_pt/ASCEND_PROFILER_OUTPUT/$3" "${@:4}"
+}
+
+tiny() {
+    rank "$1" 0 kernel_details.csv "$KERNELS" a,Add,AI_CORE,100,30 "${@:2}"
+}
+
+# A rank with 200 points in each of its two curves, 50 tensors, and a graph of 20 more.
+memory() {
+    rank "$1" 0 memory_record.csv \
+        'Component,Timestamp(us),Total Allocated(MB),Total Reserved(MB),Device Type' \
+        "$(seq 200 | awk '{ print "PTA," 1000 + $1 "," ($1 == 77 ? 900 : $1 % 13) ",1000,NPU:0" }')"
+    rank "$1" 0 operator_memory.csv 'Name,Size(KB),Allocation Time(us),Release Time(us),Device Type' \
+        "$(seq 50 | awk '{ print "\"two\nlines\"," $1 "," 1000 + $1 ",1200,NPU:0" }')"
+    rank "$1" 0 static_op_mem.csv \
+        'Device_id,Op Name,Model Name,Graph ID,Node Index Start,Node Index End,Size(KB)' \
+        "$(seq 20 | awk '{ print "host,op,0,0," 2 * $1 "," 2 * $1 + 1 "," $1 }')"
+}
+
+# records PAGE SET...: how many the sets hold in all.
+records() {
+    local set
+    for set in "${@:2}"; do
+        embedded "$1" "$set" | prof-table --ndjson
+    done | wc -l
+}
+
+# A copy of the installation under ./copy, whose tools a test may replace.
+install_copy() {
+    mkdir -p copy/bin copy/share
+    ln -s "$BUILD"/bin/prof-* copy/bin
+    cp --remove-destination "$BUILD/bin/prof-report" copy/bin
+    cp -R "$BUILD/share/prof" copy/share
+}
+
+# replace TOOL LINE...
+replace() {
+    rm "copy/bin/$1"
+    put "copy/bin/$1" '#!/bin/sh' "${@:2}"
+    chmod +x "copy/bin/$1"
+}
+
+@test "a full profile fills every section" {
+    same "$(figures "$PAGE" | xargs)" "$(echo changed-{steps,kernels,calls,peaks}-table \
+        steps-{plot,table} {gaps,stragglers,ops}-table links-{plot,table} \
+        {kernels,calls,prediction,peaks,holders,run-ranks}-table)"
+    try 1 'grep -E "^ *<p class=\"(missing|note budget)\">|[{][{]" "$PAGE"'
+}
+
+@test "every table and picture is what the pipeline under it prints" {
+    pipelines_agree "$PAGE"
+}
+
+@test "the page refers to no other file" {
+    try 1 'grep -E " src=|href=\"[^#d]|url\([^#]|@import" "$PAGE"'
+    holds "$(<"$PAGE")" "default-src 'none'"
+}
+
+@test "within the budget, the explorer has all of prof-memory's records" {
+    same "$(embedded "$PAGE" run-global)" "$(prof-memory curve "$DEMO")"
+    same "$(embedded "$PAGE" run-stream)" "$(prof-memory curve "$DEMO" --by stream)"
+    same "$(embedded "$PAGE" baseline-tensors)" "$(prof-memory tensors "$DEMO")"
+}
+
+@test "the page does not depend on jobs, locale, shell or where it is written" {
+    tiny run
+    memory run
+    try 0 'prof-report run -j1 -o a.html'
+    try 0 'LC_ALL=C.UTF-8 COLUMNS=20 bash --posix "$(command -v prof-report)" --jobs=3 -- run >b.html'
+    cmp a.html b.html
+}
+
+@test "a section without data says what to collect" {
+    tiny run
+    try 0 'prof-report run --source 910B -o page.html'
+    holds "$(section page.html stragglers)" 'class="missing"' communication.json
+    holds "$(section page.html links)" 'class="missing"' communication_matrix.json
+    holds "$(section page.html kernels)" '>Add<' PipeUtilization
+    holds "$(section page.html calls)" 'class="missing"' api_statistic.csv
+    holds "$(section page.html prediction)" 'class="missing"' PipeUtilization
+    holds "$(section page.html memory)" 'class="missing"' profile_memory=True
+}
+
+@test "one file is enough" {
+    put kernel_details.csv "$KERNELS" a,Add,AI_CORE,100,30
+    try 0 'prof-report kernel_details.csv -o page.html'
+    holds "$(figure page.html kernels-table)" '>Add<'
+}
+
+@test "a baseline gives this run minus it" {
+    tiny old
+    tiny new b,Mul,AI_CORE,200,12.5
+    try 0 'prof-report new -b old -o page.html'
+    holds "$(figure page.html changed-kernels-table)" '>Mul<' '>added<' 'data-value="12.500"'
+    holds "$(section page.html changes)" 'To compare memory'
+}
+
+@test "a long table says how much of it is shown" {
+    tiny run "$(seq 24 | sed 's/.*/k,Type&,AI_CORE,&000,1/')"
+    try 0 'prof-report run -o page.html'
+    holds "$(section page.html kernels)" 'The first 20 of 25 rows.'
+}
+
+@test "ranks and steps are chosen, and sections left out" {
+    rank run 0 kernel_details.csv "Step Id,$KERNELS" 1,a,Zero,AI_CORE,100,30
+    rank run 1 kernel_details.csv "Step Id,$KERNELS" 1,a,Early,AI_CORE,100,30 2,a,Late,AI_CORE,200,30
+    try 0 'prof-report run -r 1 --step 2 --without links,memory --title "A & B" -o page.html'
+    same "$(embedded page.html kernel-tile | cut -d, -f1 | xargs)" 'type Late'
+    same "$(section page.html links)$(section page.html memory)" ''
+    holds "$(<page.html)" '<h1>A &amp; B</h1>' 'Only ranks 1' 'Only steps 2'
+    pipelines_agree page.html
+}
+
+@test "the prediction is of the last step that is chosen" {
+    generate run ranks=2 steps=3
+    try 0 'prof-report run --step 0-2,99 -s 910B --target H200 --without memory -o page.html'
+    holds "$(pipeline page.html prediction-table)" '--step 2 --target H200'
+    holds "$(figure page.html prediction-table)" H200
+}
+
+@test "bounds are left out where a rank has only statistics" {
+    tiny run
+    rank run 1 op_statistic.csv \
+        'OP Type,Core Type,Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us),Ratio(%)' \
+        Add,AI_CORE,2,10,5,5,5,100
+    try 0 'prof-report run -o page.html'
+    holds "$(section page.html kernels)" 'No bounds.' 'data-value="40.000"'
+}
+
+@test "a warning is in the page, and once on stderr unless -q; --strict fails on it" {
+    tiny run
+    memory run
+    rank run 1 kernel_details.csv "$KERNELS" a,Add,AI_CORE,100,30
+    try 0 'prof-report run -o loud.html'
+    says 'warning: '
+    same "$(sort <<<"$stderr" | uniq -d)" ''
+    holds "$(section loud.html memory)" '<p class="note">'
+    try 0 'prof-report run -qo quiet.html'
+    says_nothing
+    cmp loud.html quiet.html
+    try 1 'prof-report run --strict -o strict.html'
+    [ ! -e strict.html ]
+}
+
+@test "a bad row fails the report and keeps the old page, unless --skip-bad" {
+    tiny run b,Mul,AI_CORE,200,oops
+    put page.html old
+    try 1 'prof-report run -q -o page.html'
+    says kernel_details.csv:3 'there is no report'
+    same "$(<page.html)" old
+    try 0 'prof-report run --skip-bad -o page.html'
+    holds "$(section page.html kernels)" kernel_details.csv:3 '>Add<'
+}
+
+@test "whichever tool fails, the report fails and leaves nothing behind" {
+    mkdir tmp out
+    for tool in export steps comm kernels api predict memory diff table plot; do
+        rm -rf copy
+        install_copy
+        replace "prof-$tool" 'echo out of order >&2' 'exit 1'
+        try 1 'TMPDIR=tmp copy/bin/prof-report "$DEMO" -r 0 -b "$DEMO" -s 910B -o out/page.html'
+        says 'out of order' "prof-$tool failed"
+        same "$(find tmp out -mindepth 1)" ''
+    done
+}
+
+@test "a signal leaves nothing behind" {
+    tiny run
+    mkdir tmp out
+    install_copy
+    replace prof-kernels 'kill -TERM $PPID'
+    try 1 'TMPDIR=tmp copy/bin/prof-report run -o out/page.html'
+    same "$(find tmp out -mindepth 1)" ''
+}
+
+@test "the budgets hold at their edges, and the page says when they bite" {
+    memory run
+    try 0 'prof-report run --max-points 840 --max-rows 70 -o page.html'
+    same "$(records page.html run-{global,stream,component,static-curve})" 840
+    same "$(records page.html run-{tensors,static})" 70
+    lacks "$(section page.html memory)" 'note budget'
+
+    try 0 'prof-report run --max-points 839 --max-rows 69 -o page.html'
+    [ "$(records page.html run-{global,stream,component,static-curve})" -le 839 ]
+    same "$(records page.html run-{tensors,static})" 69
+    holds "$(section page.html memory)" 'budget of 839 points' 'budget of 69 rows'
+}
+
+@test "both runs share the budgets, and peaks and large tensors survive" {
+    memory run
+    try 0 'prof-report run -b run --max-points 120 --max-rows 8 -o page.html'
+    [ "$(records page.html {run,baseline}-{global,stream,component,static-curve})" -le 120 ]
+    same "$(records page.html {run,baseline}-{tensors,static})" 8
+    holds "$(embedded page.html run-global)" ",76.000,$((900 << 20))"
+    same "$(embedded page.html run-tensors | prof-table --csv -c bytes | xargs)" 'bytes 51200 50176'
+    holds "$(section page.html memory)" thinned 'some are left out'
+}
+
+@test "markup, escapes and braces in names and paths stay text" {
+    export run=$'-a "b" <i>it\'s $(touch ran) \\n & {{records}} 训练'
+    tiny "./$run" $'b,"</script><b>&""\'\e[31m{{title}}",AI_CORE,200,50'
+    mkdir 'my tmp'
+    try 0 'TMPDIR="my tmp" prof-report -b "$run" -o "$run.html" -- "$run"'
+    mv "./$run.html" page.html
+    holds "$(figure page.html kernels-table)" '&lt;/script&gt;&lt;b&gt;&amp;' '\x1b[31m{{title}}'
+    holds "$(<page.html)" $'<h1>-a &quot;b&quot; &lt;i&gt;it\'s $(touch ran) \\n &amp; {{records}} 训练</h1>'
+    try 1 'grep -aE "<b>|<i>|$(printf "\033")" page.html'
+    pipelines_agree page.html
+    [ ! -e ran ]
+}
+
+@test "it finds its files and tools through a link, and not on PATH" {
+    tiny run
+    install_copy
+    mv copy 'my copy'
+    ln -s 'my copy/bin/prof-report' link
+    put decoy/prof-export '#!/bin/sh' 'exit 1'
+    chmod +x decoy/prof-export
+    try 0 'PATH=$PWD/decoy:$PATH ./link run -o page.html'
+    holds "$(figure page.html kernels-table)" '>Add<'
+    rm 'my copy/share/prof/report/chart.js'
+    try 1 './link run -o page.html'
+    says chart.js
+}
+
+@test "the output keeps its link and its mode; a device is written in place" {
+    tiny run
+    put real.html old
+    chmod 640 real.html
+    ln -s real.html link.html
+    try 0 'prof-report run -o link.html'
+    same "$(stat -c '%F %a' link.html real.html | xargs)" 'symbolic link 777 regular file 640'
+    try 0 'prof-report run -o /dev/stdout | cmp - real.html'
+    try 1 'prof-report run -o /dev/full'
+    says 'No space left'
+}
+
+@test "an output that cannot be, or is the input, is refused" {
+    put k.csv "$KERNELS" a,Add,AI_CORE,100,30
+    try 1 'prof-report k.csv -o nowhere/page.html'
+    says 'nowhere/page.html: cannot write'
+    try 1 'prof-report k.csv -o .'
+    says 'Is a directory'
+    try 2 'prof-report k.csv -o ./k.csv'
+    says 'the output is an input'
+    try 1 'TMPDIR=nowhere prof-report k.csv -o page.html'
+    says TMPDIR
+}
+
+@test "what is no profile is refused" {
+    mkdir empty
+    try 1 'prof-report empty -o page.html'
+    says empty
+    put notes.txt a,b 1,2
+    try 1 'prof-report notes.txt -o page.html'
+    says notes.txt
+    try 1 'prof-report "$(printf "gone\033[2J")" -o page.html'
+    says 'gone?[2J: No such file'
+    try 2 'prof-report - -o page.html'
+    says 'save a stream first'
+    try 1 'prof-report "$DEMO" -r 999 -o page.html'
+    says 999
+    [ ! -e page.html ]
+}
+
+@test "misuse exits 2" {
+    tiny run
+    for options in '' 'run run' 'run --frob' 'run -o' 'run --title=' 'run --strict=1' 'run -r x' \
+        'run -j 0' 'run --max-points 0' 'run --max-rows 1e3' 'run --max-rows 99999999999999999999' \
+        'run --without steps,nope' 'run --target H200' '"$DEMO" --source nope'; do
+        try 2 "prof-report $options"
+        prints
+        says 'prof-report: '
+    done
+}
+
+@test "--help leads with examples, and the version is that of the other tools" {
+    try 0 'prof-report --help'
+    holds "$output" 'prof-report run -o report.html' --max-points
+    same "$(prof-report -V)" "$(prof-table -V | sed s/prof-table/prof-report/)"
+}

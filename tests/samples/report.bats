@@ -1,0 +1,54 @@
+#!/usr/bin/env bats
+# prof-report on real profiles.
+# shellcheck disable=SC2016
+
+load ../helper
+load ../report
+
+@test "train-4rank: every section, every point and every tensor, in under 5 MB" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/train-4rank" --source 910B -o page.html'
+    [ "$(wc -c <page.html)" -lt 5000000 ]
+    try 1 'grep -E "^ *<p class=\"(missing|note budget)\">" page.html'
+    holds "$(embedded page.html straggler-tile | sed -n 2p)" 3, 349158.
+    holds "$(figure page.html kernels-table)" FlashAttentionScoreGrad
+    holds "$(section page.html kernels)" '<p class="note">'
+    same "$(embedded page.html run-tensors | wc -l)" $((1 + 3103 + 3226))
+    pipelines_agree page.html
+}
+
+@test "train-4rank: a rank without kernels and memory still has its communication" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/train-4rank" -r 1 --source 910B -o page.html'
+    holds "$(figure page.html stragglers-table)" 'data-value="159695.'
+    holds "$(section page.html kernels)" 'No kernels.'
+    holds "$(section page.html memory)" 'No memory records.'
+}
+
+@test "a database against a text profile of level 0" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/2025-db/level2" -b "$SAMPLES/2025-level0" -s 910B -o page.html'
+    holds "$(figures page.html)" changed-kernels-table changed-peaks-table prediction-table
+    pipelines_agree page.html
+}
+
+@test "level 0 says which setting a prediction needs" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/2025-level0" --source 910B -o page.html'
+    holds "$(section page.html prediction)" 'No prediction.' PipeUtilization
+}
+
+@test "MindSpore, msprof and lone files give their kernels" {
+    need_samples
+    for sample in mindspore-1.1 mindspore-2.0 msprof-db five-steps hand-picked/kernel_details.csv; do
+        try 0 "prof-report \"\$SAMPLES/$sample\" -o page.html"
+        holds "$(figures page.html)" kernels-table
+    done
+}
+
+@test "a static graph alone gives its explorer" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/static-graph/static_op_mem.csv" -o page.html'
+    same "$(embedded page.html run-static | wc -l)" $((1 + 2 * 27))
+    same "$(embedded page.html run-static-curve | wc -l)" $((1 + 24 + 26))
+}

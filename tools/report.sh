@@ -1,0 +1,549 @@
+#!/bin/sh
+# report.sh - one HTML page about a profile, composed from the other tools' output.
+# Each tool's result becomes a file in $work, and share/report/page.html says where it goes.
+# Memory is that of the hungriest tool; TMPDIR holds the records until the page is written.
+
+set -eu
+export LC_ALL=C
+
+VERSION=1.0.0
+SECTIONS='changes steps stragglers links kernels calls prediction memory'
+THIN_LEAST=4 # points that prof-memory needs for a curve
+
+usage() {
+    cat <<USAGE
+prof-report - one self-contained HTML page about a profile
+
+Usage: prof-report [OPTION]... RUN
+
+Examples:
+  prof-report run -o report.html
+  prof-report new --baseline old -o report.html
+  prof-report run -r 0,2 --source 910B -o report.html
+
+Options:
+  -o, --output FILE    write FILE, only on success; the default is stdout
+  -b, --baseline RUN   also show what changed since this run
+  -s, --source CHIP    the chip that RUN was taken on: predict the others
+      --target LIST    predict only these chips
+  -d, --devices FILE   take the chips from this table
+      --model NAME     predict with this model
+      --title TEXT     the page's title; the default is RUN's name
+      --without LIST   leave out these sections, named between commas:
+                       $SECTIONS
+      --max-points N   embed at most N points of curves ($max_points)
+      --max-rows N     embed at most N tensors and components ($max_rows)
+  -r, --rank LIST      keep these ranks, such as 0,2,4-7
+      --step LIST      keep these steps
+  -j, --jobs N         threads of each tool
+      --skip-bad       bad rows only warn
+      --strict         warnings fail
+  -q, --quiet          no warnings or progress; the page still has the warnings
+  -h, --help           print this help
+  -V, --version        print the version
+USAGE
+}
+
+# Messages
+
+# progress [TEXT]: replaces the line on the terminal.
+progress() {
+    [ -n "$quiet" ] || [ ! -t 2 ] || printf '\r\033[K%s' "${1:+prof-report: $1}" >&2
+}
+
+# die STATUS MESSAGE
+die() {
+    progress
+    printf 'prof-report: %s' "$2" | tr '\001-\037\177' '[?*]' >&2
+    echo >&2
+    exit "$1"
+}
+
+escape() {
+    sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/"/\&quot;/g'
+}
+
+# words WORD...: as they would be typed.
+words() {
+    gap=
+    for word; do
+        case $word in
+        '' | *[!A-Za-z0-9@%+=:,./_-]*)
+            word=$(printf '%s.' "$word" | sed "s/'/'\\\\''/g") && word="'${word%.}'"
+            ;;
+        esac
+        printf '%s%s' "$gap" "$word"
+        gap=' '
+    done
+}
+
+# fresh SEEN: the lines of stdin that the file lacks, which it then gains.
+fresh() {
+    while IFS= read -r line; do
+        grep -qsxF -e "$line" "$1" || printf '%s\n' "$line" | tee -a "$1"
+    done
+}
+
+# The command line
+
+set_option() {
+    case $1 in
+    -o | --output) output=$2 ;;
+    -b | --baseline) baseline=$2 ;;
+    -s | --source) source=$2 ;;
+    --target) target=$2 ;;
+    -d | --devices) devices=$2 ;;
+    --model) model=$2 ;;
+    --title) title=$2 ;;
+    --without) without=$without,$2 ;;
+    --max-points) max_points=$2 ;;
+    --max-rows) max_rows=$2 ;;
+    -r | --rank) ranks=$2 ;;
+    --step) steps=$2 ;;
+    -j | --jobs) jobs=$2 ;;
+    *) die 2 "$1: no such option, or it takes no value; see --help" ;;
+    esac
+    [ -n "$2" ] || die 2 "$1 needs a value"
+}
+
+set_run() {
+    [ -z "$run" ] || die 2 "$1: expected one RUN; put another after --baseline"
+    run=$1
+}
+
+parse_options() {
+    run='' output=- baseline='' source='' target='' devices='' model='' title='' without=''
+    ranks='' steps='' jobs='' skip_bad='' strict='' quiet='' max_points=1000000 max_rows=100000
+    while [ $# -gt 0 ]; do
+        case $1 in
+        -h | --help) usage && exit ;;
+        -V | --version) echo "prof-report $VERSION" && exit ;;
+        -q | --quiet) quiet=$1 ;;
+        -q[!-]*) quiet=-q && rest=-${1#-q} && shift && set -- "$rest" "$@" && continue ;;
+        --skip-bad) skip_bad=$1 ;;
+        --strict) strict=$1 ;;
+        --) shift && break ;;
+        --*=*) set_option "${1%%=*}" "${1#*=}" ;;
+        --* | -?) set_option "$1" "${2-}" && shift ;;
+        -??*) set_option "${1%"${1#??}"}" "${1#??}" ;;
+        *) set_run "$1" ;;
+        esac
+        shift
+    done
+    for operand; do set_run "$operand"; done
+}
+
+# A profile is read many times over, which a pipe does not allow.
+check_profile() {
+    [ "$1" = - ] || [ -e "$1" ] || die 1 "$1: No such file or directory"
+    [ -d "$1" ] || [ -f "$1" ] || die 2 "$1: expected a directory or a file; save a stream first"
+}
+
+check_options() {
+    [ -n "$run" ] || die 2 'expected a RUN, as in: prof-report run -o report.html; see --help'
+    [ -n "$source" ] || [ -z "$target$devices$model" ] ||
+        die 2 '--target, --devices and --model need --source'
+    for count in "$max_points" "$max_rows"; do
+        case $count in
+        *[!0-9]* | 0* | ??????????*) die 2 "expected a budget of 1 to 999999999, found \"$count\"" ;;
+        esac
+    done
+    stranger=$(printf '%s\n' "$without" | tr , '\n' | grep -vxE "($(echo "$SECTIONS" | tr ' ' '|'))?") &&
+        die 2 "--without: expected some of $SECTIONS; found \"$stranger\""
+    [ "$output" != - ] || [ ! -t 1 ] || die 2 'the page is not for a terminal; add -o report.html'
+    case $run in -?*) run=./$run ;; esac
+    case $baseline in -?*) baseline=./$baseline ;; esac
+    check_profile "$run"
+    [ -z "$baseline" ] || check_profile "$baseline"
+}
+
+# The output
+
+# Sets $final to the file that the page will replace, unless it is written in place.
+plan_output() {
+    final=
+    case $output in - | /dev/stdout | /dev/fd/*) return ;; esac
+    [ ! -d "$output" ] || die 1 "$output: cannot write: Is a directory"
+    [ -f "$output" ] || [ ! -e "$output" ] || return 0
+    final=$(readlink -f -- "$output") || die 1 "$output: cannot write: No such directory"
+    [ -w "${final%/*}/" ] || die 1 "$output: cannot write: its directory is read-only"
+    for input in "$run" "$baseline" "$devices"; do
+        [ "$(readlink -f -- "$input")" != "$final" ] || die 2 "$output: the output is an input"
+    done
+}
+
+write_page() {
+    progress
+    awk -f "$share/fill.awk" "$share" "$work" >"$work/page" || die 1 'cannot assemble the page'
+    if [ -n "$final" ]; then
+        scratch=${final%/*}/.prof-report-${work##*.}.tmp
+        cat "$work/page" >"$scratch" || die 1 "$output: cannot write"
+        [ ! -e "$final" ] || chmod --reference "$final" "$scratch"
+        mv -f "$scratch" "$final"
+    elif [ "$output" = - ]; then
+        cat "$work/page" || exit 1
+    else
+        cat "$work/page" >>"$output" || exit 1
+    fi
+}
+
+# Running the tools. Records called NAME are in NAME.csv, and their pipeline is in NAME.sh.
+
+# attempt TOOL ARGUMENT...: a failure ends the report. A warning is given once, and is noted in
+# the page under the $topic.
+attempt() {
+    tool=$1 && shift
+    status=0
+    "$bin/$tool" "$@" ${jobs:+-j "$jobs"} 2>"$work/said" || status=$?
+    if [ "$status" -ne 0 ]; then
+        progress
+        fresh "$work/told" <"$work/said" >&2
+        [ "$status" -eq 2 ] || status=1
+        die "$status" "$tool failed, so there is no report${section:+; --without $section leaves that section out}"
+    fi
+    [ -s "$work/said" ] || return 0
+    progress
+    [ -n "$quiet" ] || fresh "$work/told" <"$work/said" >&2
+    fresh "$work/$topic.told" <"$work/said" | escape |
+        sed 's/^[^ ]* warning: //; s|.*|<p class="note">&</p>|' >>"$work/$topic-notes"
+}
+
+# ask NAME TOOL ARGUMENT...: records from a profile.
+ask() {
+    records=$work/$1 && shift
+    set -- "$@" ${ranks:+-r "$ranks"} ${skip_bad:+"$skip_bad"} ${strict:+"$strict"}
+    words "$@" >"$records.sh"
+    attempt "$@" >"$records.csv" </dev/null
+}
+
+ask_in_steps() {
+    ask "$@" ${steps:+--step "$steps"}
+}
+
+# pipe FROM TO TOOL ARGUMENT...
+pipe() {
+    from=$work/$1 to=$work/$2 && shift 2
+    printf '%s | %s' "$(cat "$from.sh")" "$(words "$@")" >"$to.sh"
+    attempt "$@" <"$from.csv" >"$to.csv"
+}
+
+# compare NAME ARGUMENT...: the records baseline-NAME against NAME, as changed-NAME.
+compare() {
+    base=$work/baseline-$1 other=$work/$1 to=$work/changed-$1 && shift
+    set -- "$@" ${strict:+"$strict"}
+    printf 'prof-diff <(%s) <(%s) %s' "$(cat "$base.sh")" "$(cat "$other.sh")" "$(words "$@")" >"$to.sh"
+    attempt prof-diff "$base.csv" "$other.csv" "$@" >"$to.csv"
+}
+
+# count NAME: a newline between quotes ends no record.
+count() {
+    awk '(quotes += gsub(/"/, "")) % 2 == 0 { n++ } END { print n - 1 }' "$work/$1.csv"
+}
+
+# Parts of the page
+
+pipeline() {
+    printf '<pre class="pipeline">%s</pre>\n' "$(escape <"$work/$1.sh")"
+}
+
+# figure NAME PART TALLY TOOL ARGUMENT...: the part is left unmade if there are no records.
+figure() {
+    shown=$1 part=$2 tally=$3 && shift 3
+    [ "$(count "$shown")" -gt 0 ] || return 0
+    pipe "$shown" figure "$@"
+    {
+        echo "<figure id=\"$part\"><div class=\"scroll\">"
+        cat "$work/figure.csv"
+        echo "</div>${tally:+<p class=\"tally\">$tally</p>}"
+        pipeline figure
+        echo '</figure>'
+    } >"$work/$part"
+}
+
+# table NAME ROWS ARGUMENT...
+table() {
+    shown=$1 rows=$2 total=$(count "$1") tally='' && shift 2
+    if [ "$total" -gt "$rows" ]; then
+        tally="The first $rows of $total rows."
+        set -- "$@" -n "$rows"
+    fi
+    figure "$shown" "$shown-table" "$tally" prof-table --html "$@"
+}
+
+# plot NAME VIEW
+plot() {
+    figure "$1" "$1-plot" '' prof-plot "$2" --svg --width 1180
+}
+
+# embed NAME PLACE [ATTRIBUTES]: records for the page's script. No text can break out of base64.
+embed() {
+    gzip -n -4 <"$work/$1.csv" >"$work/packed"
+    {
+        printf '<script type="text/plain" data-set="%s"%s>\n' "$1" "${3:+ $3}"
+        base64 <"$work/packed"
+        echo '</script>'
+    } >>"$work/records"
+    pipeline "$1" >>"$work/$2-pipelines"
+}
+
+# tile NAME TILE ARGUMENT...
+tile() {
+    shown=$1 part=$2-tile && shift 2
+    pipe "$shown" "$part" prof-table --csv "$@"
+    embed "$part" overview
+}
+
+# What the profiles hold. A side is `run` or `baseline`.
+
+profile_of() {
+    if [ "$1" = run ]; then profile=$run; else profile=$baseline; fi
+}
+
+survey() {
+    profile_of "$1"
+    ask "$1-ranks" prof-export ranks "$profile"
+    pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
+    ! grep -q '[a-z]' "$work/$1-has.csv" || return 0
+    ask nothing prof-export kernels "$profile" # to have it say what is there
+    die 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
+}
+
+# has SIDE KIND...: whether some rank has one of them.
+has() {
+    held=$work/$1-has.csv && shift
+    for kind; do
+        ! grep -qsE "(^|;)$kind(;|\$)" "$held" || return 0
+    done
+    return 1
+}
+
+# Statistics have no steps to choose from.
+has_kernels() { has "$1" kernels || { [ -z "$steps" ] && has "$1" kernel-stats; }; }
+has_calls() { has "$1" calls || { [ -z "$steps" ] && has "$1" api; }; }
+has_steps() { has "$1" steps kernels; }
+
+# The sections
+
+make_changes() {
+    if has_steps baseline && has_steps run; then
+        ask_in_steps baseline-steps prof-steps "$baseline" --by none
+        ask_in_steps steps prof-steps "$run" --by none
+        compare steps --value step_us,computing_us,comm_exposed_us,free_us
+        table changed-steps 1 -c \
+            base_step_us,other_step_us,delta_step_us,delta_pct,delta_computing_us,delta_comm_exposed_us,delta_free_us
+    fi
+    if has_kernels baseline && has_kernels run; then
+        ask_in_steps changed-kernels prof-diff "$baseline" "$run"
+        table changed-kernels 12 --bar delta_total_us
+    fi
+    if has_calls baseline && has_calls run; then
+        ask_in_steps baseline-calls prof-api "$baseline"
+        ask_in_steps calls prof-api "$run"
+        compare calls --value total_us
+        table changed-calls 8 --bar delta_total_us -c \
+            level,name,status,base_total_us,other_total_us,delta_total_us,delta_pct
+    fi
+    if has baseline memory && has run memory; then
+        ask baseline-peaks prof-memory peak "$baseline"
+        ask peaks prof-memory peak "$run"
+        compare peaks --value allocated_bytes,reserved_bytes
+        table changed-peaks 8
+    fi
+}
+
+make_steps() {
+    has_steps run || return 0
+    ask_in_steps step-tile prof-steps "$run" --by none
+    embed step-tile overview
+    ask_in_steps steps prof-steps "$run"
+    plot steps bars
+    table steps 16 -c rank,capture,device,step,step_us,computing_us,comm_exposed_us,free_us,overlap_pct
+    has run kernels || return 0
+    topic=gaps
+    ask_in_steps gaps prof-steps gaps "$run"
+    table gaps 8 --bar share_pct
+}
+
+make_stragglers() {
+    has run comm || return 0
+    ask_in_steps stragglers prof-comm stragglers "$run"
+    tile stragglers straggler -n 3
+    table stragglers 16 --bar caused_us
+    ask_in_steps ops prof-comm ops "$run"
+    table ops 8 --sort -wait_us --bar wait_us
+}
+
+make_links() {
+    has run links || return 0
+    ask_in_steps links prof-comm links "$run"
+    plot links heat
+    table links 16 --sort -slow,relative
+}
+
+# A rank that has only statistics of its kernels has no bounds to add to those of the others.
+make_kernels() {
+    has_kernels run || return 0
+    if grep kernel-stats "$work/run-has.csv" | grep -qv kernels; then
+        ask_in_steps kernels prof-kernels "$run"
+    else
+        ask_in_steps kernels prof-kernels "$run" -c +bound,bound_pct
+        pipe kernels bounded prof-table --csv -w '.bound != null'
+        [ "$(count bounded)" -eq 0 ] || : >"$work/bounds"
+    fi
+    tile kernels kernel -n 3
+    table kernels 20 --bar share_pct
+}
+
+make_calls() {
+    has_calls run || return 0
+    ask_in_steps calls prof-api "$run"
+    table calls 12 -c level,name,count,total_us,mean_us,max_us,share_pct --bar total_us
+}
+
+make_prediction() {
+    [ -n "$source" ] || return 0
+    : >"$work/source"
+    has run kernels || return 0
+    # Only one step is predicted, the last, and only from pipe counters.
+    ask_in_steps last prof-export kernels "$run" --no-header -c step,aic_mac_us,aiv_vec_us \
+        --sort -step,-aic_mac_us,-aiv_vec_us -n 1
+    grep -q ',[0-9]' "$work/last.csv" || return 0
+    ask prediction prof-predict "$run" -s "$source" ${steps:+--step "$(cut -d, -f1 "$work/last.csv")"} \
+        ${target:+--target "$target"} ${devices:+--devices "$devices"} ${model:+--model "$model"}
+    table prediction 100 --bar speedup
+}
+
+make_memory() {
+    if has run memory; then
+        ask peaks prof-memory peak "$run"
+        tile peaks memory --sort -allocated_bytes,-reserved_bytes -n 1
+        table peaks 12 --sort -allocated_bytes,-reserved_bytes
+    fi
+    if has run memory && has run tensors; then
+        ask holders prof-memory holders "$run"
+        table holders 12 --sort -bytes --bar bytes
+    fi
+    embed_within "$max_points" thin global stream component static-curve
+    embed_within "$max_rows" keep_largest tensors components static
+}
+
+# The explorer's records. A set is SIDE-NAME.
+
+kind_of() {
+    case $1 in
+    global | stream | component) echo memory ;;
+    components) echo modules ;;
+    static*) echo static ;;
+    *) echo "$1" ;;
+    esac
+}
+
+# ask_set SET ARGUMENT...
+ask_set() {
+    set=$1 && shift
+    profile_of "${set%%-*}"
+    case ${set#*-} in
+    global) ask "$set" prof-memory curve "$profile" "$@" ;;
+    stream | component) ask "$set" prof-memory curve "$profile" --by "${set#*-}" "$@" ;;
+    components) ask "$set" prof-memory components "$profile" --min-size 0 "$@" ;;
+    static-curve) ask "$set" prof-memory static-curve "$profile" -c +rank,capture,device,model "$@" ;;
+    *) ask "$set" prof-memory "${set#*-}" "$profile" "$@" ;;
+    esac
+}
+
+# thin SET POINTS: its curves get equal shares of the points. A static curve cannot be thinned.
+thin() {
+    points=0
+    if [ "${1#*-}" != static-curve ]; then
+        ask_set "$1" --points "$THIN_LEAST"
+        pipe "$1" curves prof-table --tsv --no-header -c rank,capture,device,series
+        points=$(($2 / $(sort -u "$work/curves.csv" | wc -l)))
+    fi
+    if [ "$points" -ge "$THIN_LEAST" ]; then
+        ask_set "$1" --points "$points"
+        : >"$work/thinned"
+    else
+        ask_set "$1" -n 0
+        : >"$work/unplotted"
+    fi
+}
+
+# keep_largest SET ROWS
+keep_largest() {
+    case $1 in
+    *-components) ask_set "$1" --sort -reserved_bytes -n "$2" ;;
+    *) ask_set "$1" --sort -bytes -n "$2" ;;
+    esac
+    : >"$work/shortened"
+}
+
+# embed_within BUDGET SHRINK NAME...: from the smallest up, each set may take an equal share of
+# what is left. So none shrinks unless their sum is over the budget.
+embed_within() {
+    left=$1 shrink=$2 && shift 2
+    : >"$work/sizes"
+    for name; do
+        for side in run baseline; do
+            has "$side" "$(kind_of "$name")" || continue
+            ask_set "$side-$name" -n $((left + 1))
+            echo "$(count "$side-$name") $side-$name" >>"$work/sizes"
+        done
+    done
+    sort -n -o "$work/sizes" "$work/sizes"
+    sets=$(wc -l <"$work/sizes")
+    while read -r size set; do
+        cut=
+        if [ "$size" -gt $((left / sets)) ]; then
+            "$shrink" "$set" $((left / sets))
+            size=$(count "$set") cut=' data-cut'
+        fi
+        profile_of "${set%%-*}"
+        embed "$set" explorer "data-profile=\"$(words "$profile" | escape)\"$cut"
+        case $set in *-static*) : >"$work/static" ;; *) : >"$work/dynamic" ;; esac
+        left=$((left - size)) sets=$((sets - 1))
+    done <"$work/sizes"
+}
+
+# text PART TEXT
+text() {
+    printf '%s' "$2" | escape >"$work/$1"
+}
+
+main() {
+    parse_options "$@"
+    check_options
+    plan_output
+    bin=$(dirname -- "$(readlink -f -- "$0")")
+    share=$bin/../share/prof/report
+    [ -d "$share" ] || die 1 "$share is missing; install the tools again"
+
+    work='' scratch='' section='' topic=profile
+    trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
+    trap 'exit 1' HUP INT PIPE TERM
+    work=$(mktemp -d --tmpdir prof-report.XXXXXX) || die 1 'set TMPDIR to a directory with room'
+
+    text title "${title:-$(basename -- "$(readlink -f -- "$run")")}"
+    text version "$VERSION"
+    text max-points "$max_points"
+    text max-rows "$max_rows"
+    [ -z "$steps" ] || text step-list "$steps"
+    [ -z "$ranks" ] || text rank-list "$ranks"
+    survey run
+    table run-ranks 32
+    if [ -n "$baseline" ]; then
+        text baseline "$baseline"
+        survey baseline
+    else
+        without=$without,changes
+    fi
+    for section in $SECTIONS; do
+        case $without, in *,$section,*) continue ;; esac
+        progress "$section"
+        topic=$section
+        : >"$work/$section"
+        "make_$section"
+    done
+    write_page
+}
+
+main "$@"
