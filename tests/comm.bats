@@ -142,6 +142,25 @@ three_ranks() {
     try 2 'prof-comm transfer l.csv --by dst'
 }
 
+@test "transfer warns when it sums two captures of a step" {
+    put l.csv rank,capture,step,name,transit_us 0,a,1,x,5 0,b,1,x,7
+    try 0 'prof-comm transfer l.csv -c transit_us --no-header'
+    prints 12.000
+    says 'several captures'
+    try 0 'prof-comm transfer l.csv --by rank,capture,step -c transit_us --no-header'
+    prints 5.000 7.000
+    says_nothing
+}
+
+@test "a link with a negative size or time is named, and not added" {
+    put l.csv "$LINKS" 0,1,a,9,0,1,0,1,HCCS,10,5 0,1,b,9,0,1,0,1,HCCS,-1,5 0,1,c,9,0,1,0,1,HCCS,1,-5
+    for view in links transfer; do
+        try 1 "prof-comm $view l.csv -c bytes,transit_us --no-header"
+        prints 10,5.000
+        says l.csv:3:\ bytes l.csv:4:\ transit_us
+    done
+}
+
 @test "among 64 ranks, a planted slow rank and slow link come first" {
     generate run ranks=64 steps=3 slow-rank=37 slow-link=10-13 files=communication,communication_matrix
     try 0 'prof-comm stragglers run -n 1 -c rank --no-header'

@@ -91,6 +91,16 @@ metadata() {
         allreduce,dp,5,,1,9,HCCS,1000000,500.000
 }
 
+@test "metadata of another shape names no group and maps no rank" {
+    local info
+    put $OUT/communication_matrix.json "{\"step1\": {\"p2p\": {\"a@$GROUP\": {$(link 1-0 HCCS 1)}}}}"
+    for info in 3 '{"group_name": 3, "global_ranks": "all"}' '{"global_ranks": [null, -1]}'; do
+        put run/rank5/profiler_metadata.json "{\"parallel_group_info\": {\"group_name_3\": $info}}"
+        try 0 'prof-export links run -c group,src,dst --no-header'
+        prints ,5,
+    done
+}
+
 @test "an old matrix gives its single operations" {
     put $OUT/communication_matrix.json "{\"step2\": {\"p2p\": {
         \"hcom_send__822_0@7\": {$(link 0-0 LOCAL 1), $(link 0-8 RDMA 2), $(link up RDMA 2)},

@@ -87,6 +87,9 @@ static void take_link(void *context, const struct record *record)
     struct links *links = context;
     const struct value *link = record->values;
 
+    if (tally_is_negative(&links->tally, record, LINK_BYTES) ||
+        tally_is_negative(&links->tally, record, LINK_TRANSIT))
+        return;
     /* A link starts at the rank that recorded it. */
     take_seat(links->seats, link[LINK_GROUP_ID], link[LINK_SRC_INDEX],
               known(link[LINK_SRC]) ? link[LINK_SRC] : link[COL_RANK]);

@@ -3,6 +3,8 @@
 
 #include "diag.h"
 
+#include <inttypes.h>
+
 void sum_add(struct sum *sum, struct value term)
 {
     if (known(term))
@@ -39,6 +41,16 @@ void tally_free(struct tally *tally)
     schema_free(&tally->result);
     free(tally->keys.items);
     free(tally->record);
+}
+
+bool tally_is_negative(const struct tally *tally, const struct record *record, size_t column)
+{
+    const struct value amount = record->values[column];
+    if (!known(amount) || amount.integer >= 0)
+        return false;
+    diag_bad("%s:%" PRIu64 ": %s: expected zero or more, found a negative number", record->path,
+             record->line, tally->input.columns[column].name);
+    return true;
 }
 
 void tally_put(struct tally *tally, struct output *output, const struct value *key)

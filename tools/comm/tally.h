@@ -4,6 +4,7 @@
 
 #include "groups.h"
 #include "output.h"
+#include "reader.h"
 
 /* A sum that is unknown once any of its terms is. */
 struct sum {
@@ -23,6 +24,9 @@ struct tally {
 void tally_init(struct tally *tally, const struct options *options, const struct kind *kind,
                 const char *default_keys, const struct column *figures, size_t figure_count);
 void tally_free(struct tally *tally);
+
+/* Whether the record's time or size in that column is below zero, which is then reported. */
+bool tally_is_negative(const struct tally *tally, const struct record *record, size_t column);
 
 /* Writes the figures that the caller has set, after the first values of `key`. */
 void tally_put(struct tally *tally, struct output *output, const struct value *key);

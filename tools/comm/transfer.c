@@ -21,14 +21,22 @@ struct row {
 struct reading {
     struct tally tally;
     struct groups *rows, *operations;
+    struct groups *steps, *captured_steps; /* by `step_key`, without and with the capture */
 };
+
+static const size_t step_key[] = { COL_RANK, LINK_STEP, COL_CAPTURE };
 
 static void take_link(void *context, const struct record *record)
 {
     struct reading *reading = context;
     const struct value *link = record->values;
-    struct row *row = groups_get(reading->rows, link, reading->tally.keys.items);
 
+    if (tally_is_negative(&reading->tally, record, LINK_BYTES) ||
+        tally_is_negative(&reading->tally, record, LINK_TRANSIT))
+        return;
+    groups_get(reading->steps, link, step_key);
+    groups_get(reading->captured_steps, link, step_key);
+    struct row *row = groups_get(reading->rows, link, reading->tally.keys.items);
     if (link_is_local(link))
         return;
     sum_add(&row->bytes, link[LINK_BYTES]);
@@ -64,7 +72,12 @@ void show_transfer(const struct request *request)
     SCHEMA_WANT(&tally->input, LINK_BYTES);
     reading.operations = transfer_new(&tally->input);
     reading.rows = groups_new(tally->keys.count, sizeof(struct row));
+    reading.steps = groups_new(COUNT_OF(step_key) - 1, 1);
+    reading.captured_steps = groups_new(COUNT_OF(step_key), 1);
     input_read(options, &(struct consumer){ &tally->input, &reading, .take = take_link }, 1);
+    if (!options->by && groups_count(reading.captured_steps) > groups_count(reading.steps))
+        diag_warn("several captures of a rank have the same step, and are summed; "
+                  "--by rank,capture,step keeps them apart");
 
     groups_sort(reading.rows, by_step ? NULL : longest_first);
     for (size_t i = 0; i < groups_count(reading.rows); i++) {
@@ -76,5 +89,7 @@ void show_transfer(const struct request *request)
     output_close(output);
     groups_free(reading.rows);
     groups_free(reading.operations);
+    groups_free(reading.steps);
+    groups_free(reading.captured_steps);
     tally_free(tally);
 }

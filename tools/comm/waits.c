@@ -48,11 +48,14 @@ static void take_member(void *context, const struct record *record)
     const struct value elapsed = member[COMM_ELAPSED];
     struct row *row = NULL;
 
-    if (!known(elapsed) || elapsed.integer < 0) {
-        diag_bad("%s:%" PRIu64 ": elapsed_us: expected a duration, found %s", record->path,
-                 record->line, known(elapsed) ? "a negative number" : "none");
+    if (!known(elapsed)) {
+        diag_bad("%s:%" PRIu64 ": elapsed_us: expected a duration, found none", record->path,
+                 record->line);
         return;
     }
+    if (tally_is_negative(&reading->tally, record, COMM_ELAPSED) ||
+        tally_is_negative(&reading->tally, record, COMM_BYTES))
+        return;
     if (selector_keeps(reading->shown, member, record->path, record->line)) {
         row = groups_get(reading->rows, member, reading->tally.keys.items);
         row->count++;

@@ -16,7 +16,7 @@ const struct product products[] = {
     { &kind_api, "profile with profiler_level=Level1 or above" },
 
     { &kind_steps,
-      "profile with torch_npu and ProfilerActivity.NPU, or let prof-steps derive them" },
+      "profile with ProfilerActivity.NPU (prof-steps also takes kernels with start times)" },
     { &kind_comm, "profile a distributed job with profiler_level=Level1 or above" },
     { &kind_links, "profile a distributed job with profiler_level=Level1 or above" },
 

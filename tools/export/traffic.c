@@ -4,10 +4,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* The name and the ranks are borrowed from the metadata. */
 struct group {
     struct value name;
-    struct value *ranks; /* by position */
-    int64_t size;        /* 0 if it is unknown */
+    jv ranks; /* by position */
+    int size; /* 0 if it is unknown */
 };
 
 struct value group_id_of(struct text name, char room[NUMBER_ROOM])
@@ -21,29 +22,22 @@ struct value group_id_of(struct text name, char room[NUMBER_ROOM])
     return string_value(room);
 }
 
-static struct value rank_value(jv number)
+/* Borrowed: it lasts as long as `info`, an object. */
+static jv member_of(jv info, const char *key)
 {
-    const double rank = jv_get_kind(number) == JV_KIND_NUMBER ? jv_number_value(number) : -1;
-    jv_free(number);
-    return rank >= 0 && rank <= INT32_MAX ? integer_value((int64_t)rank) : UNKNOWN;
+    jv member = jv_object_get(jv_copy(info), jv_string(key));
+    jv_free(member);
+    return member;
 }
 
-/* Consumes `info`, an object. */
-static void describe_group(struct group *group, jv info, struct arena *arena)
+static void describe_group(struct group *group, jv info)
 {
-    jv name = jv_object_get(jv_copy(info), jv_string("group_name"));
-    jv ranks = jv_object_get(info, jv_string("global_ranks"));
-
-    if (jv_get_kind(name) == JV_KIND_STRING)
-        group->name = value_copy(arena, string_value(jv_string_value(name)));
-    if (jv_get_kind(ranks) == JV_KIND_ARRAY) {
-        group->size = jv_array_length(jv_copy(ranks));
-        group->ranks = arena_allocate(arena, (size_t)group->size * sizeof *group->ranks);
-        for (int i = 0; i < group->size; i++)
-            group->ranks[i] = rank_value(jv_array_get(jv_copy(ranks), i));
-    }
-    jv_free(name);
-    jv_free(ranks);
+    const jv name = member_of(info, "group_name");
+    group->name =
+        jv_get_kind(name) == JV_KIND_STRING ? string_value(jv_string_value(name)) : UNKNOWN;
+    group->ranks = member_of(info, "global_ranks");
+    group->size =
+        jv_get_kind(group->ranks) == JV_KIND_ARRAY ? jv_array_length(jv_copy(group->ranks)) : 0;
 }
 
 static void load_groups(struct traffic *traffic, jv all)
@@ -54,7 +48,7 @@ static void load_groups(struct traffic *traffic, jv all)
         char room[NUMBER_ROOM];
         const struct value id = group_id_of(text_of(jv_string_value(key)), room);
         if (jv_get_kind(info) == JV_KIND_OBJECT)
-            describe_group(groups_get(traffic->groups, &id, NULL), jv_copy(info), &traffic->arena);
+            describe_group(groups_get(traffic->groups, &id, NULL), info);
         jv_free(key);
         jv_free(info);
     }
@@ -62,17 +56,16 @@ static void load_groups(struct traffic *traffic, jv all)
 
 void traffic_init(struct traffic *traffic, struct job *job)
 {
-    *traffic = (struct traffic){ job, groups_new(1, sizeof(struct group)) };
-    jv all = capture_metadata(job->capture, "parallel_group_info");
-    if (jv_get_kind(all) == JV_KIND_OBJECT)
-        load_groups(traffic, all);
-    jv_free(all);
+    *traffic = (struct traffic){ job, groups_new(1, sizeof(struct group)),
+                                 capture_metadata(job->capture, "parallel_group_info") };
+    if (jv_get_kind(traffic->metadata) == JV_KIND_OBJECT)
+        load_groups(traffic, traffic->metadata);
 }
 
 void traffic_free(struct traffic *traffic)
 {
     groups_free(traffic->groups);
-    arena_free(&traffic->arena);
+    jv_free(traffic->metadata);
 }
 
 struct value step_number(struct text label)
@@ -145,8 +138,12 @@ struct value *traffic_operation(struct traffic *traffic, const struct entry *ent
 
 static struct value rank_at(const struct group *group, struct value position)
 {
-    const bool inside = known(position) && position.integer >= 0 && position.integer < group->size;
-    return inside ? group->ranks[position.integer] : UNKNOWN;
+    if (!known(position) || position.integer < 0 || position.integer >= group->size)
+        return UNKNOWN;
+    jv number = jv_array_get(jv_copy(group->ranks), (int)position.integer);
+    const double rank = jv_get_kind(number) == JV_KIND_NUMBER ? jv_number_value(number) : -1;
+    jv_free(number);
+    return rank >= 0 && rank <= INT32_MAX ? integer_value((int64_t)rank) : UNKNOWN;
 }
 
 struct value *traffic_link(struct traffic *traffic, const struct entry *entry, struct value from,

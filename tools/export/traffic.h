@@ -13,7 +13,7 @@ enum { MEGABYTE = 1000000 };
 struct traffic {
     struct job *job;
     struct groups *groups; /* by id */
-    struct arena arena;
+    jv metadata;
 };
 
 void traffic_init(struct traffic *traffic, struct job *job);
