@@ -72,6 +72,15 @@ static bool names_a_total(struct text cell)
     return false;
 }
 
+/* Whether the first cell could be a name, as far as the kind tells. */
+static bool starts_with_text(const struct layout *layout)
+{
+    for (size_t i = 0; layout->kind && i < layout->kind->count; i++)
+        if (layout->bindings[i].cell == 0)
+            return layout->kind->columns[i].type == TYPE_TEXT;
+    return true;
+}
+
 /* A spreadsheet's last row: the word, then sums and gaps. */
 static bool is_total(struct chunk *chunk, const struct row *row)
 {
@@ -84,7 +93,7 @@ static bool is_total(struct chunk *chunk, const struct row *row)
             return false;
         has_gap |= !cell.length;
     }
-    return has_gap;
+    return has_gap || !starts_with_text(&chunk->reading->head->layout);
 }
 
 /* Whether the row might be empty, a header or a total: its first cell says no for most. */

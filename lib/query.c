@@ -37,6 +37,21 @@ static void out_of_memory(void *context)
     diag_out_of_memory();
 }
 
+/* jq points only at the end of its stack, which a leak checker takes for a leak. The lock is held
+ * if the program ends over an expression that does not compile. */
+static void free_idle(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0)
+        return;
+    for (struct query *query; (query = idle); free(query)) {
+        idle = query->next_idle;
+        jq_teardown(&query->jq);
+        buffer_free(&query->error);
+        free(query->expression);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 static struct query *compile(const char *expression, const char *option)
 {
     struct query *query = allocate(1, sizeof *query);
@@ -58,6 +73,9 @@ struct query *query_new(const char *expression, const char *option)
 {
     jv_nomem_handler(out_of_memory, NULL);
     pthread_mutex_lock(&lock);
+    static bool frees_at_exit;
+    if (!frees_at_exit)
+        frees_at_exit = atexit(free_idle) == 0;
     struct query **link = &idle;
     while (*link && strcmp((*link)->expression, expression) != 0)
         link = &(*link)->next_idle;

@@ -37,6 +37,13 @@ two_steps() {
     prints ,60.000,,,
 }
 
+@test "a spreadsheet's rows of units and of totals are not steps" {
+    put t.csv "Device_id,$TRACE" ,-,-,-,-,-,-,-,- 0,1,60,30,0,30,10,100,0 Total,1,60,30,0,30,10,100,0
+    try 1 'prof-steps t.csv -c step_us --no-header'
+    prints 100.000
+    says 't.csv:2: expected a step' 't.csv:4: left out a row of totals'
+}
+
 @test "the stage rows of a cluster's step trace are not ranks" {
     put c.csv "Step,Type,Index,${TRACE#Step,}" 2,rank,0,10,5,0,5,5,20,0 2,rank,1,30,5,0,5,5,40,0 \
         '2,stage,"(0, 1)",30,5,0,5,5,40,0' 2,stage,all,30,5,0,5,5,40,0

@@ -56,8 +56,8 @@ in_ms() {
 
 # within NANOSECONDS 'PIPELINE' 'PIPELINE': the same cells, but for that much in the times.
 within() {
-    try 0 "$2" && echo "$output" >first.csv
-    try 0 "$3" && echo "$output" >second.csv
+    try 0 "$2 >first.csv"
+    try 0 "$3 >second.csv"
     same "$(paste -d, first.csv second.csv | awk -F, -v limit="$1" '{
         for (i = 1; i <= NF / 2; i++) {
             a = $i; b = $(i + NF / 2)

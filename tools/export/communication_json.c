@@ -90,7 +90,8 @@ static struct value read_number(struct document *document, const struct field *f
     const enum json_token token = json_next(json);
     int64_t number;
 
-    if (token == JSON_NULL || (token == JSON_STRING && text_is(json->text, "N/A")))
+    if (token == JSON_NULL ||
+        (token == JSON_STRING && (!json->text.length || text_is_nocase(json->text, "N/A"))))
         return UNKNOWN;
     if ((token == JSON_NUMBER || token == JSON_STRING) &&
         parse_scaled(json->text, field->unit, &number))

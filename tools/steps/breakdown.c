@@ -116,7 +116,11 @@ static void add_step(struct breakdown *breakdown, const struct value *step)
 
 static void take_step(void *context, const struct record *record)
 {
-    add_step(context, record->values);
+    const struct value *step = record->values;
+    if (known(step[STEP_COMPUTING]) || known(step[STEP_COMM_EXPOSED]) || known(step[STEP_FREE]))
+        add_step(context, step);
+    else
+        diag_bad("%s:%" PRIu64 ": expected a step's times, found none", record->path, record->line);
 }
 
 static void take_kernel(void *context, const struct record *record)
