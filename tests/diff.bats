@@ -148,6 +148,14 @@ profile() {
     prints Model,status,base_Score,other_Score,delta_Score,delta_pct x,both,0.1,0.3,0.2,200.00
     try 0 'prof-diff a.csv b.csv --value id -c delta_id --no-header'
     prints 1
+    agree 'prof-diff a.csv b.csv' 'prof-diff <(prof-table --ndjson a.csv) <(prof-table --ndjson b.csv)'
+}
+
+@test "a key may follow a figure, and a whole number may have a point" {
+    put a.csv type,count,chip,rank,source_us,predicted_us x,1,A,3,9,1 x,1,B,4,9,2
+    put b.csv type,count,chip,rank,source_us,predicted_us x,2.0,A,3.0,9,6 x,1.0,B,4.0,9,2
+    try 0 'prof-diff a.csv b.csv -c chip,rank,delta_predicted_us,volume_us --no-header'
+    prints A,3,5.000,1.000 B,4,0.000,0.000
 }
 
 @test "tables with no figure are compared by their number of rows" {

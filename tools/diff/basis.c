@@ -16,15 +16,16 @@ static const struct event {
     { "start_us,elapsed_us", "rank,step,group,op", "elapsed_us" },
     { "name,transit_us", "rank,step,group,op,src,dst,transport", "transit_us" },
     { "serial,total_us", "rank,type", "total_us" },
-    { "duration_us", "rank,step,chip,level,name,type,core,before,after", "duration_us" },
+    { "class,predicted_us", "rank,step,chip,name,type,core", "predicted_us" },
+    { "duration_us", "rank,step,level,name,type,core,before,after", "duration_us" },
 };
 
 /* The first of these that a summary can give is its main figure. */
-static const char main_figures[] = "total_us,step_us,caused_us,elapsed_us,transit_us,"
-                                   "allocated_bytes,reserved_bytes,bytes";
+static const char main_figures[] = "total_us,step_us,predicted_us,caused_us,elapsed_us,"
+                                   "transit_us,allocated_bytes,reserved_bytes,bytes";
 
 /* They describe a row, but differ between runs of the same work. */
-static const char never_keys[] = "capture,device,host,path,role,architecture,bound,slow";
+static const char never_keys[] = "capture,device,host,path,role,architecture,bound,slow,status";
 
 static bool listed(const char *list, const char *name)
 {
@@ -92,6 +93,12 @@ static bool holds_means(const struct operand *operand)
            operand_header_has(operand, text_of("step_us"));
 }
 
+/* Wherever it stands, and even if it holds numbers. */
+static bool is_our_key(const char *name)
+{
+    return !figure_is_named(name) && (column_named(text_of(name)) || listed("chip", name));
+}
+
 /* Where a summary's keys end. In a stranger's table that is at the first column of numbers. */
 static size_t first_figure(const struct operand *operand, const char *by)
 {
@@ -100,7 +107,7 @@ static size_t first_figure(const struct operand *operand, const char *by)
             return i;
     for (size_t i = 1; i < operand->header.count; i++) {
         const char *name = header_name(operand, i);
-        if (!listed(never_keys, name) && !listed("rank,step", name) && !listed(by, name) &&
+        if (!is_our_key(name) && !listed(never_keys, name) && !listed(by, name) &&
             operand_looks_numeric(operand, i))
             return i;
     }
@@ -255,10 +262,10 @@ static void list_keys(const struct basis *basis, const struct operand *operand, 
         !operand_header_has(operand, text_of("rank")))
         buffer_add_string(list, "rank,");
     const size_t first = first_figure(operand, NULL);
-    for (size_t i = 0; i < (first ? first : operand->header.count); i++) {
+    for (size_t i = 0; i < operand->header.count; i++) {
         const char *name = header_name(operand, i);
-        bool is_key =
-            !listed(never_keys, name) && !figure_is_named(name) && !operand_is_spare(operand, i);
+        bool is_key = (i < first || !first || is_our_key(name)) && !listed(never_keys, name) &&
+                      !figure_is_named(name) && !operand_is_spare(operand, i);
         for (size_t k = 0; k < basis->figures.count; k++)
             is_key &= strcmp(basis->figures.items[k].name, name) != 0;
         if (is_key)

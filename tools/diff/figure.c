@@ -63,14 +63,15 @@ static bool is_time(const struct figure *figure)
     return figure->type == TYPE_DURATION || figure->type == TYPE_STAMP;
 }
 
-static bool parse_plain(struct text text, struct value *result)
+bool number_parse(struct text text, struct value *result)
 {
     int64_t integer;
     double real;
     if (parse_integer(text, &integer))
         *result = integer_value(integer);
     else if (parse_real(text, &real))
-        *result = real_value(real);
+        *result = real == trunc(real) && fabs(real) < 1e15 ? integer_value((int64_t)real)
+                                                           : real_value(real);
     else
         return false;
     return true;
@@ -82,10 +83,10 @@ bool figure_convert(const struct figure *figure, struct value *cell)
         return true;
     const struct text text = text_trim(value_text(*cell));
     int64_t ns;
-    if (text_is(text, "N/A"))
+    if (text_is_nocase(text, "N/A"))
         *cell = UNKNOWN;
     else if (!is_time(figure))
-        return parse_plain(text, cell);
+        return number_parse(text, cell);
     else if (parse_scaled(text, US, &ns))
         *cell = integer_value(ns);
     else
@@ -96,7 +97,7 @@ bool figure_convert(const struct figure *figure, struct value *cell)
 bool figure_parse(const struct figure *figure, struct text text, struct value *result)
 {
     if (figure->type == TYPE_ANY)
-        return parse_plain(text, result);
+        return number_parse(text, result);
     *result = integer_value(0);
     return parse_quantity(text, is_time(figure) ? QUANTITY_TIME : QUANTITY_SIZE, &result->integer);
 }

@@ -31,6 +31,8 @@ bool figure_parse(const struct figure *figure, struct text text, struct value *r
 struct value figure_merge(const struct figure *figure, struct value a, struct value b);
 struct value figure_divide(const struct figure *figure, struct value total, int64_t divisor);
 
+/* An integer if it is whole, even as 3.0; else a real. False leaves `result` as it was. */
+bool number_parse(struct text text, struct value *result);
 /* Unknown if either is. */
 struct value number_add(struct value a, struct value b);
 struct value number_subtract(struct value a, struct value b);

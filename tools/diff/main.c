@@ -1,5 +1,5 @@
 /* main.c - prof-diff: two record streams, or two profiles, compared.
- * Holds a row for each key of a summary, and about 100 bytes for each pair of events. */
+ * Holds a row for each key of a summary, and about 120 bytes for each pair of events. */
 #include "diag.h"
 #include "gate.h"
 #include "result.h"

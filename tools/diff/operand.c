@@ -5,6 +5,8 @@
 #include "input.h"
 #include "kinds.h"
 
+#include <jv.h>
+
 static size_t column_at(const struct operand *operand, size_t cell)
 {
     const struct layout *layout = reader_layout(operand->reader);
@@ -108,17 +110,32 @@ bool operand_is_spare(const struct operand *operand, size_t position)
            operand->header.items[position].column >= operand->schema.kind->count;
 }
 
+/* NDJSON has no sample of cells, but says itself what is a number. */
+static bool starts_with_number(struct source *source, struct text key)
+{
+    struct text ahead = text_trim(source_peek(source, 1)), line = { 0 };
+    text_split(&ahead, '\n', &line);
+    jv first = jv_parse_sized(line.at, (int)line.length);
+    if (jv_get_kind(first) == JV_KIND_OBJECT)
+        first = jv_object_get(first, jv_string_sized(key.at, (int)key.length));
+    const bool is_number = jv_get_kind(first) == JV_KIND_NUMBER;
+    jv_free(first);
+    return is_number;
+}
+
 bool operand_looks_numeric(const struct operand *operand, size_t position)
 {
     const struct layout *layout = reader_layout(operand->reader);
     const size_t cell = operand->header.items[position].cell;
+    if (source_content(operand->source) == CONTENT_NDJSON)
+        return starts_with_number(operand->source, layout->header[cell]);
     size_t numbers = 0;
     for (size_t row = 0; row < layout->sample_rows; row++) {
         const struct text text = text_trim(layout->sample[row * layout->width + cell]);
         double number;
         if (parse_real(text, &number))
             numbers++;
-        else if (text.length && !text_is(text, "N/A"))
+        else if (text.length && !text_is_nocase(text, "N/A"))
             return false;
     }
     return numbers > 0;

@@ -41,7 +41,7 @@ static struct value typed(struct value value, enum type type)
     if (type == TYPE_DURATION || type == TYPE_STAMP)
         return parse_scaled(value_text(value), US, &number) ? integer_value(number) : value;
     if (type == TYPE_INTEGER || type == TYPE_DEVICE || type == TYPE_BYTES)
-        return parse_integer(value_text(value), &number) ? integer_value(number) : value;
+        number_parse(value_text(value), &value);
     return value;
 }
 
