@@ -46,13 +46,13 @@ EOF
     echo 'echo finished >&9'
 }
 
-# Runs them in order in a new directory, where run, old and new are copies of the demo profile.
+# Runs them in order in a new directory, where run, old, new and share/demo are the demo profile.
 run_examples() {
     local place report name
     place=$(mktemp -d "$BATS_TEST_TMPDIR/XXXXXX")
-    mkdir -p "$place/work" "$place/share"
+    mkdir -p "$place/work/share" "$place/share"
     ln -s "$ROOT/share" "$place/share/prof"
-    for name in run old new; do
+    for name in run old new share/demo; do
         cp -R "$DEMO" "$place/work/$name"
     done
     chmod -R u+w "$place/work"
@@ -90,13 +90,14 @@ options_of() {
 
 # The columns of every view, also those that one of the tool's switches brings.
 columns_of() {
-    local view switch
+    local view switch switches
+    switches=$(help_section "$1" Options | sed -nE 's/^ .{5}(--[^ ]+)  .*/\1/p')
+    [ "$1" != prof-predict ] || switches+=' --model=refined'
     for view in '' $(views_of "$1"); do
-        for switch in '' $(help_section "$1" Options | sed -nE 's/^ .{5}(--[^ ]+)  .*/\1/p'); do
-            "$1" ${view:+"$view"} ${switch:+"$switch"} --list-columns </dev/null 2>/dev/null |
-                sed -n '1{/^column,default,help$/!q;d;}; s/,.*//p'
+        for switch in '' $switches; do
+            "$1" ${view:+"$view"} ${switch:+"$switch"} --list-columns </dev/null 2>/dev/null || true
         done
-    done | sort -u
+    done | sed -nE 's/^([^,]+),(yes|no),.*/\1/p' | sort -u
 }
 
 # The words of pages as they are shown, one to a line. Examples explain nothing, and are left out.
