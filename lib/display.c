@@ -101,7 +101,10 @@ static size_t take_character(struct text *text)
 size_t display_width(struct text text)
 {
     size_t width = 0;
-    while (text.length)
+
+    while (width < text.length && (unsigned char)text.at[width] < 0x80)
+        width++;
+    for (text = text_after(text, width); text.length;)
         width += take_character(&text);
     return width;
 }
@@ -267,11 +270,12 @@ void display_grouped(struct buffer *buffer, struct text number)
 
     while (end < number.length && is_digit(number.at[end]))
         end++;
-    for (size_t i = 0; i < number.length; i++) {
-        if (i > sign && i < end && (end - i) % 3 == 0)
+    for (size_t i = 0; i < end; i++) {
+        if (i > sign && (end - i) % 3 == 0)
             buffer_add_char(buffer, ',');
         buffer_add_char(buffer, number.at[i]);
     }
+    buffer_add(buffer, number.at + end, number.length - end);
 }
 
 void display_decimal(struct buffer *buffer, double number, int decimals)

@@ -91,6 +91,11 @@ curves() {
     same "${lines[3]}" 'c |                       unknown'
 }
 
+@test "bars: a figure is found although the first record lacks it" {
+    try 0 'printf "%s\n" name,score a, b,2 | prof-plot bars'
+    shows 'score by name' unknown
+}
+
 @test "bars: what is left out is counted" {
     awk 'BEGIN { print "rank,name,total_us"; for (i = 1; i <= 50; i++) print "0,k" i "," i }' >a.csv
     try 0 'prof-plot bars -n 2 a.csv'

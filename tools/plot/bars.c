@@ -34,7 +34,6 @@ static const struct preset presets[] = {
 
 static void *open_chart(struct mapping *mapping, const struct value *first)
 {
-    mapping_apply(mapping, presets);
     mapping_guess_labels(mapping, ROLE_X, first, SIZE_MAX);
     mapping_guess_number(mapping, ROLE_X, first);
     mapping_guess_figures(mapping, ROLE_Y, first, 1);
@@ -248,4 +247,6 @@ static bool draw(void *state, struct picture *picture, size_t top)
     return drawn;
 }
 
-const struct chart chart_bars = { open_chart, take, draw };
+const struct chart chart_bars = {
+    presets, { [ROLE_X] = true, [ROLE_Y] = true }, open_chart, take, draw
+};

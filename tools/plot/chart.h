@@ -5,6 +5,8 @@
 #include "picture.h"
 
 struct chart {
+    const struct preset *presets;
+    bool needs[ROLE_COUNT]; /* the roles that open() fills if nothing else has */
     /* Completes the mapping by the first record, and returns the state that the others take. */
     void *(*open)(struct mapping *mapping, const struct value *first);
     void (*take)(void *state, const struct record *record);

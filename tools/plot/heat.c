@@ -25,7 +25,6 @@ struct heat_chart {
 
 static void *open_chart(struct mapping *mapping, const struct value *first)
 {
-    mapping_apply(mapping, presets);
     mapping_guess_labels(mapping, ROLE_Y, first, 1);
     mapping_guess_labels(mapping, ROLE_X, first, 1);
     mapping_guess_number(mapping, ROLE_X, first);
@@ -221,4 +220,6 @@ static bool draw(void *state, struct picture *picture, size_t top)
     return drawn;
 }
 
-const struct chart chart_heat = { open_chart, take, draw };
+const struct chart chart_heat = {
+    presets, { [ROLE_X] = true, [ROLE_Y] = true, [ROLE_Z] = true }, open_chart, take, draw
+};

@@ -21,6 +21,7 @@ static const struct preset presets[] = {
     { "time_us,reserved_bytes",
       { "time_us", "allocated_bytes,reserved_bytes", [ROLE_SERIES] = PLACE ",component" } },
     { "alloc_us,bytes", { "alloc_us", "bytes", [ROLE_SERIES] = PLACE } },
+    { "start_us,rank,duration_us", { "start_us", "duration_us", [ROLE_SERIES] = PLACE } },
     { "start_us,rank", { "start_us", [ROLE_SERIES] = PLACE } },
     { "step,computing_us", { "step", "step_us", [ROLE_SERIES] = PLACE } },
     { "start_us", { "start_us" } },
@@ -44,7 +45,6 @@ static bool is_place(const char *name)
 
 static void *open_chart(struct mapping *mapping, const struct value *first)
 {
-    mapping_apply(mapping, presets);
     mapping_guess_number(mapping, ROLE_X, first);
     mapping_guess_figures(mapping, ROLE_Y, first, INK_COUNT);
     mapping_guess_labels(mapping, ROLE_SERIES, first, SIZE_MAX);
@@ -247,4 +247,6 @@ static bool draw(void *state, struct picture *picture, size_t top)
     return drawn;
 }
 
-const struct chart chart_line = { open_chart, take, draw };
+const struct chart chart_line = {
+    presets, { [ROLE_X] = true, [ROLE_Y] = true, [ROLE_SERIES] = true }, open_chart, take, draw
+};

@@ -58,7 +58,7 @@ static const struct command command = {
 };
 
 struct plot_run {
-    size_t view;
+    const struct options *options;
     enum fold fold;
     struct schema schema;
     struct mapping mapping; /* has a schema from the first input on */
@@ -94,6 +94,29 @@ static bool is_from_profiler(const struct layout *layout)
     return layout->kind && layout->vendor && untidy;
 }
 
+/* Once the columns are settled, the others need not be converted: kernels have thirty. */
+static void want_only_drawn(struct plot_run *run)
+{
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        if (run->chart->needs[role] && !run->mapping.settled[role])
+            return;
+    for (size_t i = 0; i < run->schema.count; i++)
+        run->schema.wanted[i] =
+            mapping_draws(&run->mapping, i) || i == mapping_find(&run->mapping, "slow");
+}
+
+static void map_columns(struct plot_run *run, const struct layout *layout)
+{
+    mapping_close(&run->mapping);
+    mapping_open(&run->mapping, &run->schema, layout);
+    run->mapping.fold = run->fold;
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        if (opt.roles[role])
+            mapping_choose(&run->mapping, role, opt.roles[role]);
+    run->chart = choose_chart(run->options->view, &run->mapping);
+    mapping_apply(&run->mapping, run->chart->presets);
+}
+
 static bool begin(void *context, const struct layout *layout)
 {
     struct plot_run *run = context;
@@ -104,16 +127,14 @@ static bool begin(void *context, const struct layout *layout)
                    layout->path, layout->kind->name, layout->kind->name);
         return false;
     }
-    if (run->state || !layout->width)
-        return !layout->width || mapping_fits(&run->mapping, layout);
-
-    mapping_close(&run->mapping);
-    mapping_open(&run->mapping, &run->schema, layout);
-    run->mapping.fold = run->fold;
-    for (enum role role = 0; role < ROLE_COUNT; role++)
-        if (opt.roles[role])
-            mapping_choose(&run->mapping, role, opt.roles[role]);
-    run->chart = choose_chart(run->view, &run->mapping);
+    if (!layout->width)
+        return true;
+    if (!run->state)
+        map_columns(run, layout);
+    else if (!mapping_fits(&run->mapping, layout))
+        return false;
+    if (selection_is_empty(&run->options->selection))
+        want_only_drawn(run);
     return true;
 }
 
@@ -169,7 +190,7 @@ static struct picture choose_picture(const struct options *options)
 
 static void write_picture(const struct options *options, struct outfile *file)
 {
-    struct plot_run run = { .view = options->view, .fold = choose_fold() };
+    struct plot_run run = { .options = options, .fold = choose_fold() };
     struct picture picture = choose_picture(options);
 
     schema_init(&run.schema, NULL);

@@ -2,6 +2,7 @@
 #include "mapping.h"
 
 #include "diag.h"
+#include "kinds.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -69,7 +70,7 @@ bool mapping_has(const struct mapping *mapping, const char *names)
     return true;
 }
 
-static bool is_taken(const struct mapping *mapping, size_t column)
+bool mapping_draws(const struct mapping *mapping, size_t column)
 {
     for (size_t role = 0; role < ROLE_COUNT; role++)
         if (lists(&mapping->roles[role], column))
@@ -84,7 +85,7 @@ bool mapping_fits(const struct mapping *mapping, const struct layout *layout)
 
     for (size_t i = 0; i < mapping->header.count && fits; i++) {
         const size_t column = mapping->header.items[i];
-        fits = !is_taken(mapping, column) || lists(&columns, column);
+        fits = !mapping_draws(mapping, column) || lists(&columns, column);
         if (!fits)
             diag_error("%s: no column \"%s\", which is drawn for the first input", layout->path,
                        mapping_name(mapping, column));
@@ -120,7 +121,7 @@ void mapping_choose(struct mapping *mapping, enum role role, const char *names)
 
 static void offer(struct mapping *mapping, enum role role, size_t column)
 {
-    if (column != NOT_FOUND && !is_taken(mapping, column)) {
+    if (column != NOT_FOUND && !mapping_draws(mapping, column)) {
         APPEND(&mapping->roles[role], column);
         mapping->settled[role] = true;
     }
@@ -144,11 +145,15 @@ void mapping_apply(struct mapping *mapping, const struct preset *presets)
 
 static bool is_figure(const struct mapping *mapping, const struct value *record, size_t column)
 {
-    const enum measure measure = measure_of(mapping_name(mapping, column));
+    const char *name = mapping_name(mapping, column);
+    const enum measure measure = measure_of(name);
+    const struct column *ours = column_named(text_of(name));
     double number;
 
     if (value_number(record[column], &number))
         return measure != MEASURE_LABEL && !(measure == MEASURE_TIME && is_date(number));
+    if (measure == MEASURE_NUMBER && !known(record[column]))
+        return !ours || ours->type != TYPE_TEXT;
     return measure >= MEASURE_TIME;
 }
 

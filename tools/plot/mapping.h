@@ -41,6 +41,7 @@ const char *mapping_name(const struct mapping *mapping, size_t column);
 /* The column of that name, or NOT_FOUND. */
 size_t mapping_find(const struct mapping *mapping, const char *name);
 bool mapping_has(const struct mapping *mapping, const char *names);
+bool mapping_draws(const struct mapping *mapping, size_t column);
 /* Whether another input has every column that is drawn; reports one that it lacks. */
 bool mapping_fits(const struct mapping *mapping, const struct layout *layout);
 

@@ -1,19 +1,26 @@
 /* aligned.c - columns for a terminal.
  * To fit, long text is shortened; if that is not enough, the columns go into several panels, one
- * below the other. A figure is never cut. */
+ * below the other. A figure is never cut. Holds the text of one page. */
 #include "table.h"
 
 enum {
     GAP = 2,
     SHORTEST_TEXT = 20,
     WIDEST_FRACTION = 7,
-    WIDEST_PADDING = 1024 /* one huge cell must not pad every row to its size */
+    WIDEST_FIELD = 1024 /* one huge cell must not pad every row to its size */
 };
 
-/* What is shown of each field, and which of them the panel being written has. */
-struct panel {
-    size_t *widths;
-    bool *has;
+struct cell {
+    struct text text;
+    size_t width, padding; /* the first includes the second */
+};
+
+/* A page as text, field by field. */
+struct sheet {
+    struct cell *cells;
+    struct arena arena;
+    size_t *widths; /* what is shown of each field */
+    bool *in_panel;
 };
 
 static size_t fraction_width(struct text number)
@@ -22,41 +29,48 @@ static size_t fraction_width(struct text number)
     return point ? (size_t)(number.at + number.length - point) : 0;
 }
 
-/* Short units and fractions are padded, so that decimal points line up. */
-static struct text padded_cell(struct table *table, const struct field *field,
-                               const struct row *row)
+/* The spaces after a figure with a short unit or fraction, so that decimal points line up. */
+static size_t padding(const struct field *field, struct text figure)
 {
-    const struct text cell = table_cell(table, field, row);
+    if (text_is(figure, "-"))
+        return 0;
+    if (field->measure == MEASURE_NUMBER)
+        return field->fraction - MIN(fraction_width(figure), field->fraction);
+    if (field->measure == MEASURE_TIME)
+        return text_ends(figure, " s");
+    return field->measure == MEASURE_BYTES && text_ends(figure, " B") ? 2 : 0;
+}
 
-    if (!cell.length && !field->is_bar)
-        buffer_add_char(&table->cell, '-');
-    else if (field->measure == MEASURE_TIME && text_ends(cell, " s"))
-        buffer_add_char(&table->cell, ' ');
-    else if (field->measure == MEASURE_BYTES && text_ends(cell, " B"))
-        buffer_add_string(&table->cell, "  ");
-    else if (field->measure == MEASURE_NUMBER && fraction_width(cell) < field->fraction)
-        display_repeat(&table->cell, " ", field->fraction - fraction_width(cell));
-    return buffer_text(&table->cell);
+/* Fills the field's cells, and returns the width that they need. */
+static size_t fill_field(struct table *table, struct field *field, struct cell *cells,
+                         struct arena *arena)
+{
+    size_t width = table->settings.no_header ? 0 : display_width(table_heading(table, field));
+
+    for (size_t row = 0; row < table->rows.count; row++) {
+        const struct text text = table_cell(table, field, &table->rows.items[row]);
+        cells[row].text = text.length || field->is_bar ? text_copy(arena, text) : text_of("-");
+        cells[row].width = display_width(cells[row].text);
+        if (field->measure == MEASURE_NUMBER)
+            field->fraction = MAX(field->fraction, MIN(fraction_width(text), WIDEST_FRACTION));
+    }
+    for (size_t row = 0; row < table->rows.count; row++) {
+        cells[row].padding = padding(field, cells[row].text);
+        cells[row].width += cells[row].padding;
+        width = MAX(width, MIN(cells[row].width, WIDEST_FIELD));
+    }
+    return field->is_bar ? BAR_WIDTH : width;
 }
 
 /* Widths only grow from page to page. Returns whether any did. */
-static bool measure_fields(struct table *table)
+static bool fill_sheet(struct table *table, struct sheet *sheet)
 {
     bool grew = false;
 
     for (size_t i = 0; i < table->fields.count; i++) {
         struct field *field = &table->fields.items[i];
-        size_t width = table->settings.no_header ? 0 : display_width(table_heading(table, field));
-        if (field->is_bar)
-            width = BAR_WIDTH;
-        for (size_t row = 0; row < table->rows.count && field->measure == MEASURE_NUMBER; row++) {
-            const size_t cells = fraction_width(table_cell(table, field, &table->rows.items[row]));
-            field->fraction = MAX(field->fraction, MIN(cells, WIDEST_FRACTION));
-        }
-        for (size_t row = 0; row < table->rows.count && !field->is_bar; row++) {
-            const size_t cells = display_width(padded_cell(table, field, &table->rows.items[row]));
-            width = MAX(width, MIN(cells, WIDEST_PADDING));
-        }
+        const size_t width =
+            fill_field(table, field, sheet->cells + i * table->rows.count, &sheet->arena);
         grew |= width > field->width;
         field->width = MAX(field->width, width);
     }
@@ -94,48 +108,52 @@ static void fit_widths(const struct table *table, size_t *widths)
     cut_text(table, widths, longest);
 }
 
-static void append_cell(struct table *table, const struct field *field, struct text cell,
+static void append_cell(struct table *table, const struct field *field, struct cell cell,
                         size_t width)
 {
     const struct display display = table->settings.display;
     struct buffer *text = &table->text;
-    size_t cells = display_width(cell);
+    const size_t start = text->length;
 
     if (field->numeric)
-        display_repeat(text, " ", width - MIN(cells, width));
-    if (cells > width && display.width && is_text(field)) {
-        const size_t start = text->length;
-        display_shorten(text, cell, width, display.unicode);
-        cells = display_width(text_after(buffer_text(text), start));
+        display_repeat(text, " ", width - MIN(cell.width, width));
+    if (cell.width > width && display.width && is_text(field)) {
+        display_shorten(text, cell.text, width, display.unicode);
+        cell.width = display_width(text_after(buffer_text(text), start));
     } else {
-        buffer_add(text, cell.at, cell.length);
+        buffer_add(text, cell.text.at, cell.text.length);
     }
-    display_repeat(text, " ", GAP + (field->numeric ? 0 : width - MIN(cells, width)));
+    display_repeat(text, " ",
+                   GAP + (field->numeric ? cell.padding : width - MIN(cell.width, width)));
 }
 
-static void write_panel(struct table *table, struct panel panel, bool header)
+static void write_header(struct table *table, const struct sheet *sheet)
 {
     const struct field *fields = table->fields.items;
 
-    if (header) {
-        for (size_t i = 0; i < table->fields.count; i++)
-            if (panel.has[i])
-                append_cell(table, &fields[i], table_heading(table, &fields[i]), panel.widths[i]);
-        table_end_line(table);
-        for (size_t i = 0; i < table->fields.count; i++) {
-            if (panel.has[i]) {
-                display_repeat(&table->text, fields[i].is_bar ? " " : "-", panel.widths[i]);
-                display_repeat(&table->text, " ", GAP);
-            }
-        }
-        table_end_line(table);
+    for (size_t i = 0; i < table->fields.count; i++) {
+        const struct text heading = table_heading(table, &fields[i]);
+        if (sheet->in_panel[i])
+            append_cell(table, &fields[i], (struct cell){ heading, display_width(heading) },
+                        sheet->widths[i]);
     }
-    for (size_t r = 0; r < table->rows.count; r++) {
-        const struct row *row = &table->rows.items[r];
+    table_end_line(table);
+    for (size_t i = 0; i < table->fields.count; i++) {
+        if (sheet->in_panel[i]) {
+            display_repeat(&table->text, fields[i].is_bar ? " " : "-", sheet->widths[i]);
+            display_repeat(&table->text, " ", GAP);
+        }
+    }
+    table_end_line(table);
+}
+
+static void write_rows(struct table *table, const struct sheet *sheet)
+{
+    for (size_t row = 0; row < table->rows.count; row++) {
         for (size_t i = 0; i < table->fields.count; i++)
-            if (panel.has[i])
-                append_cell(table, &fields[i], padded_cell(table, &fields[i], row),
-                            panel.widths[i]);
+            if (sheet->in_panel[i])
+                append_cell(table, &table->fields.items[i],
+                            sheet->cells[i * table->rows.count + row], sheet->widths[i]);
         table_end_line(table);
     }
 }
@@ -152,21 +170,21 @@ static bool varies(const struct table *table, const struct field *field)
 }
 
 /* A later panel starts with the leading labels that tell the rows apart. Returns their width. */
-static size_t repeat_keys(const struct table *table, struct panel panel, size_t next)
+static size_t repeat_keys(const struct table *table, const struct sheet *sheet, size_t next)
 {
     const size_t room = table->settings.display.width;
     size_t used = 0;
 
     for (size_t i = 0; i < next; i++) {
         const struct field *field = &table->fields.items[i];
-        const size_t width = used + panel.widths[i] + GAP;
+        const size_t width = used + sheet->widths[i] + GAP;
         if (field->is_bar || field->measure != MEASURE_LABEL)
             break;
         /* The rank says as much as its capture and device do, in less room. */
         if (used && (text_is(field->heading, "capture") || text_is(field->heading, "device")))
             continue;
-        if (varies(table, field) && width <= room / 2 && width + panel.widths[next] <= room) {
-            panel.has[i] = true;
+        if (varies(table, field) && width <= room / 2 && width + sheet->widths[next] <= room) {
+            sheet->in_panel[i] = true;
             used = width;
         }
     }
@@ -176,27 +194,33 @@ static size_t repeat_keys(const struct table *table, struct panel panel, size_t 
 static void write_page(struct table *table)
 {
     const size_t count = table->fields.count, room = table->settings.display.width;
-    const struct panel panel = { allocate(count, sizeof(size_t)), allocate(count, sizeof(bool)) };
-    const bool grew = measure_fields(table);
+    struct sheet sheet = { .cells = allocate(count * table->rows.count, sizeof(struct cell)),
+                           .widths = allocate(count, sizeof(size_t)),
+                           .in_panel = allocate(count, sizeof(bool)) };
+    const bool grew = fill_sheet(table, &sheet);
 
-    fit_widths(table, panel.widths);
+    fit_widths(table, sheet.widths);
     for (size_t next = 0; next < count;) {
         const size_t first = next;
-        memset(panel.has, 0, count * sizeof(bool));
-        size_t used = repeat_keys(table, panel, first);
+        memset(sheet.in_panel, 0, count * sizeof(bool));
+        size_t used = repeat_keys(table, &sheet, first);
         do {
-            panel.has[next] = true;
-            used += panel.widths[next++] + GAP;
-        } while (next < count && (!room || used + panel.widths[next] <= room));
+            sheet.in_panel[next] = true;
+            used += sheet.widths[next++] + GAP;
+        } while (next < count && (!room || used + sheet.widths[next] <= room));
 
         const bool split = first || next < count;
         const bool header = !table->settings.no_header && (!table->continued || grew || split);
         if (first || (table->continued && (header || split)))
             table_end_line(table);
-        write_panel(table, panel, header);
+        if (header)
+            write_header(table, &sheet);
+        write_rows(table, &sheet);
     }
-    free(panel.widths);
-    free(panel.has);
+    free(sheet.cells);
+    arena_free(&sheet.arena);
+    free(sheet.widths);
+    free(sheet.in_panel);
 }
 
 const struct style style_aligned = { .page = write_page };
