@@ -228,5 +228,5 @@ size_t draw_bar_columns(const struct bars *bars, struct picture *picture)
 {
     const size_t columns =
         picture->svg ? draw_columns_in_svg(bars, picture) : draw_columns_in_terminal(bars, picture);
-    return (bars->count + columns - 1) / columns;
+    return (size_t)ceil((double)bars->count / (double)columns);
 }
