@@ -14,12 +14,12 @@ ifeq ($(strip $(PROFILES)),)
 $(error set PROFILES to one or more profile directories)
 endif
 
-prof_name = $(notdir $(abspath $1))
+prof_name = $(notdir $(lastword $(abspath $1)))
 prof_quote = '$(subst ','\'',$1)'
 prof_names := $(foreach profile,$(PROFILES),$(call prof_name,$(profile)))
 
 ifneq ($(words $(PROFILES)),$(words $(sort $(prof_names))))
-$(error the last names in PROFILES must differ, and hold no blank: $(prof_names))
+$(error the last names in PROFILES must differ: $(prof_names))
 endif
 
 # A word KIND:FOLDER for each kind of record that a rank has. A path that make would misread, or a
@@ -36,9 +36,12 @@ prof_parts = $(patsubst %,$(PROF_OUT)/$1/ranks/%/$3,$(call prof_folders,$1,$2))
 prof_records = $(call prof_parts,$1,$2,$2.csv)
 
 # The files that a folder is read from, and its directories, whose times tell of a removed file.
-# The second wildcard drops the pieces of names with blanks.
-prof_sources = $(wildcard $(wildcard $(foreach level,$1 $1/* $1/PROF_*/*,\
-	$(level)/. $(addprefix $(level)/*.,csv json db txt))))
+# No profiler writes a name that make would take for syntax; such names are dropped, and the second
+# wildcard drops the pieces of names with blanks.
+prof_syntax := ; : = $$ \# % | ( ) \ [
+prof_plain = $(foreach f,$1,$(if $(strip $(foreach c,$(prof_syntax),$(findstring $c,$f))),,$f))
+prof_sources = $(wildcard $(call prof_plain,$(wildcard $(foreach level,$1 $1/* $1/PROF_*/*,\
+	$(level)/. $(addprefix $(level)/*.,csv json db txt)))))
 
 .PHONY: prof-all prof-force
 prof-all:
@@ -52,15 +55,15 @@ $(PROF_OUT)/settings:
 	@mkdir -p $(@D)
 	@printf '%s\n' $(call prof_quote,$(prof_settings)) >$@
 
-# $(call prof_folder_rules,OUTPUT,FOLDER)
+# $(call prof_folder_rules,OUTPUT,FOLDER,SOURCES)
 define prof_folder_rules
-$1/%.csv: $(call prof_sources,$2) $(PROF_OUT)/settings
+$1/%.csv: $3 $(PROF_OUT)/settings
 	@mkdir -p $$(@D)
 	prof-export $$* $$(PROF_FLAGS) -o $$@ $2
-$1/kernels.sum: $(call prof_sources,$2) $(PROF_OUT)/settings
+$1/kernels.sum: $3 $(PROF_OUT)/settings
 	@mkdir -p $$(@D)
 	prof-kernels --by $$(PROF_KERNEL_KEYS) $$(PROF_FLAGS) -o $$@ $2
-$1/api.sum: $(call prof_sources,$2) $(PROF_OUT)/settings
+$1/api.sum: $3 $(PROF_OUT)/settings
 	@mkdir -p $$(@D)
 	prof-api $$(PROF_FLAGS) -o $$@ $2
 endef
@@ -71,7 +74,7 @@ define prof_merge_rule
 ifneq ($3,)
 prof-all: $(PROF_OUT)/$1/$2
 $(PROF_OUT)/$1/$2: $3 $(prof_above.$1)
-	$4 -o $$@ $$(filter $(PROF_OUT)/$1/ranks/%,$$^)
+	$4 -o $$@ $3
 endif
 endef
 
@@ -84,7 +87,8 @@ endif
 prof_all_folders := $$(sort $$(foreach word,$$(prof_has.$1),$$(lastword $$(subst :, ,$$(word)))))
 prof_above.$1 := $$(addprefix $2/,$$(sort ./ $$(dir $$(prof_all_folders))))
 $$(foreach folder,$$(prof_all_folders),\
-	$$(eval $$(call prof_folder_rules,$(PROF_OUT)/$1/ranks/$$(folder),$2/$$(folder))))
+	$$(eval $$(call prof_folder_rules,$(PROF_OUT)/$1/ranks/$$(folder),$2/$$(folder),\
+	$$(call prof_sources,$2/$$(folder)))))
 
 prof_merge = $$(eval $$(call prof_merge_rule,$1,$$1,$$2,$$3))
 $$(call prof_merge,kernels.csv,$$(call prof_parts,$1,kernels kernel-stats,kernels.sum),\

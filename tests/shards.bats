@@ -133,6 +133,16 @@ redone() {
     agree 'prof-steps run | prof-plot bars --svg' 'cat prof-out/run/steps.svg'
 }
 
+@test "prof.mk: stray files, and a working directory with a blank, do no harm" {
+    mkdir 'my work'
+    touch run/rank0_ascend_pt/{'my notes.txt','a;b.txt','c:d.txt','$(e).txt','#f=.txt'}
+    mv run Makefile prof.mk 'my work'
+    cd 'my work'
+    try 0 'make -s PROF_OUT=./out out/run/steps.csv'
+    says_nothing
+    agree 'prof-steps run' 'cat out/run/steps.csv'
+}
+
 @test "prof.mk: what make would misread is refused" {
     try 2 'make PROFILES='
     says 'set PROFILES'

@@ -83,6 +83,9 @@ EOF
     # Slurm can confine its ports only to the address of the host's name.
     if [[ $(getent ahostsv4 "$(uname -n)") == "127.0.0.1 "* ]]; then
         echo CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+    elif ! getent ahostsv4 127.0.0.1 >/dev/null; then
+        # With no network at all, the resolver refuses to look up IPv4 alone.
+        echo CommunicationParameters=EnableIPv6
     fi
 }
 
