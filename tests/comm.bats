@@ -181,7 +181,7 @@ three_ranks() {
     generate run ranks=4 steps=3 slow-rank=1 files=communication,communication_matrix
     agree 'prof-comm stragglers run' \
         'parallel --will-cite prof-export comm ::: run/*_ascend_pt | prof-comm stragglers'
-    agree 'prof-comm run' 'prof-export comm run --ndjson | rev | LC_ALL=C sort | rev | prof-comm'
+    agree 'prof-comm run' 'prof-export comm run --ndjson | sort -t, -k7 | prof-comm'
     agree 'prof-comm links run' 'prof-export links run --ndjson | tac | prof-comm links'
 }
 

@@ -23,9 +23,9 @@ struct field {
     int64_t unit;
 };
 
-#define KEY(string)               \
-    {                             \
-        string, sizeof string - 1 \
+#define KEY(string)                \
+    {                              \
+        string, sizeof(string) - 1 \
     }
 
 static const struct field time_fields[] = {
