@@ -1,7 +1,7 @@
 /* diag.c - messages, progress and the exit status. */
 #include "diag.h"
 
-#include "outfile.h"
+#include "temporary.h"
 #include "text.h"
 
 #include <pthread.h>

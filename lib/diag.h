@@ -29,7 +29,7 @@ _Noreturn void diag_out_of_memory(void);
 _Noreturn void diag_exit(enum exit_status code);
 
 /* Adopts the status of a child that has already explained itself. */
-void diag_adopt(enum exit_status status);
+void diag_adopt(enum exit_status worse);
 bool diag_failed(void);
 enum exit_status diag_finish(void);
 

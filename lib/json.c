@@ -122,7 +122,7 @@ static bool take_hex4(struct text *rest, uint32_t *code)
 static bool take_escape(struct text *rest, struct buffer *to)
 {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = rest->length > 1 ? memchr(letters, rest->at[1], strlen(letters)) : NULL;
+    const char *letter = rest->length > 1 && rest->at[1] ? strchr(letters, rest->at[1]) : NULL;
     if (letter) {
         buffer_add_char(to, meanings[letter - letters]);
         *rest = text_after(*rest, 2);

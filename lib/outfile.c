@@ -1,12 +1,12 @@
-/* outfile.c - writing files whole, and temporary files that do not outlive the program. */
+/* outfile.c - writing files whole. */
 #include "outfile.h"
 
 #include "diag.h"
+#include "temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -22,69 +22,6 @@ struct outfile {
     char *scratch; /* its name until then; NULL while it has none */
     bool failed, terminal;
 };
-
-/* A signal handler reads these, so they are neither locked nor moved. */
-static _Atomic(char *) doomed[4 * MAX_JOBS];
-
-void temporary_remove_all(void)
-{
-    for (size_t i = 0; i < COUNT_OF(doomed); i++) {
-        const char *path = atomic_exchange(&doomed[i], NULL);
-        if (path)
-            unlink(path);
-    }
-}
-
-static void die_tidily(int number)
-{
-    temporary_remove_all(); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks */
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void catch_signals(void)
-{
-    static const int fatal[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
-    for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        if (signal(fatal[i], die_tidily) == SIG_IGN)
-            signal(fatal[i], SIG_IGN);
-}
-
-static bool swap_doomed(char *old, char *new) /* NOLINT(readability-non-const-parameter) */
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, catch_signals);
-    for (size_t i = 0; i < COUNT_OF(doomed); i++) {
-        char *expected = old;
-        if (atomic_compare_exchange_strong(&doomed[i], &expected, new))
-            return true;
-    }
-    return false;
-}
-
-int temporary_create(char **path)
-{
-    const char *directory = getenv("TMPDIR");
-    *path = format("%s/prof.XXXXXX", directory && *directory ? directory : "/tmp");
-    const int descriptor = mkostemp(*path, O_CLOEXEC);
-    if (descriptor >= 0) {
-        swap_doomed(NULL, *path);
-        return descriptor;
-    }
-    diag_error("%s: %s; set TMPDIR to a directory with room", *path, strerror(errno));
-    free(*path);
-    *path = NULL;
-    return -1;
-}
-
-void temporary_remove(char *path)
-{
-    if (!path)
-        return;
-    unlink(path);
-    swap_doomed(path, NULL);
-    free(path);
-}
 
 static int directory_length(const char *path)
 {
@@ -112,7 +49,7 @@ static void name_scratch(struct outfile *file)
     file->scratch = format("%.*s.prof-%ld-%u.tmp", directory_length(file->target), file->target,
                            (long)getpid(), serial++);
     unlink(file->scratch);
-    swap_doomed(NULL, file->scratch);
+    temporary_adopt(file->scratch);
 }
 
 /* A file with no name vanishes even on SIGKILL. Not every file system has them. */

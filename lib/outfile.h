@@ -27,12 +27,4 @@ bool outfile_is_terminal(const struct outfile *file);
  * made non-blocking is ready for `event`. */
 bool retry_after_waiting(int descriptor, short event);
 
-/* Creates a file under TMPDIR, which is removed if the program ends or is interrupted before
- * temporary_remove(). Returns its descriptor, or -1, reported. */
-int temporary_create(char **path);
-/* Removes the file, and frees `path`. */
-void temporary_remove(char *path);
-/* For the end of the program; safe in a signal handler. */
-void temporary_remove_all(void);
-
 #endif

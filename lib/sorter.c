@@ -2,12 +2,7 @@
  */
 #include "sorter.h"
 
-#include "diag.h"
-#include "outfile.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
+#include "temporary.h"
 
 enum { BATCH_BYTES = 2 << 20, LEAST_WINDOW_ITEMS = 32 };
 
@@ -45,31 +40,11 @@ void sorter_free(struct sorter *sorter)
 {
     if (!sorter)
         return;
-    if (sorter->file)
-        fclose(sorter->file);
+    scratch_close(sorter->file);
     buffer_free(&sorter->batch);
     free(sorter->runs.items);
     free(sorter->last_spilt);
     free(sorter);
-}
-
-static _Noreturn void file_failed(void)
-{
-    diag_fatal("cannot sort in a temporary file: %s; set TMPDIR to a directory with room",
-               strerror(errno));
-}
-
-static FILE *open_nameless_file(void)
-{
-    char *path;
-    const int descriptor = temporary_create(&path);
-    if (descriptor < 0)
-        diag_fatal("cannot sort this much input without a temporary file");
-    temporary_remove(path);
-    FILE *file = fdopen(descriptor, "w+");
-    if (!file)
-        file_failed();
-    return file;
 }
 
 static void sort_batch(struct sorter *sorter)
@@ -85,14 +60,13 @@ static void spill_batch(struct sorter *sorter)
     struct buffer *batch = &sorter->batch;
     sort_batch(sorter);
     if (!sorter->file) {
-        sorter->file = open_nameless_file();
+        sorter->file = scratch_open();
         APPEND(&sorter->runs, (struct run){ 0 });
     } else if (sorter->compare(sorter->last_spilt, batch->bytes) > 0) {
         const uint64_t end = sorter->runs.items[sorter->runs.count - 1].end;
         APPEND(&sorter->runs, (struct run){ .offset = end, .end = end });
     }
-    if (fwrite(batch->bytes, batch->length, 1, sorter->file) != 1 || fflush(sorter->file) != 0)
-        file_failed();
+    scratch_write(sorter->file, batch->bytes, batch->length);
     sorter->runs.items[sorter->runs.count - 1].end += batch->length;
     memcpy(sorter->last_spilt, batch->bytes + batch->length - sorter->size, sorter->size);
     batch->length = 0;
@@ -113,9 +87,8 @@ static bool fill_window(const struct sorter *sorter, struct run *run)
 {
     run->at = 0;
     run->length = (size_t)MIN(run->end - run->offset, sorter->window_bytes);
-    if (pread(fileno(sorter->file), run->window, run->length, (off_t)run->offset) !=
-        (ssize_t)run->length)
-        file_failed();
+    scratch_seek(sorter->file, run->offset);
+    scratch_read(sorter->file, run->window, run->length);
     run->offset += run->length;
     return run->length > 0;
 }

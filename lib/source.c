@@ -4,6 +4,7 @@
 
 #include "diag.h"
 #include "outfile.h"
+#include "temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>

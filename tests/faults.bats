@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Bad input and a hostile machine: a clear message, the right status, and nothing half written.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load helper
 

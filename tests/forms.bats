@@ -160,9 +160,6 @@ reads_clean() {
 }
 
 @test "any locale, and paths with spaces, quotes and other scripts" {
-    clean
-    local odd="性能 \"a\" 'b' \$c"
-    cp -R "$DEMO" "$odd"
-    export odd
-    agree 'prof-kernels "$DEMO"' 'LC_ALL=de_DE.UTF-8 TZ=Asia/Shanghai prof-kernels "$odd" 2>/dev/null'
+    cp -R "$DEMO" "性能 \"a\" 'b' \$c"
+    agree 'prof-kernels "$DEMO"' 'LC_ALL=de_DE.UTF-8 TZ=Asia/Shanghai prof-kernels 性能*'
 }

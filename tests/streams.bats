@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What every tool shares: options, formats, and streams that are mixed or cut into chunks.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load helper
 

@@ -2,11 +2,7 @@
  * The file is a row of blocks, each its length and then whole records. Holds one block. */
 #include "spool.h"
 
-#include "diag.h"
-#include "outfile.h"
-
-#include <errno.h>
-#include <stdio.h>
+#include "temporary.h"
 
 enum { BLOCK_BYTES = 256 * KIB };
 
@@ -17,12 +13,6 @@ struct spool {
     const char *path; /* of the latest record, kept in `paths` */
     struct arena paths;
 };
-
-static _Noreturn void fail(void)
-{
-    diag_fatal("cannot use a temporary file: %s; set TMPDIR to a directory with room",
-               strerror(errno));
-}
 
 struct spool *spool_new(size_t width)
 {
@@ -35,8 +25,7 @@ void spool_free(struct spool *spool)
 {
     if (!spool)
         return;
-    if (spool->file)
-        (void)fclose(spool->file);
+    scratch_close(spool->file);
     buffer_free(&spool->block);
     arena_free(&spool->paths);
     free(spool);
@@ -44,18 +33,9 @@ void spool_free(struct spool *spool)
 
 static void write_block(struct spool *spool)
 {
-    if (!spool->file) {
-        char *path;
-        const int descriptor = temporary_create(&path);
-        if (descriptor < 0)
-            diag_fatal("this much input needs a temporary file, or --absolute");
-        temporary_remove(path);
-        spool->file = fdopen(descriptor, "w+");
-    }
-    const size_t length = spool->block.length;
-    if (!spool->file || fwrite(&length, sizeof length, 1, spool->file) != 1 ||
-        fwrite(spool->block.bytes, 1, length, spool->file) != length)
-        fail();
+    spool->file = spool->file ? spool->file : scratch_open();
+    scratch_write(spool->file, &spool->block.length, sizeof spool->block.length);
+    scratch_write(spool->file, spool->block.bytes, spool->block.length);
     spool->block.length = 0;
 }
 
@@ -63,10 +43,9 @@ static bool read_block(struct spool *spool)
 {
     size_t length;
     spool->block.length = 0;
-    if (fread(&length, sizeof length, 1, spool->file) == 1)
-        spool->block.length = fread(buffer_room(&spool->block, length), 1, length, spool->file);
-    if (ferror(spool->file))
-        fail();
+    if (scratch_read(spool->file, &length, sizeof length) &&
+        scratch_read(spool->file, buffer_room(&spool->block, length), length))
+        spool->block.length = length;
     return spool->block.length > 0;
 }
 
@@ -112,8 +91,7 @@ void spool_replay(struct spool *spool, void (*take)(void *context, const struct 
 {
     if (spool->file) {
         write_block(spool);
-        if (fseek(spool->file, 0, SEEK_SET) != 0)
-            fail();
+        scratch_seek(spool->file, 0);
         read_block(spool);
     }
     struct value *values = allocate(spool->width, sizeof *values);

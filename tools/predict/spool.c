@@ -2,11 +2,7 @@
  * Holds one kernel in memory. */
 #include "spool.h"
 
-#include "diag.h"
-#include "outfile.h"
-
-#include <errno.h>
-#include <stdio.h>
+#include "temporary.h"
 
 static const size_t kept[] = { COL_RANK,    COL_CAPTURE,         COL_DEVICE,
                                KERNEL_STEP, KERNEL_NAME,         KERNEL_TYPE,
@@ -20,24 +16,13 @@ struct head {
 
 struct spool {
     FILE *file;
-    char *path;
     struct buffer text;
 };
-
-static _Noreturn void fail(const struct spool *spool)
-{
-    diag_fatal("%s: %s; set TMPDIR to a directory with room", spool->path, strerror(errno));
-}
 
 struct spool *spool_new(void)
 {
     struct spool *spool = allocate(1, sizeof *spool);
-    const int descriptor = temporary_create(&spool->path);
-    if (descriptor < 0)
-        diag_exit(EXIT_BAD_DATA);
-    spool->file = fdopen(descriptor, "w+");
-    if (!spool->file)
-        fail(spool);
+    spool->file = scratch_open();
     return spool;
 }
 
@@ -45,8 +30,7 @@ void spool_free(struct spool *spool)
 {
     if (!spool)
         return;
-    fclose(spool->file);
-    temporary_remove(spool->path);
+    scratch_close(spool->file);
     buffer_free(&spool->text);
     free(spool);
 }
@@ -65,28 +49,22 @@ void spool_encode(struct buffer *batch, const struct value *kernel, const struct
 
 void spool_write(struct spool *spool, struct buffer *batch)
 {
-    if (batch->length && fwrite(batch->bytes, batch->length, 1, spool->file) != 1)
-        fail(spool);
+    scratch_write(spool->file, batch->bytes, batch->length);
     batch->length = 0;
 }
 
 void spool_rewind(struct spool *spool)
 {
-    if (fseek(spool->file, 0, SEEK_SET) != 0)
-        fail(spool);
+    scratch_seek(spool->file, 0);
 }
 
 bool spool_next(struct spool *spool, struct value *kernel, struct split *split)
 {
     struct head head;
-    if (fread(&head, sizeof head, 1, spool->file) != 1) {
-        if (ferror(spool->file))
-            fail(spool);
+    if (!scratch_read(spool->file, &head, sizeof head))
         return false;
-    }
     char *text = buffer_room(&spool->text, head.text_length);
-    if (fread(text, 1, head.text_length, spool->file) != head.text_length)
-        fail(spool);
+    scratch_read(spool->file, text, head.text_length);
 
     *split = head.split;
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
