@@ -310,13 +310,12 @@ struct home home_of(const char *directory, struct arena *arena)
 
     home.owner = owner_of(home.path, &survey);
     place->capture = capture_in_name(path_name(home.path), arena);
-    if (home.owner == HOME_OF_FRAMEWORK) {
+    if (home.owner == HOME_OF_FRAMEWORK)
         place->rank = rank_of_framework(home.path, &survey, arena);
-        if (survey.msprof_folder)
-            place_from_msprof(place, path_join(home.path, survey.msprof_folder, arena), arena);
-    } else if (home.owner == HOME_OF_MSPROF) {
+    if (home.owner == HOME_OF_FRAMEWORK && survey.msprof_folder)
+        place_from_msprof(place, path_join(home.path, survey.msprof_folder, arena), arena);
+    else if (home.owner)
         place_from_msprof(place, home.path, arena);
-    }
     home.rank_is_guess = !known(place->rank);
     if (!known(place->rank))
         place->rank = rank_in_directory_name(path_name(home.path));

@@ -76,6 +76,7 @@ struct capture {
     size_t serial; /* the order in which it was found */
     bool raw;      /* holds the data that the profiler parses */
     bool is_file;  /* was given as one file, or as a stream */
+    bool dropped;  /* by the search, which found it to be no capture of its own */
 };
 
 /* Whether it has any file of records, even an empty one. */

@@ -91,14 +91,20 @@ static struct feeds feeds_of(const struct job *job, const struct counters *count
     return feeds;
 }
 
+/* The profiler's arithmetic leaves an exact half as 1582.4999999999998. */
+static int64_t round_counter(double value)
+{
+    return llround(value + copysign(5e-7, value));
+}
+
 static void fill_counters(struct value *record, const struct feeds *feeds, size_t position)
 {
     for (const struct feed *feed = feeds->items; feed < feeds->items + feeds->count; feed++) {
         const struct value value = counter_value(feed->counter, position);
         if (known(value) && feed->column >= KERNEL_COLUMN_COUNT)
             record[feed->column] = real_value(value.real / feed->counter->unit);
-        else if (known(value) && fabs(value.real) < 0x1p63)
-            record[feed->column] = integer_value(llround(value.real));
+        else if (known(value) && fabs(value.real) < 9e18)
+            record[feed->column] = integer_value(round_counter(value.real));
     }
 }
 

@@ -156,16 +156,13 @@ static bool has_folder(const struct listing *listing, const char *name)
     return false;
 }
 
-/* Returns the directory's note, or NULL if it has one already. */
-static bool *first_visit(struct search *search, const char *path, bool *had_capture)
+static struct visit *visit_of(struct search *search, const char *path)
 {
     struct stat status = { 0 };
     (void)stat(path, &status);
     const struct value key[] = { integer_value((int64_t)status.st_dev),
                                  integer_value((int64_t)status.st_ino) };
-    const bool *earlier = groups_find(search->visited, key, NULL);
-    *had_capture = earlier && *earlier;
-    return earlier ? NULL : groups_get(search->visited, key, NULL);
+    return groups_get(search->visited, key, NULL);
 }
 
 /* Adds the files of a home's folder, and of the profiler's folders in it. The deepest of those is
@@ -203,12 +200,24 @@ void search_metadata(struct search *search, struct capture *capture)
     free(listing.items);
 }
 
+/* Makes one capture of two that hold the same run. */
+static void absorb(struct capture *capture, struct capture *other)
+{
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        if (!capture->files[role] && !capture->empty[role]) {
+            capture->files[role] = other->files[role];
+            capture->empty[role] = other->empty[role];
+        }
+    }
+    capture->raw |= other->raw;
+    other->dropped = true;
+}
+
 static bool walk(struct search *search, const char *path, bool inside_home);
 
 static void walk_home(struct search *search, const char *path, const struct home *home,
                       const struct listing *listing)
 {
-    const size_t index = search->captures.count;
     struct capture *capture = search_add(search, path, home);
     collect(search, capture, listing, 0);
     if (!capture->files[ROLE_INFO])
@@ -216,14 +225,20 @@ static void walk_home(struct search *search, const char *path, const struct home
     if (home->rank_is_guess)
         capture_ask_database(capture);
 
-    for (size_t i = 0; i < listing->count; i++)
-        if (listing->items[i].role == ROLE_COUNT &&
-            !belongs_to_home(capture, listing->items[i].name))
-            walk(search, listing->items[i].path, true);
+    const size_t count = search->captures.count;
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct entry *entry = &listing->items[i];
+        if (entry->role == ROLE_COUNT && !belongs_to_home(capture, entry->name))
+            walk(search, entry->path, true);
+    }
 
-    /* A folder of ranks may itself be named like a rank's. */
-    if (!capture->raw && !capture_has_output(capture) && search->captures.count > index + 1)
-        search->captures.items[index] = search->captures.items[--search->captures.count];
+    struct visit *visit = visit_of(search, home->path);
+    if (visit->capture) /* another operand was another of its folders */
+        absorb(visit->capture, capture);
+    else if (search->captures.count > count && !capture->raw && !capture_has_output(capture))
+        capture->dropped = true; /* a folder of ranks that is itself named like a rank's */
+    else
+        visit->capture = capture;
 }
 
 /* The capture of that rank, among those from `first` on. */
@@ -235,18 +250,36 @@ static struct capture *capture_of_rank(const struct search *search, size_t first
     return NULL;
 }
 
-/* MindSpore derives its files from a PROF_* or *_ascend_ms folder beside them: they are one run. */
-static struct capture *origin_of_mindspore(const struct search *search, size_t first_child,
-                                           size_t end, struct value rank)
+/* The owner's newest capture that has the rank, or that has none and could be it. */
+static struct capture *folder_of_rank(const struct search *search, size_t first, size_t end,
+                                      enum home_owner owner, struct value rank)
 {
-    struct capture *origin = NULL;
-    for (size_t i = first_child; i < end; i++) {
-        struct capture *child = search->captures.items[i];
-        if (end - first_child == 1 && child->owner && !known(child->place.rank))
-            child->place.rank = rank;
-        if (child->owner && value_compare(child->place.rank, rank) == 0)
-            origin = child;
+    struct capture *found = NULL, *last = NULL;
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        struct capture *capture = search->captures.items[i];
+        const struct place place = capture->place;
+        if (capture->owner != owner || capture->dropped)
+            continue;
+        if (value_compare(known(place.rank) ? place.rank : place.device, rank) == 0)
+            found = capture;
+        last = capture;
+        count++;
     }
+    return count == 1 && !known(last->place.rank) ? last : found;
+}
+
+/* MindSpore's files, and the PROF_* and *_ascend_ms folders beside them, are of one run. */
+static struct capture *origin_of_mindspore(const struct search *search, size_t first, size_t end,
+                                           struct value rank)
+{
+    struct capture *framework = folder_of_rank(search, first, end, HOME_OF_FRAMEWORK, rank);
+    struct capture *msprof = folder_of_rank(search, first, end, HOME_OF_MSPROF, rank);
+    struct capture *origin = framework ? framework : msprof;
+    if (framework && msprof && !framework->files[ROLE_MSPROF_OP_SUMMARY])
+        absorb(framework, msprof);
+    if (origin)
+        origin->place.rank = rank;
     return origin;
 }
 
@@ -299,10 +332,10 @@ static void gather_loose_files(struct search *search, const char *path, const st
 /* Inside a home, loose files are taken for copies of its own. */
 static bool walk(struct search *search, const char *path, bool inside_home)
 {
-    bool found;
-    bool *note = first_visit(search, path, &found);
-    if (!note)
-        return found;
+    struct visit *visit = visit_of(search, path);
+    if (visit->begun)
+        return visit->found;
+    visit->begun = true;
 
     const size_t first = search->captures.count;
     struct listing listing = list(path, &search->arena);
@@ -312,12 +345,13 @@ static bool walk(struct search *search, const char *path, bool inside_home)
     } else if (listing.count) {
         for (size_t i = 0; i < listing.count; i++)
             if (listing.items[i].role == ROLE_COUNT)
-                found |= walk(search, listing.items[i].path, inside_home);
+                visit->found |= walk(search, listing.items[i].path, inside_home);
         if (!inside_home)
             gather_loose_files(search, path, &home, &listing, first);
     }
     free(listing.items);
-    return *note = found || search->captures.count > first;
+    visit->found |= search->captures.count > first;
+    return visit->found;
 }
 
 bool search_directory(struct search *search, const char *path)

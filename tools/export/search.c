@@ -157,7 +157,7 @@ static int compare_captures(const void *left, const void *right)
 
 void search_operands(struct search *search, const char *const *paths, size_t count)
 {
-    search->visited = groups_new(2, sizeof(bool));
+    search->visited = groups_new(2, sizeof(struct visit));
     for (size_t i = 0; i < count; i++) {
         struct stat status = { 0 };
         if (is_stdin(paths[i]) || stat(paths[i], &status) != 0 || !S_ISDIR(status.st_mode))
@@ -167,6 +167,11 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
                        "no file named as the profilers name them; give a renamed file by its path",
                        paths[i]);
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < search->captures.count; i++)
+        if (!search->captures.items[i]->dropped)
+            search->captures.items[kept++] = search->captures.items[i];
+    search->captures.count = kept;
     sort_array(search->captures.items, search->captures.count, sizeof *search->captures.items,
                compare_captures);
 }

@@ -9,6 +9,12 @@ struct stream {
     struct reader *reader;
 };
 
+/* A directory that the search has come to. */
+struct visit {
+    bool begun, found;
+    struct capture *capture; /* if it is a home */
+};
+
 struct search {
     const struct kind *wanted; /* settles what an ambiguous header means */
     struct {
@@ -19,7 +25,7 @@ struct search {
         struct stream *items; /* pipes, and their copies, which last as long as the search */
         size_t count, capacity;
     } streams;
-    struct groups *visited;
+    struct groups *visited; /* by device and inode */
     struct arena arena;
 };
 

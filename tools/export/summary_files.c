@@ -51,10 +51,6 @@ static void add_time(struct buffer *line, struct value ns)
 /* With up to nine decimals. The shortest form of each double would take longer than the scan. */
 static char *print_counter(char *to, double number)
 {
-    if (number == 0) {
-        *to = '0';
-        return to + 1;
-    }
     if (number < 0 || number >= 1e9)
         return print_real(to, number, 0);
     const int64_t scaled = llround(number * 1e9), one = 1000000000;
@@ -73,6 +69,10 @@ static void add_counter(struct buffer *line, struct value value, double unit)
 {
     if (!known(value)) {
         add_integer(line, UNKNOWN);
+        return;
+    }
+    if (value.real == 0) { /* half of all cells, since most kernels use one core */
+        buffer_add(line, "0,", 2);
         return;
     }
     char *at = print_counter(buffer_room(line, NUMBER_ROOM + 1), value.real / unit);
