@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # prof-export: finding captures, choosing sources and columns, and saying what is missing.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load helper
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # prof-export: kernels and calls from databases and traces, faults in those, and export_summary.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load helper
 
@@ -188,7 +188,7 @@ trace() {
     database $DB
     sqlite3 $DB 'BEGIN EXCLUSIVE' '.system prof-export kernels run >records 2>messages; echo $? >status'
     same "$(<status)" 1
-    stderr=$(<messages)
+    try 0 'cat messages >&2'
     says "$DB" locked
     printf '\xd9\xd5\x05\xf9' >$DB-journal
     try 1 'prof-export kernels run'

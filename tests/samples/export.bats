@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # prof-export on real profiles: kernels, calls, API statistics and export_summary.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load ../helper
 
