@@ -133,11 +133,6 @@ bool database_close(struct database *database)
     return sound;
 }
 
-bool database_failed(const struct database *database)
-{
-    return database->failed;
-}
-
 bool database_has_bad_rows(const struct database *database)
 {
     return database->has_bad_rows;

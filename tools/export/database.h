@@ -12,7 +12,6 @@ struct database;
 struct database *database_open(const struct file *file);
 /* False if anything has failed, or `database` is NULL. */
 bool database_close(struct database *database);
-bool database_failed(const struct database *database);
 /* Whether any row has been reported as bad. */
 bool database_has_bad_rows(const struct database *database);
 /* The value that a column has in every row of a small table; unknown if they differ. */
