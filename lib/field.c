@@ -99,15 +99,23 @@ static const char *convert_plain(const struct field *field, struct text number,
     return NULL;
 }
 
+/* NPU:4 is card 4. The host, and a pool that is only named, have no number. */
+static struct text card_number(struct text cell)
+{
+    static const char *const numberless[] = { "host", "CPU", "Ascend", "NPU" };
+    for (size_t i = 0; i < COUNT_OF(numberless); i++)
+        if (text_is_nocase(cell, numberless[i]))
+            return text_of("");
+    const char *colon = cell.length ? memchr(cell.at, ':', cell.length) : NULL;
+    return colon ? text_after(cell, (size_t)(colon + 1 - cell.at)) : cell;
+}
+
 static const char *convert_number(const struct field *field, struct text cell,
                                   struct converter *converter, struct value *value)
 {
     cell = text_trim(cell);
-    if (field->type == TYPE_DEVICE && cell.length && is_letter(cell.at[0])) {
-        /* NPU:4 is a card; host, CPU and Ascend are none. */
-        const char *colon = memchr(cell.at, ':', cell.length);
-        cell = text_after(cell, colon ? (size_t)(colon + 1 - cell.at) : cell.length);
-    }
+    if (field->type == TYPE_DEVICE)
+        cell = card_number(cell);
     if (!(cell.length && is_digit(cell.at[0])) && means_no_number(cell))
         return NULL;
     const bool point_is_fraction = field->mark != MARK_COMMA && field->mark != MARK_UNKNOWN;

@@ -62,7 +62,8 @@ int temporary_create(char **path)
         temporary_adopt(*path);
         return descriptor;
     }
-    diag_error("%s: %s; set TMPDIR to a directory with room", *path, strerror(errno));
+    diag_error("%s: cannot make a temporary file: %s; set TMPDIR to a directory with room", *path,
+               strerror(errno));
     free(*path);
     *path = NULL;
     return -1;
