@@ -209,11 +209,11 @@ enum measure measure_of(const char *column)
 {
     const struct text word = last_word(column);
 
-    if (text_ends(text_of(column), "_us"))
+    if (word.at != column && text_is_nocase(word, "us"))
         return MEASURE_TIME;
-    if (text_ends(text_of(column), "_pct"))
+    if (word.at != column && text_is_nocase(word, "pct"))
         return MEASURE_PERCENT;
-    if (text_is(word, "bytes"))
+    if (text_is_nocase(word, "bytes"))
         return MEASURE_BYTES;
     for (struct text rest = text_of(label_words), label; text_split(&rest, ',', &label);)
         if (label.length == word.length && strncasecmp(label.at, word.at, word.length) == 0)

@@ -96,6 +96,12 @@ curves() {
     shows 'score by name' unknown
 }
 
+@test "bars: the order and case of the columns do not matter" {
+    put a.csv type,count,total_us,share_pct Add,2,1500,100
+    put b.csv 'SHARE_PCT,Total Us,count,type' 100,1500,2,Add
+    agree 'prof-plot bars a.csv' 'prof-plot bars b.csv'
+}
+
 @test "bars: what is left out is counted" {
     awk 'BEGIN { print "rank,name,total_us"; for (i = 1; i <= 50; i++) print "0,k" i "," i }' >a.csv
     try 0 'prof-plot bars -n 2 a.csv'

@@ -85,13 +85,12 @@ static const struct chart *choose_chart(size_t view, const struct mapping *mappi
 /* A profiler's file has its own units and quirks, which only prof-export knows. */
 static bool is_from_profiler(const struct layout *layout)
 {
-    struct arena names = { 0 };
-    bool untidy = false;
+    bool has_units =
+        false; /* as in Duration(us); our own headers may match a kind's spellings too */
 
     for (size_t i = 0; i < layout->width; i++)
-        untidy |= !text_is(layout->header[i], tidy_name(&names, layout->header[i]));
-    arena_free(&names);
-    return layout->kind && layout->vendor && untidy;
+        has_units |= text_ends(layout->header[i], ")");
+    return layout->kind && layout->vendor && has_units;
 }
 
 /* Once the columns are settled, the others need not be converted: kernels have thirty. */

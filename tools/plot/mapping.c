@@ -162,7 +162,10 @@ void mapping_guess_labels(struct mapping *mapping, enum role role, const struct 
 {
     if (mapping->settled[role])
         return;
-    for (size_t i = 0; i < mapping->header.count && mapping->roles[role].count < most; i++) {
+    size_t i = 0;
+    while (i < mapping->header.count && is_figure(mapping, record, mapping->header.items[i]))
+        i++;
+    for (; i < mapping->header.count && mapping->roles[role].count < most; i++) {
         const size_t column = mapping->header.items[i];
         if (is_figure(mapping, record, column))
             break;
@@ -228,7 +231,7 @@ static enum fold natural_fold(const char *name)
     };
 
     for (size_t i = 0; i < COUNT_OF(folds); i++)
-        if (strstr(name, folds[i].part))
+        if (text_contains_nocase(text_of(name), folds[i].part))
             return folds[i].fold;
     return FOLD_SUM;
 }

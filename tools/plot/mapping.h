@@ -50,7 +50,7 @@ bool mapping_fits(const struct mapping *mapping, const struct layout *layout);
 /* From the command line, where a column that the records lack is misuse. */
 void mapping_choose(struct mapping *mapping, enum role role, const char *names);
 void mapping_apply(struct mapping *mapping, const struct preset *presets);
-/* Up to `most` of the columns before the first figure, going by the record. */
+/* Up to `most` of the first run of columns that are not figures, going by the record. */
 void mapping_guess_labels(struct mapping *mapping, enum role role, const struct value *record,
                           size_t most);
 void mapping_guess_number(struct mapping *mapping, enum role role, const struct value *record);
