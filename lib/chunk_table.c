@@ -168,8 +168,8 @@ static inline bool convert_row(struct chunk *chunk, const struct row *row)
 {
     const struct plan *plan = &chunk->reading->plan;
     struct value *const record = chunk->record;
-    for (const struct field *field = plan->items, *end = field + plan->count; field < end;
-         field++) {
+    const struct field *field = plan->items;
+    for (size_t left = plan->count; left; left--, field++) {
         const struct text raw = raw_cell(chunk, row, field->cell);
         struct value *value = &record[field->column];
         if (!raw.length)
