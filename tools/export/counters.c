@@ -99,7 +99,7 @@ void counters_resolve(struct counters *counters, const struct names *strings)
     for (size_t i = 0; i < counters->count; i++) {
         struct counter *counter = &counters->items[i];
         counter->name = value_text(names_find(strings, integer_value(counter->name_id)));
-        counter->unit = counter_is_time(counter) ? US : 1;
+        counter->unit = text_ends(counter->name, "_time") ? US : 1;
     }
     sort_array(counters->items, counters->count, sizeof *counters->items, compare_counters);
 

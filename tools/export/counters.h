@@ -36,7 +36,7 @@ static inline struct value counter_value(const struct counter *counter, size_t p
 
 static inline bool counter_is_time(const struct counter *counter)
 {
-    return text_ends(counter->name, "_time");
+    return counter->unit == US;
 }
 
 #endif

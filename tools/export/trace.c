@@ -94,7 +94,7 @@ static void identify(const struct trace *trace, struct value *key)
     if (text_is(field(trace, FIELD_CATEGORY), "cpu_op")) {
         key[SITE_LEVEL] = string_value(FRAMEWORK_LEVEL);
     } else {
-        key[SITE_LEVEL] = text_value(field(trace, FIELD_LEVEL));
+        key[SITE_LEVEL] = text_value(text_trim(field(trace, FIELD_LEVEL)));
         key[SITE_MODE] = text_value(field(trace, FIELD_MODE));
         if (memchr(name.at, '@', name.length) && text_split(&name, '@', &prefix) &&
             !known(key[SITE_LEVEL]))
@@ -112,7 +112,7 @@ static void take_span(struct trace *trace)
     if (!known(key[SITE_LEVEL]) || !read_time(trace, FIELD_START, &start) ||
         !read_time(trace, FIELD_DURATION, &duration))
         return;
-    if (parse_integer(field(trace, FIELD_THREAD), &number))
+    if (parse_scaled(field(trace, FIELD_THREAD), 1, &number))
         key[SITE_THREAD] = integer_value(number);
     calls_add(&trace->calls, key, start, duration);
 
