@@ -50,15 +50,24 @@ static bool decode(struct text *cell, struct converter *converter)
     return gbk || utf8_valid(*cell);
 }
 
+static bool is_json_number(struct text text)
+{
+    return text.length && json_number_length(text) == text.length;
+}
+
 static struct value untyped_value(const struct field *field, struct text cell, struct arena *arena)
 {
     struct text number = text_trim(cell);
-    /* Only the file's own mark is trusted here: elsewhere 8,128 may well be a list. */
-    if (field->mark == MARK_COMMA ||
-        (field->mark == MARK_POINT && mark_shown(number) == MARK_POINT))
-        make_plain(&number, field->mark, arena);
-    if (!number.length || json_number_length(number) != number.length)
+    if (!number.length || is_letter(number.at[0]))
         return text_value(cell);
+    if (field->mark == MARK_COMMA || !is_json_number(number)) {
+        /* Only the file's own mark is trusted here: elsewhere 8,128 may well be a list. */
+        if (field->mark == MARK_COMMA ||
+            (field->mark == MARK_POINT && mark_shown(number) == MARK_POINT))
+            make_plain(&number, field->mark, arena);
+        if (!is_json_number(number))
+            return text_value(cell);
+    }
     struct value literal = text_value(number);
     literal.tag = TAG_LITERAL;
     return literal;

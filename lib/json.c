@@ -330,8 +330,11 @@ void json_report(const struct json *json, const char *expected)
 void json_append_string(struct buffer *buffer, struct text text)
 {
     buffer_add_char(buffer, '"');
-    size_t plain = 0;
-    for (size_t i = 0; i < text.length; i++) {
+    size_t plain = 0, i = 0;
+    while (i + 8 <= text.length &&
+           !(find_special(load_word(text.at + i)) | bytes_equal(load_word(text.at + i), 0x7f)))
+        i += 8;
+    for (; i < text.length; i++) {
         const uint8_t c = (uint8_t)text.at[i];
         if (c >= ' ' && c != '"' && c != '\\' && c != 0x7f)
             continue;

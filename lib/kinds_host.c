@@ -45,7 +45,8 @@ static bool adapt_api(struct layout *layout)
     if (layout_find(layout, "Total Time(ns)") != NOT_FOUND)
         layout->warning = "msprof-analyze wrote this file, and it times the device's tasks, not "
                           "the calls; prof-export api reads the calls from the database";
-    return true;
+    /* Other tables have a Time(us) too. */
+    return !layout->vendor || layout_has(layout, API_COUNT);
 }
 
 const struct kind kind_api = {

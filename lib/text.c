@@ -163,6 +163,11 @@ static bool is_invisible(uint32_t code)
 
 void visible_append(struct buffer *buffer, struct text text)
 {
+    size_t plain = 0;
+    while (plain < text.length && (uint8_t)(text.at[plain] - ' ') < 0x7f - ' ')
+        plain++;
+    buffer_add(buffer, text.at, plain);
+    text = plain ? text_after(text, plain) : text;
     for (uint32_t code = 0; text.length;) {
         const size_t length = utf8_decode(text, &code);
         if (length && !is_invisible(code))
