@@ -87,6 +87,13 @@ replace() {
     cmp a.html b.html
 }
 
+@test "mawk makes the same page as the system's awk" {
+    command -v mawk >/dev/null || skip "mawk is not installed"
+    mkdir bin
+    ln -s "$(command -v mawk)" bin/awk
+    try 0 'PATH=$PWD/bin:$PATH prof-report "$DEMO" --baseline "$DEMO" --source 910B | cmp - "$PAGE"'
+}
+
 @test "a section without data says what to collect" {
     tiny run
     try 0 'prof-report run --source 910B -o page.html'
@@ -179,6 +186,15 @@ replace() {
         says 'out of order' "prof-$tool failed"
         same "$(find tmp out -mindepth 1)" ''
     done
+}
+
+@test "a full disk leaves the old page" {
+    tiny run
+    mkdir tmp
+    put page.html old
+    try 1 'trap "" XFSZ; ulimit -f 20; TMPDIR=tmp prof-report run -o page.html'
+    says 'cannot assemble the page'
+    same "$(<page.html)$(ls -A tmp)" old
 }
 
 @test "a signal leaves nothing behind" {

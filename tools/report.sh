@@ -1,14 +1,14 @@
 #!/bin/sh
 # report.sh - one HTML page about a profile, composed from the other tools' output.
-# Each tool's result becomes a file in $work, and share/report/page.html says where it goes.
+# Each tool's result becomes a file in $work, and share/report/page.html says where it goes;
+# sections.sh, beside it, has the pipelines.
 # Memory is that of the hungriest tool; TMPDIR holds the records until the page is written.
 
 set -eu
 export LC_ALL=C
 
 VERSION=1.0.0
-SECTIONS='changes steps stragglers links kernels calls prediction memory'
-THIN_LEAST=4 # points that prof-memory needs for a curve
+SECTIONS=changes,steps,stragglers,links,kernels,calls,prediction,memory
 
 usage() {
     cat <<USAGE
@@ -29,7 +29,7 @@ Options:
   -d, --devices FILE   take the chips from this table
       --model NAME     predict with this model
       --title TEXT     the page's title; the default is RUN's name
-      --without LIST   leave out these sections, named between commas:
+      --without LIST   leave out some of the sections:
                        $SECTIONS
       --max-points N   embed at most N points of curves ($max_points)
       --max-rows N     embed at most N tensors and components ($max_rows)
@@ -148,8 +148,13 @@ check_options() {
         *[!0-9]* | 0* | ??????????*) die 2 "expected a budget of 1 to 999999999, found \"$count\"" ;;
         esac
     done
-    stranger=$(printf '%s\n' "$without" | tr , '\n' | grep -vxE "($(echo "$SECTIONS" | tr ' ' '|'))?") &&
-        die 2 "--without: expected some of $SECTIONS; found \"$stranger\""
+    rest=$without,
+    while rest=${rest#*,} && name=${rest%%,*} && [ -n "$rest" ]; do
+        case ,$SECTIONS, in
+        *,"$name",*) ;;
+        *) die 2 "--without: expected some of $SECTIONS; found \"$name\"" ;;
+        esac
+    done
     [ "$output" != - ] || [ ! -t 1 ] || die 2 'the page is not for a terminal; add -o report.html'
     case $run in -?*) run=./$run ;; esac
     case $baseline in -?*) baseline=./$baseline ;; esac
@@ -199,7 +204,8 @@ attempt() {
         progress
         fresh "$work/told" <"$work/said" >&2
         [ "$status" -eq 2 ] || status=1
-        die "$status" "$tool failed, so there is no report${section:+; --without $section leaves that section out}"
+        remedy=${section:+; --without $section leaves that section out}
+        die "$status" "$tool failed, so there is no report$remedy"
     fi
     [ -s "$work/said" ] || return 0
     progress
@@ -244,6 +250,11 @@ count() {
 
 pipeline() {
     printf '<pre class="pipeline">%s</pre>\n' "$(escape <"$work/$1.sh")"
+}
+
+# text PART TEXT
+text() {
+    printf '%s' "$2" | escape >"$work/$1"
 }
 
 # figure NAME PART TALLY TOOL ARGUMENT...: the part is left unmade if there are no records.
@@ -317,198 +328,6 @@ has() {
     return 1
 }
 
-# Statistics have no steps to choose from.
-has_kernels() { has "$1" kernels || { [ -z "$steps" ] && has "$1" kernel-stats; }; }
-has_calls() { has "$1" calls || { [ -z "$steps" ] && has "$1" api; }; }
-has_steps() { has "$1" steps kernels; }
-
-# The sections
-
-make_changes() {
-    if has_steps baseline && has_steps run; then
-        ask_in_steps baseline-steps prof-steps "$baseline" --by none
-        ask_in_steps steps prof-steps "$run" --by none
-        compare steps --value step_us,computing_us,comm_exposed_us,free_us
-        table changed-steps 1 -c \
-            base_step_us,other_step_us,delta_step_us,delta_pct,delta_computing_us,delta_comm_exposed_us,delta_free_us
-    fi
-    if has_kernels baseline && has_kernels run; then
-        ask_in_steps changed-kernels prof-diff "$baseline" "$run"
-        table changed-kernels 12 --bar delta_total_us
-    fi
-    if has_calls baseline && has_calls run; then
-        ask_in_steps baseline-calls prof-api "$baseline"
-        ask_in_steps calls prof-api "$run"
-        compare calls --value total_us
-        table changed-calls 8 --bar delta_total_us -c \
-            level,name,status,base_total_us,other_total_us,delta_total_us,delta_pct
-    fi
-    if has baseline memory && has run memory; then
-        ask baseline-peaks prof-memory peak "$baseline"
-        ask peaks prof-memory peak "$run"
-        compare peaks --value allocated_bytes,reserved_bytes
-        table changed-peaks 8
-    fi
-}
-
-make_steps() {
-    has_steps run || return 0
-    ask_in_steps step-tile prof-steps "$run" --by none
-    embed step-tile overview
-    ask_in_steps steps prof-steps "$run"
-    plot steps bars
-    table steps 16 -c rank,capture,device,step,step_us,computing_us,comm_exposed_us,free_us,overlap_pct
-    has run kernels || return 0
-    topic=gaps
-    ask_in_steps gaps prof-steps gaps "$run"
-    table gaps 8 --bar share_pct
-}
-
-make_stragglers() {
-    has run comm || return 0
-    ask_in_steps stragglers prof-comm stragglers "$run"
-    tile stragglers straggler -n 3
-    table stragglers 16 --bar caused_us
-    ask_in_steps ops prof-comm ops "$run"
-    table ops 8 --sort -wait_us --bar wait_us
-}
-
-make_links() {
-    has run links || return 0
-    ask_in_steps links prof-comm links "$run"
-    plot links heat
-    table links 16 --sort -slow,relative
-}
-
-# A rank that has only statistics of its kernels has no bounds to add to those of the others.
-make_kernels() {
-    has_kernels run || return 0
-    if grep kernel-stats "$work/run-has.csv" | grep -qv kernels; then
-        ask_in_steps kernels prof-kernels "$run"
-    else
-        ask_in_steps kernels prof-kernels "$run" -c +bound,bound_pct
-        pipe kernels bounded prof-table --csv -w '.bound != null'
-        [ "$(count bounded)" -eq 0 ] || : >"$work/bounds"
-    fi
-    tile kernels kernel -n 3
-    table kernels 20 --bar share_pct
-}
-
-make_calls() {
-    has_calls run || return 0
-    ask_in_steps calls prof-api "$run"
-    table calls 12 -c level,name,count,total_us,mean_us,max_us,share_pct --bar total_us
-}
-
-make_prediction() {
-    [ -n "$source" ] || return 0
-    : >"$work/source"
-    has run kernels || return 0
-    # Only one step is predicted, the last, and only from pipe counters.
-    ask_in_steps last prof-export kernels "$run" --no-header -c step,aic_mac_us,aiv_vec_us \
-        --sort -step,-aic_mac_us,-aiv_vec_us -n 1
-    grep -q ',[0-9]' "$work/last.csv" || return 0
-    ask prediction prof-predict "$run" -s "$source" ${steps:+--step "$(cut -d, -f1 "$work/last.csv")"} \
-        ${target:+--target "$target"} ${devices:+--devices "$devices"} ${model:+--model "$model"}
-    table prediction 100 --bar speedup
-}
-
-make_memory() {
-    if has run memory; then
-        ask peaks prof-memory peak "$run"
-        tile peaks memory --sort -allocated_bytes,-reserved_bytes -n 1
-        table peaks 12 --sort -allocated_bytes,-reserved_bytes
-    fi
-    if has run memory && has run tensors; then
-        ask holders prof-memory holders "$run"
-        table holders 12 --sort -bytes --bar bytes
-    fi
-    embed_within "$max_points" thin global stream component static-curve
-    embed_within "$max_rows" keep_largest tensors components static
-}
-
-# The explorer's records. A set is SIDE-NAME.
-
-kind_of() {
-    case $1 in
-    global | stream | component) echo memory ;;
-    components) echo modules ;;
-    static*) echo static ;;
-    *) echo "$1" ;;
-    esac
-}
-
-# ask_set SET ARGUMENT...
-ask_set() {
-    set=$1 && shift
-    profile_of "${set%%-*}"
-    case ${set#*-} in
-    global) ask "$set" prof-memory curve "$profile" "$@" ;;
-    stream | component) ask "$set" prof-memory curve "$profile" --by "${set#*-}" "$@" ;;
-    components) ask "$set" prof-memory components "$profile" --min-size 0 "$@" ;;
-    static-curve) ask "$set" prof-memory static-curve "$profile" -c +rank,capture,device,model "$@" ;;
-    *) ask "$set" prof-memory "${set#*-}" "$profile" "$@" ;;
-    esac
-}
-
-# thin SET POINTS: its curves get equal shares of the points. A static curve cannot be thinned.
-thin() {
-    points=0
-    if [ "${1#*-}" != static-curve ]; then
-        ask_set "$1" --points "$THIN_LEAST"
-        pipe "$1" curves prof-table --tsv --no-header -c rank,capture,device,series
-        points=$(($2 / $(sort -u "$work/curves.csv" | wc -l)))
-    fi
-    if [ "$points" -ge "$THIN_LEAST" ]; then
-        ask_set "$1" --points "$points"
-        : >"$work/thinned"
-    else
-        ask_set "$1" -n 0
-        : >"$work/unplotted"
-    fi
-}
-
-# keep_largest SET ROWS
-keep_largest() {
-    case $1 in
-    *-components) ask_set "$1" --sort -reserved_bytes -n "$2" ;;
-    *) ask_set "$1" --sort -bytes -n "$2" ;;
-    esac
-    : >"$work/shortened"
-}
-
-# embed_within BUDGET SHRINK NAME...: from the smallest up, each set may take an equal share of
-# what is left. So none shrinks unless their sum is over the budget.
-embed_within() {
-    left=$1 shrink=$2 && shift 2
-    : >"$work/sizes"
-    for name; do
-        for side in run baseline; do
-            has "$side" "$(kind_of "$name")" || continue
-            ask_set "$side-$name" -n $((left + 1))
-            echo "$(count "$side-$name") $side-$name" >>"$work/sizes"
-        done
-    done
-    sort -n -o "$work/sizes" "$work/sizes"
-    sets=$(wc -l <"$work/sizes")
-    while read -r size set; do
-        cut=
-        if [ "$size" -gt $((left / sets)) ]; then
-            "$shrink" "$set" $((left / sets))
-            size=$(count "$set") cut=' data-cut'
-        fi
-        profile_of "${set%%-*}"
-        embed "$set" explorer "data-profile=\"$(words "$profile" | escape)\"$cut"
-        case $set in *-static*) : >"$work/static" ;; *) : >"$work/dynamic" ;; esac
-        left=$((left - size)) sets=$((sets - 1))
-    done <"$work/sizes"
-}
-
-# text PART TEXT
-text() {
-    printf '%s' "$2" | escape >"$work/$1"
-}
-
 main() {
     parse_options "$@"
     check_options
@@ -516,6 +335,10 @@ main() {
     bin=$(dirname -- "$(readlink -f -- "$0")")
     share=$bin/../share/prof/report
     [ -d "$share" ] || die 1 "$share is missing; install the tools again"
+    # shellcheck source=share/report/sections.sh
+    . "$share/sections.sh"
+    # shellcheck source=share/report/budget.sh
+    . "$share/budget.sh"
 
     work='' scratch='' section='' topic=profile
     trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
@@ -536,7 +359,7 @@ main() {
     else
         without=$without,changes
     fi
-    for section in $SECTIONS; do
+    for section in $(echo "$SECTIONS" | tr , ' '); do
         case $without, in *,$section,*) continue ;; esac
         progress "$section"
         topic=$section

@@ -94,8 +94,8 @@ class Chart {
         this.root.hidden = !series.length;
         this.root.classList.toggle('locked', locked);
         if (!series.length) return;
-        const from = Math.min(0, ...series.map(({ xs }) => xs[0]));
-        this.span = span ?? [from, Math.max(from + 1, ...series.map(({ xs }) => xs.at(-1)))];
+        const ends = series.flatMap(({ xs }) => [xs[0], xs.at(-1)]);
+        this.span = span ?? [Math.floor(Math.min(0, ...ends)), Math.ceil(Math.max(1, ...ends))];
         this.draw();
     }
 

@@ -3,8 +3,9 @@
 fill(document.querySelector('nav'), [...document.querySelectorAll('section > h2')]
     .map(title => html('a', { href: `#${title.parentNode.id}` }, title.textContent)));
 
-const set = await loadSets();
-showOverview(set);
+showOverview(await loadSets('[data-set$="-tile"]'));
+
+const set = await loadSets('[data-profile]');
 for (const [id, subject] of [['dynamic', DYNAMIC], ['static', STATIC]]) {
     const root = document.getElementById(id);
     const cards = findCards(set, subject.sets);

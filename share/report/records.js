@@ -36,9 +36,9 @@ function unpack(base64) {
 
 // Gives a function from a name to its data set, which is empty if the profile lacks it.
 // A set has `records`, the `profile` operand as a shell word, and `cut` if it is over budget.
-async function loadSets() {
+async function loadSets(selector) {
     const sets = new Map();
-    for (const { dataset, textContent } of document.querySelectorAll('script[data-set]')) {
+    for (const { dataset, textContent } of document.querySelectorAll(selector)) {
         const records = parseRecords(await unpack(textContent));
         sets.set(dataset.set, { records, profile: dataset.profile, cut: 'cut' in dataset });
     }

@@ -9,7 +9,8 @@ const FLAGS = [
     '--headless', '--remote-debugging-pipe', '--disable-gpu', '--disable-dev-shm-usage',
     '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-sync',
     '--disable-component-update', '--disable-extensions', '--disable-crash-reporter',
-    '--disable-hang-monitor', '--host-resolver-rules=MAP * ~NOTFOUND',
+    '--disable-hang-monitor', '--hide-scrollbars', '--host-resolver-rules=MAP * ~NOTFOUND',
+    '--allow-pre-commit-input', // or input that comes before a page's first frame is dropped
     ...(process.getuid() === 0 ? ['--no-sandbox'] : []), // as root it will not start otherwise
 ];
 
@@ -136,11 +137,12 @@ export class Tab {
         return this.run((query, key) => document.querySelector(query)[key], selector, name);
     }
 
-    // The point at a fraction of the element's width, scrolled into view.
+    // The point at a fraction of the element's width, once it is scrolled into view and drawn.
     locate(selector, fraction = 0.5) {
-        return this.run((query, across) => {
+        return this.run(async (query, across) => {
             const node = document.querySelector(query);
             node.scrollIntoView({ block: 'center', inline: 'nearest' });
+            await new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve)));
             const { left, top, width, height } = node.getBoundingClientRect();
             if (!width) throw new Error('not visible');
             return { x: left + width * across, y: top + height / 2 };

@@ -53,7 +53,7 @@ testPage('a section that is left out has no tile', '"$DEMO" --without memory,ste
     assert.deepEqual(await tab.texts('.tiles h3'), ['Causes most waiting', 'Top kernels']);
 });
 
-testPage('a rank without its peers is not said to cause no waiting', '"$DEMO"/*0_ascend_pt', async () => {
+testPage('a rank without its peers is not said to cause no waiting', '"$DEMO/rank0_ascend_pt"', async () => {
     assert.equal((await tile('straggler')).headline, '–');
 });
 

@@ -87,12 +87,11 @@ testPage('pointing at a row marks its allocation and release on the curve', 'run
     const [allocated, released] = await memory.texts('.marks text');
     shows(allocated.replace('allocated ', ''), Number(tensor.alloc_us));
     shows(released.replace('released ', ''), Number(tensor.release_us));
-    const marks = await tab.run(() => [...document.querySelectorAll('#dynamic .marks line')]
-        .map(line => line.x1.baseVal.value));
-    const [{ x1: left, x2: right }, [, end]] = [await tab.run(() => {
-        const { x1, x2 } = document.querySelector('#dynamic .axes line');
-        return { x1: x1.baseVal.value, x2: x2.baseVal.value };
-    }), await memory.interval()];
+    const lines = layer => tab.run(query => [...document.querySelectorAll(query)]
+        .map(({ x1, x2 }) => [x1.baseVal.value, x2.baseVal.value]), `#dynamic .${layer} line`);
+    const [[left, right]] = await lines('axes');
+    const marks = (await lines('marks')).map(([across]) => across);
+    const [, end] = await memory.interval();
     [tensor.alloc_us, tensor.release_us].forEach((us, i) =>
         assert.ok(Math.abs(left + (right - left) * us / 1000 / end - marks[i]) < 0.01));
 
