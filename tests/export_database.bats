@@ -148,7 +148,7 @@ trace() {
 }
 
 @test "a damaged trace is an error, and what can be read is" {
-    trace | sed 4q >cut.json
+    trace | sed -n 1,4p >cut.json
     try 1 'cat cut.json | prof-export api --name launch -c name'
     prints name launch
     says stdin
