@@ -140,12 +140,13 @@ check_profile() {
 }
 
 check_options() {
+    [ -n "$run" ] || [ ! -t 0 ] || usage >&2
     [ -n "$run" ] || die 2 'expected a RUN, as in: prof-report run -o report.html; see --help'
     [ -n "$source" ] || [ -z "$target$devices$model" ] ||
         die 2 '--target, --devices and --model need --source'
     for count in "$max_points" "$max_rows"; do
         case $count in
-        *[!0-9]* | 0* | ??????????*) die 2 "expected a budget of 1 to 999999999, found \"$count\"" ;;
+        *[!0-9]* | 0* | ??????????*) die 2 "a budget is 1 to 999999999, not \"$count\"" ;;
         esac
     done
     rest=$without,
@@ -237,7 +238,8 @@ pipe() {
 compare() {
     base=$work/baseline-$1 other=$work/$1 to=$work/changed-$1 && shift
     set -- "$@" ${strict:+"$strict"}
-    printf 'prof-diff <(%s) <(%s) %s' "$(cat "$base.sh")" "$(cat "$other.sh")" "$(words "$@")" >"$to.sh"
+    printf 'prof-diff <(%s) <(%s) ' "$(cat "$base.sh")" "$(cat "$other.sh")" >"$to.sh"
+    words "$@" >>"$to.sh"
     attempt prof-diff "$base.csv" "$other.csv" "$@" >"$to.csv"
 }
 

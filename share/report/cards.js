@@ -13,8 +13,9 @@ function findCards(set, names) {
         const keyOf = record => `${record.rank},${record.device},${record.capture}`;
         const sets = names.map(name => set(`${run}-${name}`));
         const groups = sets.map(({ records }) => groupBy(records, keyOf));
-        const places = new Map(groups.flatMap(group =>
-            [...group].map(([key, [place]]) => [key, place])));
+        const places = new Map(
+            groups.flatMap(group => [...group].map(([key, [place]]) => [key, place])),
+        );
         const ranks = groupBy(places.values(), place => place.rank);
         const cards = [...places].map(([key, place]) => ({
             ...describe(run, place, ranks.get(place.rank), ranks.size),
@@ -27,13 +28,18 @@ function findCards(set, names) {
 }
 
 function describe(run, place, sameRank, rankCount) {
-    const telling = PLACE.filter(name => name === 'rank'
-        ? place.rank !== null || rankCount > 1
-        : sameRank.some(other => other[name] !== place[name]));
+    const telling = PLACE.filter(name =>
+        name === 'rank'
+            ? place.rank !== null || rankCount > 1
+            : sameRank.some(other => other[name] !== place[name]),
+    );
     const words = telling.map(name => `${name} ${place[name] ?? 'unknown'}`).join(', ');
     const literal = name => (name === 'capture' ? JSON.stringify(place[name]) : place[name]);
     const byRank = place.rank !== null;
-    const tests = telling.slice(byRank).map(name => `.${name} == ${literal(name)}`).join(' and ');
+    const tests = telling
+        .slice(byRank)
+        .map(name => `.${name} == ${literal(name)}`)
+        .join(' and ');
     return {
         label: run === 'run' ? words || 'this run' : `baseline ${words}`.trim(),
         selector: [...(byRank ? ['-r', place.rank] : []), ...(tests ? ['-w', tests] : [])],
@@ -57,12 +63,21 @@ function byFigure(a, b) {
 const DYNAMIC = {
     sets: ['global', 'stream', 'component', 'tensors', 'components'],
     axis: {
-        name: 'ms', unit: 1000, label: text => `${text} ms`, show: us => `${decimal(us / 1000, 3)} ms`,
+        name: 'ms',
+        unit: 1000,
+        label: text => `${text} ms`,
+        show: us => `${decimal(us / 1000, 3)} ms`,
     },
     switchName: 'Group by',
-    views: () => [['global', 'Global'], ['stream', 'Stream'], ['component', 'Component']],
-    curves: (card, view) => [...groupBy(card.rows(view), record => record.series)]
-        .flatMap(([label, records]) => toSeries(label, records, 'time_us', 'bytes')).sort(byFigure),
+    views: () => [
+        ['global', 'Global'],
+        ['stream', 'Stream'],
+        ['component', 'Component'],
+    ],
+    curves: (card, view) =>
+        [...groupBy(card.rows(view), record => record.series)]
+            .flatMap(([label, records]) => toSeries(label, records, 'time_us', 'bytes'))
+            .sort(byFigure),
     listing: view => (view === 'component' ? COMPONENTS : TENSORS),
     inView: (row, view) => view !== 'stream' || row.stream !== null,
     viewOptions: view => (view === 'stream' ? ['-w', '.stream != null'] : []),
@@ -73,15 +88,19 @@ const STATIC = {
     sets: ['static-curve', 'static'],
     axis: { name: 'node', unit: 1, label: text => text, show: index => `node ${decimal(index)}` },
     switchName: 'Graph',
-    views: card => [...new Set(STATIC.sets.flatMap(card.rows).map(row => row.graph))]
-        .sort((a, b) => a - b).map(graph => [graph, graph ?? UNKNOWN]),
+    views: card =>
+        [...new Set(STATIC.sets.flatMap(card.rows).map(row => row.graph))]
+            .sort((a, b) => a - b)
+            .map(graph => [graph, graph ?? UNKNOWN]),
     curves(card, view) {
         const records = card.rows('static-curve').filter(record => record.graph === view);
         const models = groupBy(records, record => record.model);
         return [...models].flatMap(([model, points]) => {
             const suffix = models.size > 1 ? ` in model ${model ?? UNKNOWN}` : '';
-            return [...toSeries(`In use${suffix}`, points, 'node', 'bytes'),
-                ...toSeries(`Total size${suffix}`, points, 'node', 'total_bytes')];
+            return [
+                ...toSeries(`In use${suffix}`, points, 'node', 'bytes'),
+                ...toSeries(`Total size${suffix}`, points, 'node', 'total_bytes'),
+            ];
         });
     },
     listing: () => STATIC_TENSORS,

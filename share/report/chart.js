@@ -20,7 +20,7 @@ function countWhile(items, test) {
 // The indexes to draw out of first..end-1: the lowest and the highest of each run, in order.
 function thin(ys, first, end) {
     const count = end - first;
-    const run = count <= POINTS_DRAWN ? 1 : Math.ceil(2 * count / POINTS_DRAWN);
+    const run = count <= POINTS_DRAWN ? 1 : Math.ceil((2 * count) / POINTS_DRAWN);
     const kept = [];
     for (let start = first; start < end; start += run) {
         let [low, high] = [start, start];
@@ -61,27 +61,36 @@ function ticks([from, to], unit, parts) {
     return marks;
 }
 
-const scale = ([from, to], start, end) => value =>
-    start + (value - from) / (to - from) * (end - start);
+const scale =
+    ([from, to], start, end) =>
+    value =>
+        start + ((value - from) / (to - from)) * (end - start);
 
 class Chart {
     // `axis` is { unit, label(text), show(x) }. `actions` is { zoomTo(span), zoomOut() }.
     constructor(root, axis, actions) {
         Object.assign(this, { axis, actions, hidden: new Set(), anchor: null });
-        this.layers = Object.fromEntries(['axes', 'curves', 'marks', 'pointer']
-            .map(name => [name, svg('g', { class: name })]));
-        this.picture = svg('svg', {
-            viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: 'img', 'aria-label': 'Memory in use',
-            pointerdown: event => this.press(event),
-            pointermove: event => this.move(event),
-            pointerup: event => this.release(event),
-            pointercancel: () => this.rest(),
-            pointerleave: () => this.rest(),
-            contextmenu: event => {
-                event.preventDefault();
-                actions.zoomOut();
+        this.layers = Object.fromEntries(
+            ['axes', 'curves', 'marks', 'pointer'].map(name => [name, svg('g', { class: name })]),
+        );
+        this.picture = svg(
+            'svg',
+            {
+                viewBox: `0 0 ${PLOT.width} ${PLOT.height}`,
+                role: 'img',
+                'aria-label': 'Memory in use',
+                pointerdown: event => this.press(event),
+                pointermove: event => this.move(event),
+                pointerup: event => this.release(event),
+                pointercancel: () => this.rest(),
+                pointerleave: () => this.rest(),
+                contextmenu: event => {
+                    event.preventDefault();
+                    actions.zoomOut();
+                },
             },
-        }, Object.values(this.layers));
+            Object.values(this.layers),
+        );
         this.tip = html('div', { class: 'tip', hidden: '' });
         this.legend = html('div', { class: 'legend' });
         this.tally = html('p', { class: 'tally' });
@@ -101,7 +110,8 @@ class Chart {
 
     draw() {
         const parts = this.series.map((series, i) => ({
-            ...excerpt(series, this.span), style: `--nth: var(--series-${i % COLOURS})`,
+            ...excerpt(series, this.span),
+            style: `--nth: var(--series-${i % COLOURS})`,
         }));
         this.parts = parts.filter(part => !this.hidden.has(part.series.label));
         const heights = this.heights();
@@ -110,10 +120,18 @@ class Chart {
         this.drawAxes(heights);
         // Allocated memory comes first, and would lie under active memory.
         fill(this.layers.curves, this.parts.map(part => this.curve(part)).reverse());
-        fill(this.legend, parts.map(part => this.key(part)));
+        fill(
+            this.legend,
+            parts.map(part => this.key(part)),
+        );
         const sum = name => decimal(this.parts.reduce((total, part) => total + part[name], 0));
-        fill(this.tally, `${sum('drawn')} of ${sum('count')} points drawn. ` + (this.locked
-            ? 'The interval is locked.' : 'Drag to zoom in; right-click to zoom out.'));
+        fill(
+            this.tally,
+            `${sum('drawn')} of ${sum('count')} points drawn. ` +
+                (this.locked
+                    ? 'The interval is locked.'
+                    : 'Drag to zoom in; right-click to zoom out.'),
+        );
         this.mark([]);
         this.rest();
     }
@@ -130,16 +148,22 @@ class Chart {
     drawAxes(heights) {
         const [name, size] = unitFor(heights[1], SIZE_UNITS);
         const rule = (x1, y1, x2, y2) => svg('line', { x1, y1, x2, y2 });
-        fill(this.layers.axes,
+        fill(
+            this.layers.axes,
             ticks(heights, size, 7).flatMap(([bytes, text]) => [
                 rule(PLOT.left, this.y(bytes), PLOT.right, this.y(bytes)),
-                svg('text', { class: 'height', x: PLOT.left - 8, y: this.y(bytes) }, `${text} ${name}`),
+                svg(
+                    'text',
+                    { class: 'height', x: PLOT.left - 8, y: this.y(bytes) },
+                    `${text} ${name}`,
+                ),
             ]),
             ticks(this.span, this.axis.unit, 10).flatMap(([x, text]) => [
                 rule(this.x(x), PLOT.bottom, this.x(x), PLOT.bottom + 5),
                 svg('text', { x: this.x(x), y: PLOT.bottom + 20 }, this.axis.label(text)),
             ]),
-            rule(PLOT.left, PLOT.bottom, PLOT.right, PLOT.bottom));
+            rule(PLOT.left, PLOT.bottom, PLOT.right, PLOT.bottom),
+        );
     }
 
     curve({ line, style }) {
@@ -156,9 +180,17 @@ class Chart {
             if (!this.hidden.delete(label)) this.hidden.add(label);
             this.draw();
         };
-        const attributes = { style, 'aria-pressed': String(!this.hidden.has(label)), click: toggle };
-        return html('button', { ...attributes, title: 'The peak in view. Click to hide or show.' },
-            html('span', {}, label), html('b', {}, showSize(peak)));
+        const attributes = {
+            style,
+            'aria-pressed': String(!this.hidden.has(label)),
+            click: toggle,
+        };
+        return html(
+            'button',
+            { ...attributes, title: 'The peak in view. Click to hide or show.' },
+            html('span', {}, label),
+            html('b', {}, showSize(peak)),
+        );
     }
 
     // Each life is { start, end, verbs }; a null end of it is not in the profile.
@@ -166,11 +198,17 @@ class Chart {
         if (this.root.hidden) return;
         const [from, to] = this.span;
         const place = x => this.x(Math.min(Math.max(x, from), to));
-        fill(this.layers.marks, lives.flatMap(({ start, end, verbs }, i) => [
-            this.band(place(start ?? from), place(end ?? to)),
-            ...[start, end].flatMap((x, side) => (x === null || x < from || x > to ? []
-                : this.flag(x, `${verbs[side]} ${this.axis.show(x)}`, 2 * i + side))),
-        ]));
+        fill(
+            this.layers.marks,
+            lives.flatMap(({ start, end, verbs }, i) => [
+                this.band(place(start ?? from), place(end ?? to)),
+                ...[start, end].flatMap((x, side) =>
+                    x === null || x < from || x > to
+                        ? []
+                        : this.flag(x, `${verbs[side]} ${this.axis.show(x)}`, 2 * i + side),
+                ),
+            ]),
+        );
     }
 
     band(a, b) {
@@ -187,13 +225,15 @@ class Chart {
         const x = this.x(at);
         const leftward = x > PLOT.right - 240;
         const place = { x: x + (leftward ? -6 : 6), y: PLOT.bottom - 64 + 17 * row };
-        return [this.upright(x),
-            svg('text', { ...place, 'text-anchor': leftward ? 'end' : 'start' }, label)];
+        return [
+            this.upright(x),
+            svg('text', { ...place, 'text-anchor': leftward ? 'end' : 'start' }, label),
+        ];
     }
 
     across(event) {
         const { left, width } = this.picture.getBoundingClientRect();
-        const x = (event.clientX - left) / width * PLOT.width;
+        const x = ((event.clientX - left) / width) * PLOT.width;
         return Math.min(Math.max(x, PLOT.left), PLOT.right);
     }
 
@@ -212,11 +252,20 @@ class Chart {
         const dragging = this.anchor !== null;
         fill(this.layers.pointer, dragging ? this.band(this.anchor, across) : this.upright(across));
         const at = this.valueAt(across);
-        fill(this.tip, html('p', {}, this.axis.show(at)), this.parts.map(({ series, style }) => {
-            const bytes = series.ys[countWhile(series.xs, x => x <= at) - 1] ?? null;
-            return html('p', { style }, html('span', {}, series.label), html('b', {}, showSize(bytes)));
-        }));
-        this.tip.style.left = `${100 * across / PLOT.width}%`;
+        fill(
+            this.tip,
+            html('p', {}, this.axis.show(at)),
+            this.parts.map(({ series, style }) => {
+                const bytes = series.ys[countWhile(series.xs, x => x <= at) - 1] ?? null;
+                return html(
+                    'p',
+                    { style },
+                    html('span', {}, series.label),
+                    html('b', {}, showSize(bytes)),
+                );
+            }),
+        );
+        this.tip.style.left = `${(100 * across) / PLOT.width}%`;
         this.tip.classList.toggle('leftward', across > PLOT.width / 2);
         this.tip.hidden = false;
     }

@@ -10,8 +10,9 @@ class Explorer {
         Object.assign(this, { subject, cards, set, zooms: [], view: undefined });
         fill(root, document.querySelector('#explorer').content.cloneNode(true));
         this.part = name => root.querySelector(`.${name}`);
-        this.field = Object.fromEntries([...root.querySelectorAll('[name]')]
-            .map(field => [field.name, field]));
+        this.field = Object.fromEntries(
+            [...root.querySelectorAll('[name]')].map(field => [field.name, field]),
+        );
         this.chart = new Chart(this.part('chart'), subject.axis, this);
         this.grid = new Grid(this.part('grid'), row => this.point(row));
 
@@ -65,7 +66,8 @@ class Explorer {
     // An end that is left empty stays where it is.
     typeSpan() {
         const ends = [this.field.from, this.field.to].map((input, i) =>
-            Math.round(figureIn(input, this.subject.axis.unit) ?? this.shownSpan[i]));
+            Math.round(figureIn(input, this.subject.axis.unit) ?? this.shownSpan[i]),
+        );
         this.zoomTo(ends);
     }
 
@@ -77,26 +79,46 @@ class Explorer {
         const views = subject.views(card);
         if (!views.some(([view]) => view === this.view)) [[this.view]] = views;
         if (newClock && !this.locked) this.zooms = [];
-        fill(this.part('switch'), views.map(([view, title]) => html('button', {
-            value: view,
-            'aria-pressed': String(view === this.view),
-            click: () => {
-                this.view = view;
-                this.choose(subject === STATIC);
-                this.part('switch [aria-pressed="true"]').focus();
-            },
-        }, title)));
+        fill(
+            this.part('switch'),
+            views.map(([view, title]) =>
+                html(
+                    'button',
+                    {
+                        value: view,
+                        'aria-pressed': String(view === this.view),
+                        click: () => {
+                            this.view = view;
+                            this.choose(subject === STATIC);
+                            this.part('switch [aria-pressed="true"]').focus();
+                        },
+                    },
+                    title,
+                ),
+            ),
+        );
 
-        this.series = this.shown.toReversed().flatMap(each => subject.curves(each, this.view)
-            .map(series => (base ? { ...series, label: `${each.label}: ${series.label}` } : series)));
+        this.series = this.shown
+            .toReversed()
+            .flatMap(each =>
+                subject
+                    .curves(each, this.view)
+                    .map(series =>
+                        base ? { ...series, label: `${each.label}: ${series.label}` } : series,
+                    ),
+            );
         this.gather();
         this.redraw();
     }
 
     gather() {
         const listing = (this.listing = this.subject.listing(this.view));
-        const sides = this.shown.map(card => card.rows(listing.set)
-            .filter(row => this.subject.inView(row, this.view)).map(listing.adopt ?? (row => row)));
+        const sides = this.shown.map(card =>
+            card
+                .rows(listing.set)
+                .filter(row => this.subject.inView(row, this.view))
+                .map(listing.adopt ?? (row => row)),
+        );
         const known = ({ key }) => key === 'name' || sides.flat().some(row => row[key] !== null);
         const [name, ...figures] = listing.columns.filter(known);
         const compared = sides.length > 1;
@@ -120,9 +142,11 @@ class Explorer {
         const { field, span, locked } = this;
         this.chart.show(this.series, span, locked);
         this.part('no-curve').hidden = this.series.length > 0;
-        this.shownSpan = span ?? (this.series.length ? this.chart.span : [0, Number.MAX_SAFE_INTEGER]);
+        this.shownSpan =
+            span ?? (this.series.length ? this.chart.span : [0, Number.MAX_SAFE_INTEGER]);
         [field.from, field.to].forEach((input, i) => {
-            input.value = span || this.series.length ? this.shownSpan[i] / this.subject.axis.unit : '';
+            input.value =
+                span || this.series.length ? this.shownSpan[i] / this.subject.axis.unit : '';
             input.disabled = locked;
         });
         field['reset-zoom'].disabled = locked || !span;
@@ -132,8 +156,11 @@ class Explorer {
     search() {
         const { name, least, most, changed } = this.field;
         return {
-            name: name.value, least: figureIn(least, KIB), most: figureIn(most, KIB),
-            span: this.span, changed: changed.checked,
+            name: name.value,
+            least: figureIn(least, KIB),
+            most: figureIn(most, KIB),
+            span: this.span,
+            changed: changed.checked,
         };
     }
 
@@ -150,13 +177,15 @@ class Explorer {
     }
 
     point(row) {
-        const sides = row ? row.sides ?? [row] : [];
-        this.chart.mark(sides.flatMap((side, i) => {
-            if (!side) return [];
-            const life = this.listing.life(side);
-            const owner = row.sides ? `${this.shown[i].label}: ` : '';
-            return { ...life, verbs: life.verbs.map(verb => owner + verb) };
-        }));
+        const sides = row ? (row.sides ?? [row]) : [];
+        this.chart.mark(
+            sides.flatMap((side, i) => {
+                if (!side) return [];
+                const life = this.listing.life(side);
+                const owner = row.sides ? `${this.shown[i].label}: ` : '';
+                return { ...life, verbs: life.verbs.map(verb => owner + verb) };
+            }),
+        );
     }
 
     // What to type for the same rows or, comparing, for all the differences of that name.
@@ -166,15 +195,23 @@ class Explorer {
         const sizes = `${bytes(search.least, Math.ceil)}..${bytes(search.most, Math.floor)}`;
         const compared = shown.length > 1;
         const span = !compared && search.span;
-        const options = listing === COMPONENTS ? (compared ? ['--min-size', '0'] : []) : [
-            ...(search.name ? ['--name', search.name] : []),
-            ...(sizes === '..' || compared ? [] : ['--size', sizes]),
-            ...subject.viewOptions(this.view),
-            ...(span ? subject.spanOptions(span) : []),
-            ...(span && search.changed ? ['--changed'] : []),
-        ];
+        const options =
+            listing === COMPONENTS
+                ? compared
+                    ? ['--min-size', '0']
+                    : []
+                : [
+                      ...(search.name ? ['--name', search.name] : []),
+                      ...(sizes === '..' || compared ? [] : ['--size', sizes]),
+                      ...subject.viewOptions(this.view),
+                      ...(span ? subject.spanOptions(span) : []),
+                      ...(span && search.changed ? ['--changed'] : []),
+                  ];
         const [first, second] = shown.map(({ profile, selector }) =>
-            ['prof-memory', listing.set, profile, ...[...selector, ...options].map(shellWord)].join(' '));
+            ['prof-memory', listing.set, profile, ...[...selector, ...options].map(shellWord)].join(
+                ' ',
+            ),
+        );
         return `${compared ? `prof-diff <(${first}) <(${second})` : first} | prof-table`;
     }
 }

@@ -27,17 +27,27 @@ class Grid {
         this.table = html('table', {});
         this.tally = html('span', { class: 'tally' });
         const turn = (name, label, page) =>
-            html('button', { name, 'aria-label': `${name} page`, click: () => this.turnTo(page()) }, label);
+            html(
+                'button',
+                { name, 'aria-label': `${name} page`, click: () => this.turnTo(page()) },
+                label,
+            );
         this.back = [turn('first', '«', () => 0), turn('previous', '‹', () => this.page - 1)];
         this.forth = [turn('next', '›', () => this.page + 1), turn('last', '»', () => Infinity)];
         const resize = event => {
             this.pageSize = Number(event.target.value);
             this.turnTo(0);
         };
-        const sizes = html('select', { name: 'page-size', 'aria-label': 'Page size', change: resize },
-            PAGE_SIZES.map(value => html('option', { value }, `${value} a page`)));
-        fill(root, html('div', { class: 'scroll' }, this.table),
-            html('div', { class: 'pager' }, this.tally, sizes, this.back, this.forth));
+        const sizes = html(
+            'select',
+            { name: 'page-size', 'aria-label': 'Page size', change: resize },
+            PAGE_SIZES.map(value => html('option', { value }, `${value} a page`)),
+        );
+        fill(
+            root,
+            html('div', { class: 'scroll' }, this.table),
+            html('div', { class: 'pager' }, this.tally, sizes, this.back, this.forth),
+        );
     }
 
     // The rows come in their natural order. With `sideNames`, each is a difference with `sides`.
@@ -68,10 +78,26 @@ class Grid {
         this.page = Math.min(page, last);
         const first = this.page * this.pageSize;
         const rows = this.rows.slice(first, first + this.pageSize);
-        fill(this.table,
-            html('thead', {}, html('tr', {}, this.columns.map(column => this.heading(column)))),
-            html('tbody', {}, rows.map(row => this.line(row))));
-        const range = rows.length ? `${decimal(first + 1)}–${decimal(first + rows.length)} of ` : '';
+        fill(
+            this.table,
+            html(
+                'thead',
+                {},
+                html(
+                    'tr',
+                    {},
+                    this.columns.map(column => this.heading(column)),
+                ),
+            ),
+            html(
+                'tbody',
+                {},
+                rows.map(row => this.line(row)),
+            ),
+        );
+        const range = rows.length
+            ? `${decimal(first + 1)}–${decimal(first + rows.length)} of `
+            : '';
         fill(this.tally, `${range}${decimal(this.rows.length)} ${this.noun}`);
         this.back.forEach(button => (button.disabled = this.page === 0));
         this.forth.forEach(button => (button.disabled = this.page === last));
@@ -81,25 +107,46 @@ class Grid {
     heading(column) {
         const { key, title, size, unit } = column;
         const order = this.sort?.key === key && (this.sort.descending ? 'descending' : 'ascending');
-        return html('th', { class: size ? 'number' : key, 'aria-sort': order },
-            html('button', { name: key, click: () => this.sortBy(column) },
-                title, size && html('small', {}, `${this.sideNames ? 'Δ ' : ''}${unit}`)));
+        return html(
+            'th',
+            { class: size ? 'number' : key, 'aria-sort': order },
+            html(
+                'button',
+                { name: key, click: () => this.sortBy(column) },
+                title,
+                size && html('small', {}, `${this.sideNames ? 'Δ ' : ''}${unit}`),
+            ),
+        );
     }
 
     line(row) {
         const [point, leave] = [() => this.onPoint(row), () => this.onPoint(null)];
-        const line = html('tr',
+        const line = html(
+            'tr',
             { tabindex: 0, pointerenter: point, focus: point, pointerleave: leave, blur: leave },
-            this.columns.map(column => showCell(column, row[column.key], Boolean(row.sides))));
+            this.columns.map(column => showCell(column, row[column.key], Boolean(row.sides))),
+        );
         if (row.sides) this.makeOpenable(line, row.sides);
         return line;
     }
 
     // A difference opens to show the two records behind it.
     makeOpenable(line, sides) {
-        const details = sides.flatMap((side, i) => (side ? html('tr', { class: 'side' },
-            this.columns.map(column => showCell(column,
-                { ...side, status: '', name: this.sideNames[i] }[column.key], false))) : []));
+        const details = sides.flatMap((side, i) =>
+            side
+                ? html(
+                      'tr',
+                      { class: 'side' },
+                      this.columns.map(column =>
+                          showCell(
+                              column,
+                              { ...side, status: '', name: this.sideNames[i] }[column.key],
+                              false,
+                          ),
+                      ),
+                  )
+                : [],
+        );
         const toggle = () => {
             const open = !details[0].isConnected;
             if (open) line.after(...details);

@@ -22,7 +22,10 @@ const TENSORS = {
         ms('duration_us', 'Held', Infinity),
         ms('active_release_us', 'Active until'),
         ms('active_duration_us', 'Active for'),
-        ...[['alloc', 'allocation'], ['release', 'release']].flatMap(([event, title]) => [
+        ...[
+            ['alloc', 'allocation'],
+            ['release', 'release'],
+        ].flatMap(([event, title]) => [
             mib(`${event}_allocated_bytes`, `In use at ${title}`),
             mib(`${event}_reserved_bytes`, `Reserved at ${title}`),
             mib(`${event}_active_bytes`, `Active at ${title}`),
@@ -73,10 +76,12 @@ const foldCase = text => text.replace(/[A-Z]+/g, letters => letters.toLowerCase(
 function found(listing, row, search) {
     const bytes = row[listing.size];
     const { least, most } = search;
-    return foldCase(row.name ?? '').includes(foldCase(search.name)) &&
+    return (
+        foldCase(row.name ?? '').includes(foldCase(search.name)) &&
         (least === null || (bytes !== null && bytes >= least)) &&
         (most === null || (bytes !== null && bytes <= most)) &&
-        (row.sides ?? [row]).every(side => !side || meets(listing.life(side), search));
+        (row.sides ?? [row]).every(side => !side || meets(listing.life(side), search))
+    );
 }
 
 // Other minus base. The size of a missing side is 0; its times and totals stay unknown.
@@ -95,8 +100,9 @@ function differences(listing, baseRows, otherRows) {
     const [bases, others] = [baseRows, otherRows].map(rows => groupBy(rows, row => row.name));
     const rows = [...new Set([...bases.keys(), ...others.keys()])].sort().flatMap(name => {
         const [base, other] = [bases.get(name) ?? [], others.get(name) ?? []];
-        return Array.from({ length: Math.max(base.length, other.length) },
-            (_, k) => difference(listing, base[k], other[k]));
+        return Array.from({ length: Math.max(base.length, other.length) }, (_, k) =>
+            difference(listing, base[k], other[k]),
+        );
     });
     return rows.sort((a, b) => Math.abs(b[listing.size]) - Math.abs(a[listing.size]));
 }

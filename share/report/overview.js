@@ -5,30 +5,54 @@ const caption = text => html('p', { class: 'caption' }, text);
 
 // Each item is a label, its figure as text, and the length of its bar out of 100.
 function meters(items) {
-    return html('ul', { class: 'meters' }, items.map(([label, figure, length], i) =>
-        html('li', { style: `--length: ${length ?? 0}%; --nth: var(--series-${i})` },
-            html('span', { title: visible(label) }, label), html('b', {}, figure))));
+    return html(
+        'ul',
+        { class: 'meters' },
+        items.map(([label, figure, length], i) =>
+            html(
+                'li',
+                { style: `--length: ${length ?? 0}%; --nth: var(--series-${i})` },
+                html('span', { title: visible(label) }, label),
+                html('b', {}, figure),
+            ),
+        ),
+    );
 }
 
 function stepTile([step]) {
-    const parts = [['Computing', 'computing'], ['Exposed comm.', 'comm_exposed'], ['Free', 'free']];
+    const parts = [
+        ['Computing', 'computing'],
+        ['Exposed comm.', 'comm_exposed'],
+        ['Free', 'free'],
+    ];
     return [
         headline(showDuration(step.step_us)),
         caption('mean over ranks and steps'),
-        meters(parts.map(([label, part]) =>
-            [label, showShare(step[`${part}_pct`]), step[`${part}_pct`]])),
+        meters(
+            parts.map(([label, part]) => [
+                label,
+                showShare(step[`${part}_pct`]),
+                step[`${part}_pct`],
+            ]),
+        ),
     ];
 }
 
 function stragglerTile(ranks) {
     const [worst] = ranks;
-    if (worst.caused_us === null) return [headline(UNKNOWN), caption('needs the peers\' profiles too')];
+    if (worst.caused_us === null)
+        return [headline(UNKNOWN), caption("needs the peers' profiles too")];
     if (worst.caused_us === 0) return [headline('Nobody'), caption('no rank was waited for')];
     return [
         headline(`Rank ${worst.rank ?? UNKNOWN}`),
         caption(`arrived last ${decimal(worst.last_count)} of ${decimal(worst.count)} times`),
-        meters(ranks.map(({ rank, caused_us }) =>
-            [`Rank ${rank ?? UNKNOWN}`, showDuration(caused_us), 100 * caused_us / worst.caused_us])),
+        meters(
+            ranks.map(({ rank, caused_us }) => [
+                `Rank ${rank ?? UNKNOWN}`,
+                showDuration(caused_us),
+                (100 * caused_us) / worst.caused_us,
+            ]),
+        ),
     ];
 }
 
@@ -38,13 +62,22 @@ function kernelTile(kernels) {
     return [
         headline(showShare(top.share_pct)),
         caption('of kernel time is in the largest'),
-        meters(kernels.map(kernel =>
-            [label(kernel), showShare(kernel.share_pct), 100 * kernel.total_us / top.total_us])),
+        meters(
+            kernels.map(kernel => [
+                label(kernel),
+                showShare(kernel.share_pct),
+                (100 * kernel.total_us) / top.total_us,
+            ]),
+        ),
     ];
 }
 
 function memoryTile([peak]) {
-    const kinds = [['Allocated', 'allocated'], ['Active', 'active'], ['Reserved', 'reserved']]
+    const kinds = [
+        ['Allocated', 'allocated'],
+        ['Active', 'active'],
+        ['Reserved', 'reserved'],
+    ]
         .map(([label, kind]) => [label, peak[`${kind}_bytes`], peak[`${kind}_at_us`]])
         .filter(([, bytes]) => bytes !== null);
     if (!kinds.length) return null;
@@ -54,14 +87,16 @@ function memoryTile([peak]) {
     return [
         headline(showSize(bytes)),
         caption(`${first.toLowerCase()}${where} at ${showDuration(at)}`),
-        meters(kinds.map(([label, size]) => [label, showSize(size), 100 * size / most])),
+        meters(kinds.map(([label, size]) => [label, showSize(size), (100 * size) / most])),
     ];
 }
 
 function showOverview(set) {
     const tiles = {
-        'step-tile': stepTile, 'straggler-tile': stragglerTile,
-        'kernel-tile': kernelTile, 'memory-tile': memoryTile,
+        'step-tile': stepTile,
+        'straggler-tile': stragglerTile,
+        'kernel-tile': kernelTile,
+        'memory-tile': memoryTile,
     };
     for (const tile of document.querySelectorAll('.tiles a')) {
         const { records } = set(tile.id);

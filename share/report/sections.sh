@@ -40,7 +40,8 @@ make_steps() {
     embed step-tile overview
     ask_in_steps steps prof-steps "$run"
     plot steps bars
-    table steps 16 -c rank,capture,device,step,step_us,computing_us,comm_exposed_us,free_us,overlap_pct
+    parts=computing_us,comm_exposed_us,free_us
+    table steps 16 -c "rank,capture,device,step,step_us,$parts,overlap_pct"
     has run kernels || return 0
     topic=gaps
     ask_in_steps gaps prof-steps gaps "$run"
@@ -91,7 +92,8 @@ make_prediction() {
     ask_in_steps last prof-export kernels "$run" --no-header -c step,aic_mac_us,aiv_vec_us \
         --sort -step,-aic_mac_us,-aiv_vec_us -n 1
     grep -q ',[0-9]' "$work/last.csv" || return 0
-    ask prediction prof-predict "$run" -s "$source" ${steps:+--step "$(cut -d, -f1 "$work/last.csv")"} \
+    last=$(cut -d, -f1 "$work/last.csv")
+    ask prediction prof-predict "$run" -s "$source" ${steps:+--step "$last"} \
         ${target:+--target "$target"} ${devices:+--devices "$devices"} ${model:+--model "$model"}
     table prediction 100 --bar speedup
 }

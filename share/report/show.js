@@ -2,8 +2,18 @@
 
 const KIB = 1024;
 const MIB = KIB * KIB;
-const SIZE_UNITS = [['B', 1], ['KiB', KIB], ['MiB', MIB], ['GiB', KIB * MIB], ['TiB', MIB * MIB]];
-const TIME_UNITS = [['us', 1], ['ms', 1e3], ['s', 1e6]];
+const SIZE_UNITS = [
+    ['B', 1],
+    ['KiB', KIB],
+    ['MiB', MIB],
+    ['GiB', KIB * MIB],
+    ['TiB', MIB * MIB],
+];
+const TIME_UNITS = [
+    ['us', 1],
+    ['ms', 1e3],
+    ['s', 1e6],
+];
 const UNKNOWN = '–';
 
 function decimal(number, digits = 0, signed = false) {

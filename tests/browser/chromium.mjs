@@ -6,16 +6,27 @@ import { EventEmitter, once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 
 const FLAGS = [
-    '--headless', '--remote-debugging-pipe', '--disable-gpu', '--disable-dev-shm-usage',
-    '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-sync',
-    '--disable-component-update', '--disable-extensions', '--disable-crash-reporter',
-    '--disable-hang-monitor', '--hide-scrollbars', '--host-resolver-rules=MAP * ~NOTFOUND',
+    '--headless',
+    '--remote-debugging-pipe',
+    '--disable-gpu',
+    '--disable-dev-shm-usage',
+    '--disable-quic',
+    '--no-first-run',
+    '--disable-background-networking',
+    '--disable-sync',
+    '--disable-component-update',
+    '--disable-extensions',
+    '--disable-crash-reporter',
+    '--disable-hang-monitor',
+    '--hide-scrollbars',
+    '--host-resolver-rules=MAP * ~NOTFOUND',
     '--allow-pre-commit-input', // or input that comes before a page's first frame is dropped
     ...(process.getuid() === 0 ? ['--no-sandbox'] : []), // as root it will not start otherwise
 ];
 
 function findBrowser() {
-    const names = process.env.CHROMIUM ? [process.env.CHROMIUM]
+    const names = process.env.CHROMIUM
+        ? [process.env.CHROMIUM]
         : ['chromium', 'chromium-browser', 'google-chrome'];
     const found = names.find(name => !spawnSync(name, ['--version']).error);
     if (!found) throw new Error(`none of ${names.join(', ')} runs; install it, or set CHROMIUM`);
@@ -45,10 +56,15 @@ export class Tab {
         const attached = await this.send('Target.attachToTarget', { targetId, flatten: true });
         this.#session = attached.sessionId;
         this.#watch();
-        for (const domain of ['Page', 'Runtime', 'Log', 'Network']) await this.send(`${domain}.enable`);
+        for (const domain of ['Page', 'Runtime', 'Log', 'Network'])
+            await this.send(`${domain}.enable`);
         await this.send('Emulation.setFocusEmulationEnabled', { enabled: true });
-        await this.send('Emulation.setDeviceMetricsOverride',
-            { width: 1280, height: 1000, deviceScaleFactor: 1, mobile: false });
+        await this.send('Emulation.setDeviceMetricsOverride', {
+            width: 1280,
+            height: 1000,
+            deviceScaleFactor: 1,
+            mobile: false,
+        });
     }
 
     // Chromium leaves when its pipe closes.
@@ -82,30 +98,45 @@ export class Tab {
     }
 
     #watch() {
-        const note = (event, describe) => this.#events.on(event, params => {
-            const fault = describe(params);
-            if (fault) this.faults.push(fault);
-        });
-        note('Runtime.exceptionThrown', ({ exceptionDetails: { exception } }) => exception.description);
+        const note = (event, describe) =>
+            this.#events.on(event, params => {
+                const fault = describe(params);
+                if (fault) this.faults.push(fault);
+            });
+        note(
+            'Runtime.exceptionThrown',
+            ({ exceptionDetails: { exception } }) => exception.description,
+        );
         note('Runtime.consoleAPICalled', ({ type }) => `console.${type}`);
-        note('Log.entryAdded', ({ entry }) => ['warning', 'error'].includes(entry.level) && entry.text);
-        note('Network.requestWillBeSent', ({ request: { url } }) =>
-            url !== this.#url && !url.startsWith('data:') && `request for ${url}`);
+        note(
+            'Log.entryAdded',
+            ({ entry }) => ['warning', 'error'].includes(entry.level) && entry.text,
+        );
+        note(
+            'Network.requestWillBeSent',
+            ({ request: { url } }) =>
+                url !== this.#url && !url.startsWith('data:') && `request for ${url}`,
+        );
     }
 
     send(method, params = {}) {
         if (!this.#calls) throw new Error('Chromium has ended');
         const id = ++this.#serial;
-        this.#child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId: this.#session })}\0`);
+        this.#child.stdio[3].write(
+            `${JSON.stringify({ id, method, params, sessionId: this.#session })}\0`,
+        );
         return new Promise((resolve, reject) => this.#calls.set(id, { resolve, reject }));
     }
 
     // Runs a function in the page, and gives its result.
     async run(code, ...values) {
         const { result, exceptionDetails } = await this.send('Runtime.evaluate', {
-            expression: `(${code})(...${JSON.stringify(values)})`, awaitPromise: true, returnByValue: true,
+            expression: `(${code})(...${JSON.stringify(values)})`,
+            awaitPromise: true,
+            returnByValue: true,
         });
-        if (exceptionDetails) throw new Error(`${exceptionDetails.exception.description}: ${values}`);
+        if (exceptionDetails)
+            throw new Error(`${exceptionDetails.exception.description}: ${values}`);
         return result.value;
     }
 
@@ -120,7 +151,9 @@ export class Tab {
 
     // While one document replaces another, there is none to ask.
     #isReady() {
-        const ready = url => location.href === url && document.readyState === 'complete' &&
+        const ready = url =>
+            location.href === url &&
+            document.readyState === 'complete' &&
             !document.body.hasAttribute('aria-busy');
         return this.run(ready, this.#url).catch(error => {
             if (!this.#calls) throw error;
@@ -129,8 +162,13 @@ export class Tab {
 
     // The text of each visible element that matches.
     texts(selector) {
-        return this.run(query => [...document.querySelectorAll(query)]
-            .filter(node => node.getClientRects().length).map(node => node.textContent), selector);
+        return this.run(
+            query =>
+                [...document.querySelectorAll(query)]
+                    .filter(node => node.getClientRects().length)
+                    .map(node => node.textContent),
+            selector,
+        );
     }
 
     property(selector, name) {
@@ -139,14 +177,20 @@ export class Tab {
 
     // The point at a fraction of the element's width, once it is scrolled into view and drawn.
     locate(selector, fraction = 0.5) {
-        return this.run(async (query, across) => {
-            const node = document.querySelector(query);
-            node.scrollIntoView({ block: 'center', inline: 'nearest' });
-            await new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-            const { left, top, width, height } = node.getBoundingClientRect();
-            if (!width) throw new Error('not visible');
-            return { x: left + width * across, y: top + height / 2 };
-        }, selector, fraction);
+        return this.run(
+            async (query, across) => {
+                const node = document.querySelector(query);
+                node.scrollIntoView({ block: 'center', inline: 'nearest' });
+                await new Promise(resolve =>
+                    requestAnimationFrame(() => requestAnimationFrame(resolve)),
+                );
+                const { left, top, width, height } = node.getBoundingClientRect();
+                if (!width) throw new Error('not visible');
+                return { x: left + width * across, y: top + height / 2 };
+            },
+            selector,
+            fraction,
+        );
     }
 
     #mouse(type, place, button = 'none') {
@@ -188,10 +232,14 @@ export class Tab {
 
     // A menu opens outside the page, beyond the reach of its mouse.
     choose(selector, label) {
-        return this.run((query, text) => {
-            const menu = document.querySelector(query);
-            menu.value = [...menu.options].find(option => option.text === text).value;
-            menu.dispatchEvent(new Event('change'));
-        }, selector, label);
+        return this.run(
+            (query, text) => {
+                const menu = document.querySelector(query);
+                menu.value = [...menu.options].find(option => option.text === text).value;
+                menu.dispatchEvent(new Event('change'));
+            },
+            selector,
+            label,
+        );
     }
 }

@@ -11,51 +11,76 @@ const graphs = new Explorer('#static');
 const curve = options => records(`prof-memory curve run ${options}`);
 
 testPage('the rank menu switches the curves', 'run', async () => {
-    assert.deepEqual(await tab.run(query => [...document.querySelector(query).options]
-        .map(option => option.text), memory.field('card')), ['rank 0', 'rank 1']);
+    assert.deepEqual(
+        await tab.run(
+            query => [...document.querySelector(query).options].map(option => option.text),
+            memory.field('card'),
+        ),
+        ['rank 0', 'rank 1'],
+    );
     await memory.plots(curve('-r 0'));
     await tab.choose(memory.field('card'), 'rank 1');
     await memory.plots(curve('-r 1'));
     await memory.lists(records('prof-memory tensors run -r 1'));
 });
 
-testPage('grouping by stream gives its curves, and the tensors that have a stream', 'run', async () => {
-    await memory.switchTo('stream');
-    await memory.plots(curve('-r 0 --by stream'));
-    await memory.lists(records('prof-memory tensors run -r 0').filter(({ stream }) => stream !== null));
-    await memory.switchTo('global');
-    await memory.plots(curve('-r 0'));
-});
+testPage(
+    'grouping by stream gives its curves, and the tensors that have a stream',
+    'run',
+    async () => {
+        await memory.switchTo('stream');
+        await memory.plots(curve('-r 0 --by stream'));
+        await memory.lists(
+            records('prof-memory tensors run -r 0').filter(({ stream }) => stream !== null),
+        );
+        await memory.switchTo('global');
+        await memory.plots(curve('-r 0'));
+    },
+);
 
-testPage('grouping by component gives its curves and the peaks, with no search', 'run', async () => {
-    await memory.switchTo('component');
-    await memory.plots(curve('-r 0 --by component'));
-    await memory.lists(records('prof-memory components run -r 0')
-        .map(record => ({ ...record, name: record.component })));
-    assert.deepEqual(await memory.texts('.search'), []);
-});
+testPage(
+    'grouping by component gives its curves and the peaks, with no search',
+    'run',
+    async () => {
+        await memory.switchTo('component');
+        await memory.plots(curve('-r 0 --by component'));
+        await memory.lists(
+            records('prof-memory components run -r 0').map(record => ({
+                ...record,
+                name: record.component,
+            })),
+        );
+        assert.deepEqual(await memory.texts('.search'), []);
+    },
+);
 
-testPage('dragging zooms, a right click goes back one zoom, and reset goes back all', 'run', async () => {
-    const whole = await memory.interval();
-    await tab.drag(memory.picture, 0.3, 0.7);
-    const once = await memory.interval();
-    assert.ok(whole[0] < once[0] && once[0] < once[1] && once[1] < whole[1]);
-    await memory.lists(records('prof-memory tensors run -r 0 --time "$1"', await memory.time()));
+testPage(
+    'dragging zooms, a right click goes back one zoom, and reset goes back all',
+    'run',
+    async () => {
+        const whole = await memory.interval();
+        await tab.drag(memory.picture, 0.3, 0.7);
+        const once = await memory.interval();
+        assert.ok(whole[0] < once[0] && once[0] < once[1] && once[1] < whole[1]);
+        await memory.lists(
+            records('prof-memory tensors run -r 0 --time "$1"', await memory.time()),
+        );
 
-    await tab.drag(memory.picture, 0.6, 0.4);
-    const twice = await memory.interval();
-    assert.ok(once[0] < twice[0] && twice[0] < twice[1] && twice[1] < once[1]);
-    await tab.click(memory.picture, 'right');
-    assert.deepEqual(await memory.interval(), once);
+        await tab.drag(memory.picture, 0.6, 0.4);
+        const twice = await memory.interval();
+        assert.ok(once[0] < twice[0] && twice[0] < twice[1] && twice[1] < once[1]);
+        await tab.click(memory.picture, 'right');
+        assert.deepEqual(await memory.interval(), once);
 
-    await tab.drag(memory.picture, 0.2, 0.3);
-    await tab.click(memory.field('reset-zoom'));
-    assert.deepEqual(await memory.interval(), whole);
-    await tab.click(memory.picture);
-    await tab.click(memory.picture, 'right');
-    assert.deepEqual(await memory.interval(), whole);
-    await memory.plots(curve('-r 0'));
-});
+        await tab.drag(memory.picture, 0.2, 0.3);
+        await tab.click(memory.field('reset-zoom'));
+        assert.deepEqual(await memory.interval(), whole);
+        await tab.click(memory.picture);
+        await tab.click(memory.picture, 'right');
+        assert.deepEqual(await memory.interval(), whole);
+        await memory.plots(curve('-r 0'));
+    },
+);
 
 testPage('the lock holds the interval against the mouse and a change of rank', 'run', async () => {
     await memory.setInterval(50, 120);
@@ -89,9 +114,12 @@ testPage('thinned points come back on zooming in, each in its place', 'run', asy
     assert.equal(corners.length, points.length);
     const bytes = points.map(point => point.bytes);
     const downs = corners.map(([, down]) => down);
-    const place = (value, all) => (value - Math.min(...all)) / (Math.max(...all) - Math.min(...all));
+    const place = (value, all) =>
+        (value - Math.min(...all)) / (Math.max(...all) - Math.min(...all));
     corners.forEach(([across, down], i) => {
-        assert.ok(Math.abs(place(across, [left, right]) - place(points[i].time_us, [1e5, 2e5])) < 1e-4);
+        assert.ok(
+            Math.abs(place(across, [left, right]) - place(points[i].time_us, [1e5, 2e5])) < 1e-4,
+        );
         assert.ok(Math.abs(1 - place(down, downs) - place(bytes[i], bytes)) < 1e-3);
     });
 });
@@ -102,7 +130,9 @@ testPage('pointing at the curve gives the values at that time', 'run', async () 
     const before = curve('-r 0').filter(({ time_us }) => time_us <= Math.round(us));
     const [labels, figures] = [await memory.texts('.tip span'), await memory.texts('.tip b')];
     assert.equal(labels.length, 4);
-    labels.forEach((label, i) => shows(figures[i], before.findLast(({ series }) => series === label).bytes));
+    labels.forEach((label, i) =>
+        shows(figures[i], before.findLast(({ series }) => series === label).bytes),
+    );
 });
 
 testPage('the legend hides a curve and shows it again', 'run', async () => {
@@ -115,8 +145,10 @@ testPage('the legend hides a curve and shows it again', 'run', async () => {
 
 const staticCurve = options => {
     const points = records(`prof-memory static-curve run ${options}`);
-    return [...points.map(({ bytes }) => ({ series: 'In use', bytes })),
-        ...points.map(({ total_bytes }) => ({ series: 'Total size', bytes: total_bytes }))];
+    return [
+        ...points.map(({ bytes }) => ({ series: 'In use', bytes })),
+        ...points.map(({ total_bytes }) => ({ series: 'Total size', bytes: total_bytes })),
+    ];
 };
 
 testPage('each static graph has its curve and its table', 'run', async () => {
@@ -133,16 +165,23 @@ testPage('a static graph is searched by nodes, name and size', 'run', async () =
     await graphs.lists(records('prof-memory static run -r 0 --graph 0 --nodes 11..20'));
     await tab.type(graphs.field('name'), 'CONV');
     await tab.type(graphs.field('most'), 90);
-    await graphs.lists(records(
-        'prof-memory static run -r 0 --graph 0 --nodes 11..20 --name conv --size ..90KiB'));
+    await graphs.lists(
+        records('prof-memory static run -r 0 --graph 0 --nodes 11..20 --name conv --size ..90KiB'),
+    );
 });
 
-testPage('over the budget, curves keep their peaks and the page says so', 'run --max-points 900', async () => {
-    assert.match((await tab.texts('.budget')).join(), /budget of 900 points/);
-    const [{ allocated_bytes: peak }] = records('prof-memory peak run -r 0 --sort -allocated_bytes');
-    shows((await memory.texts('.legend b'))[0], peak);
-    assert.ok((await memory.points()).of < 900);
-});
+testPage(
+    'over the budget, curves keep their peaks and the page says so',
+    'run --max-points 900',
+    async () => {
+        assert.match((await tab.texts('.budget')).join(), /budget of 900 points/);
+        const [{ allocated_bytes: peak }] = records(
+            'prof-memory peak run -r 0 --sort -allocated_bytes',
+        );
+        shows((await memory.texts('.legend b'))[0], peak);
+        assert.ok((await memory.points()).of < 900);
+    },
+);
 
 testPage('with no room for curves, the tables still work', 'run --max-points 1', async () => {
     assert.match((await tab.texts('.budget')).join(), /some are left out/);

@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { shows, tab } from './harness.mjs';
 
-const unitOf = column => (column === 'bytes' ? 'KiB' : /_bytes$/.test(column) ? 'MiB'
-    : /_us$/.test(column) ? 'ms' : null);
+const unitOf = column =>
+    column === 'bytes' ? 'KiB' : /_bytes$/.test(column) ? 'MiB' : /_us$/.test(column) ? 'ms' : null;
 
 export class Explorer {
     constructor(root) {
@@ -29,7 +29,9 @@ export class Explorer {
     }
 
     async interval() {
-        return Promise.all(['from', 'to'].map(end => tab.property(this.field(end), 'valueAsNumber')));
+        return Promise.all(
+            ['from', 'to'].map(end => tab.property(this.field(end), 'valueAsNumber')),
+        );
     }
 
     // The same, as the tools take it.
@@ -50,27 +52,45 @@ export class Explorer {
 
     // The corners of each curve, in the legend's order, as [across, down].
     corners() {
-        return tab.run(query => [...document.querySelectorAll(query)].reverse().map(path =>
-            [...path.getAttribute('d').matchAll(/[MH]([\d.]+)[ V]([\d.]+)/g)]
-                .map(([, x, y]) => [Number(x), Number(y)])), `${this.root} .curves path`);
+        return tab.run(
+            query =>
+                [...document.querySelectorAll(query)]
+                    .reverse()
+                    .map(path =>
+                        [...path.getAttribute('d').matchAll(/[MH]([\d.]+)[ V]([\d.]+)/g)].map(
+                            ([, x, y]) => [Number(x), Number(y)],
+                        ),
+                    ),
+            `${this.root} .curves path`,
+        );
     }
 
     // The rows of this page, or of this and all later pages, as objects of their cells' text.
     rows({ all = true } = {}) {
-        return tab.run((root, turn) => {
-            const grid = document.querySelector(`${root} .grid`);
-            const [next, first] = ['next', 'first'].map(name => grid.querySelector(`[name=${name}]`));
-            const names = [...grid.querySelectorAll('th button')].map(button => button.name);
-            const page = () => [...grid.querySelectorAll('tbody tr')].map(row =>
-                Object.fromEntries(names.map((name, i) => [name, row.cells[i].textContent])));
-            const rows = page();
-            while (turn && !next.disabled) {
-                next.click();
-                rows.push(...page());
-            }
-            if (turn) first.click();
-            return rows;
-        }, this.root, all);
+        return tab.run(
+            (root, turn) => {
+                const grid = document.querySelector(`${root} .grid`);
+                const [next, first] = ['next', 'first'].map(name =>
+                    grid.querySelector(`[name=${name}]`),
+                );
+                const names = [...grid.querySelectorAll('th button')].map(button => button.name);
+                const page = () =>
+                    [...grid.querySelectorAll('tbody tr')].map(row =>
+                        Object.fromEntries(
+                            names.map((name, i) => [name, row.cells[i].textContent]),
+                        ),
+                    );
+                const rows = page();
+                while (turn && !next.disabled) {
+                    next.click();
+                    rows.push(...page());
+                }
+                if (turn) first.click();
+                return rows;
+            },
+            this.root,
+            all,
+        );
     }
 
     // The table is these records, in this order, in every column that both have.
@@ -92,7 +112,8 @@ export class Explorer {
     // The legend names the curves of these records with their peaks, and all points are counted.
     async plots(records) {
         const peaks = new Map();
-        for (const { series, bytes } of records) peaks.set(series, Math.max(peaks.get(series) ?? 0, bytes));
+        for (const { series, bytes } of records)
+            peaks.set(series, Math.max(peaks.get(series) ?? 0, bytes));
         const labels = await this.texts('.legend span');
         assert.deepEqual([...labels].sort(), [...peaks.keys()].sort());
         (await this.texts('.legend b')).forEach((text, i) => shows(text, peaks.get(labels[i])));

@@ -27,13 +27,19 @@ after(async () => {
 // Runs a pipeline in the scratch directory; `values` are $1, $2 and so on.
 export function sh(pipeline, ...values) {
     return execFileSync('bash', ['-o', 'pipefail', '-c', pipeline, 'bash', ...values], {
-        cwd: scratch, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'], maxBuffer: Infinity,
+        cwd: scratch,
+        encoding: 'utf8',
+        stdio: ['ignore', 'pipe', 'pipe'],
+        maxBuffer: Infinity,
         env: { ...process.env, PATH: `${BIN}:${process.env.PATH}`, DEMO, SAMPLES },
     });
 }
 
 export function records(pipeline, ...values) {
-    return sh(`${pipeline} --ndjson`, ...values).split('\n').slice(0, -1).map(line => JSON.parse(line));
+    return sh(`${pipeline} --ndjson`, ...values)
+        .split('\n')
+        .slice(0, -1)
+        .map(line => JSON.parse(line));
 }
 
 const pages = new Map();

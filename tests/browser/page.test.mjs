@@ -16,7 +16,9 @@ async function checkOverview(run) {
     const [step] = records(`prof-steps ${run} --by none`);
     const split = await tile('step');
     shows(split.headline, step.step_us);
-    ['computing_pct', 'comm_exposed_pct', 'free_pct'].forEach((part, i) => shows(split.figures[i], step[part]));
+    ['computing_pct', 'comm_exposed_pct', 'free_pct'].forEach((part, i) =>
+        shows(split.figures[i], step[part]),
+    );
 
     const [straggler] = records(`prof-comm stragglers ${run}`);
     const waiting = await tile('straggler');
@@ -25,14 +27,19 @@ async function checkOverview(run) {
 
     const kernels = records(`prof-kernels ${run} -n 3`);
     const top = await tile('kernel');
-    assert.deepEqual(top.labels, kernels.map(({ type }) => type));
+    assert.deepEqual(
+        top.labels,
+        kernels.map(({ type }) => type),
+    );
     kernels.forEach(({ share_pct }, i) => shows(top.figures[i], share_pct));
 
     const peaks = records(`prof-memory peak ${run}`).map(peak => peak.allocated_bytes);
     shows((await tile('memory')).headline, Math.max(...peaks));
 }
 
-testPage('the overview gives the tools\' figures', '"$DEMO" --source 910B', () => checkOverview('"$DEMO"'));
+testPage("the overview gives the tools' figures", '"$DEMO" --source 910B', () =>
+    checkOverview('"$DEMO"'),
+);
 
 testPage('train-4rank: the overview', '"$SAMPLES/train-4rank"', async () => {
     await checkOverview('"$SAMPLES/train-4rank"');
@@ -40,22 +47,42 @@ testPage('train-4rank: the overview', '"$SAMPLES/train-4rank"', async () => {
     assert.equal((await tile('memory')).caption, 'allocated on rank 2 at 387.4 ms');
 });
 
-testPage('the sections come in order, each with its pipeline, and fit the window', '"$DEMO" --source 910B', async () => {
-    const titles = ['Steps', 'Stragglers', 'Links', 'Kernels', 'Host calls', 'Prediction', 'Memory', 'Profile'];
-    assert.deepEqual(await tab.texts('h2'), titles);
-    assert.deepEqual(await tab.texts('nav a'), titles);
-    assert.deepEqual(await tab.texts('section:has(.pipeline) > h2'), titles);
-    assert.deepEqual(await tab.texts('.missing'), []);
-    assert.ok(await tab.property('html', 'scrollWidth') <= await tab.property('html', 'clientWidth'));
-});
+testPage(
+    'the sections come in order, each with its pipeline, and fit the window',
+    '"$DEMO" --source 910B',
+    async () => {
+        const titles = [
+            'Steps',
+            'Stragglers',
+            'Links',
+            'Kernels',
+            'Host calls',
+            'Prediction',
+            'Memory',
+            'Profile',
+        ];
+        assert.deepEqual(await tab.texts('h2'), titles);
+        assert.deepEqual(await tab.texts('nav a'), titles);
+        assert.deepEqual(await tab.texts('section:has(.pipeline) > h2'), titles);
+        assert.deepEqual(await tab.texts('.missing'), []);
+        assert.ok(
+            (await tab.property('html', 'scrollWidth')) <=
+                (await tab.property('html', 'clientWidth')),
+        );
+    },
+);
 
 testPage('a section that is left out has no tile', '"$DEMO" --without memory,steps', async () => {
     assert.deepEqual(await tab.texts('.tiles h3'), ['Causes most waiting', 'Top kernels']);
 });
 
-testPage('a rank without its peers is not said to cause no waiting', '"$DEMO/rank0_ascend_pt"', async () => {
-    assert.equal((await tile('straggler')).headline, '–');
-});
+testPage(
+    'a rank without its peers is not said to cause no waiting',
+    '"$DEMO/rank0_ascend_pt"',
+    async () => {
+        assert.equal((await tile('straggler')).headline, '–');
+    },
+);
 
 const MARKUP = '</script><b>&"\'';
 const ESCAPES = '\x1b[31mred\x07\n{{title}}';
@@ -65,15 +92,20 @@ const RUN = 'a "b" <i>it\'s $HOME';
 const QUOTED = `'${RUN.replaceAll("'", "'\\''")}'`;
 
 writeProfile(RUN, 1, [MARKUP, ESCAPES]);
-writeTable(RUN, 0, 'kernel_details.csv', HEADER,
-    [[MARKUP, MARKUP, 'AI_CORE', 100, 30], [ESCAPES, ESCAPES, 'AI_CORE', 200, 20]]);
+writeTable(RUN, 0, 'kernel_details.csv', HEADER, [
+    [MARKUP, MARKUP, 'AI_CORE', 100, 30],
+    [ESCAPES, ESCAPES, 'AI_CORE', 200, 20],
+]);
 
 testPage('names and paths that look like markup or escapes stay text', QUOTED, async () => {
     const memory = new Explorer('#dynamic');
     assert.deepEqual(await tab.texts('h1'), [RUN]);
     assert.deepEqual((await tile('kernel')).labels, NAMES);
     assert.deepEqual(await tab.texts('#kernels-table td:first-child'), NAMES);
-    assert.deepEqual(new Set((await memory.rows()).map(({ name }) => name)), new Set([...NAMES, 'only_0']));
+    assert.deepEqual(
+        new Set((await memory.rows()).map(({ name }) => name)),
+        new Set([...NAMES, 'only_0']),
+    );
     assert.deepEqual(await tab.texts('table b, h1 *, .caption *, .pipeline *'), []);
 
     await tab.type(memory.field('name'), MARKUP);
@@ -90,7 +122,13 @@ testPage('what is missing is said, and the rest is shown', 'bare', async () => {
     assert.match((await tab.texts('#memory .missing'))[0], /profile_memory=True/);
 });
 
-for (const sample of ['2025-db/level2', '2025-level0', 'five-steps', 'mindspore-1.1', 'mindspore-2.0'])
+for (const sample of [
+    '2025-db/level2',
+    '2025-level0',
+    'five-steps',
+    'mindspore-1.1',
+    'mindspore-2.0',
+])
     testPage(`${sample}: the page opens with its top kernel`, `"$SAMPLES/${sample}"`, async () => {
         const [top] = records(`prof-kernels "$SAMPLES/${sample}"`);
         shows((await tile('kernel')).headline, top.share_pct);

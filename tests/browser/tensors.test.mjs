@@ -25,7 +25,7 @@ testPage('the search takes a name and sizes, and resets', 'run', async () => {
 
 testPage('a name is searched literally', 'run', async () => {
     await tab.type(memory.field('name'), '"100%');
-    await memory.lists(tensors('--name \'"100%\''));
+    await memory.lists(tensors("--name '\"100%'"));
     await tab.type(memory.field('name'), 'a.en');
     assert.deepEqual(await memory.rows(), []);
     assert.deepEqual(await memory.texts('.pager .tally'), ['0 tensors']);
@@ -61,10 +61,15 @@ testPage('a heading sorts down, then up, then not at all', 'run', async () => {
 });
 
 testPage('no allocation sorts before every time, and no release after', 'run', async () => {
-    for (const [column, unknown] of [['alloc_us', -1e12], ['release_us', 1e12]]) {
+    for (const [column, unknown] of [
+        ['alloc_us', -1e12],
+        ['release_us', 1e12],
+    ]) {
         await tab.click(memory.field(column));
         await tab.click(memory.field(column));
-        await memory.lists(tensors().sort((a, b) => (a[column] ?? unknown) - (b[column] ?? unknown)));
+        await memory.lists(
+            tensors().sort((a, b) => (a[column] ?? unknown) - (b[column] ?? unknown)),
+        );
     }
 });
 
@@ -87,13 +92,21 @@ testPage('pointing at a row marks its allocation and release on the curve', 'run
     const [allocated, released] = await memory.texts('.marks text');
     shows(allocated.replace('allocated ', ''), Number(tensor.alloc_us));
     shows(released.replace('released ', ''), Number(tensor.release_us));
-    const lines = layer => tab.run(query => [...document.querySelectorAll(query)]
-        .map(({ x1, x2 }) => [x1.baseVal.value, x2.baseVal.value]), `#dynamic .${layer} line`);
+    const lines = layer =>
+        tab.run(
+            query =>
+                [...document.querySelectorAll(query)].map(({ x1, x2 }) => [
+                    x1.baseVal.value,
+                    x2.baseVal.value,
+                ]),
+            `#dynamic .${layer} line`,
+        );
     const [[left, right]] = await lines('axes');
     const marks = (await lines('marks')).map(([across]) => across);
     const [, end] = await memory.interval();
     [tensor.alloc_us, tensor.release_us].forEach((us, i) =>
-        assert.ok(Math.abs(left + (right - left) * us / 1000 / end - marks[i]) < 0.01));
+        assert.ok(Math.abs(left + ((right - left) * us) / 1000 / end - marks[i]) < 0.01),
+    );
 
     await tab.point(memory.row(1));
     assert.equal(older.alloc_us, null);
@@ -104,11 +117,15 @@ testPage('pointing at a row marks its allocation and release on the curve', 'run
 
 // prof-diff's rows as the explorer names them. Equal differences may come in either order.
 function differences(base, other, values, options = '') {
-    return records(`prof-diff <(prof-memory ${base}) <(prof-memory ${other}) --value ${values} ${options}`)
-        .map(record => Object.fromEntries([
-            ['name', record.name ?? record.component], ['status', record.status],
+    return records(
+        `prof-diff <(prof-memory ${base}) <(prof-memory ${other}) --value ${values} ${options}`,
+    ).map(record =>
+        Object.fromEntries([
+            ['name', record.name ?? record.component],
+            ['status', record.status],
             ...values.split(',').map(value => [value, record[`delta_${value}`]]),
-        ]));
+        ]),
+    );
 }
 
 async function compare(explorer, card, base) {
@@ -118,10 +135,16 @@ async function compare(explorer, card, base) {
 
 const RANKS = ['tensors run -r 0', 'tensors run -r 1', 'bytes,alloc_us,release_us,duration_us'];
 
-testPage('comparing shows both cards\' curves and the differences', 'run', async () => {
+testPage("comparing shows both cards' curves and the differences", 'run', async () => {
     await compare(memory, 'rank 1', 'rank 0');
-    await memory.plots([1, 0].flatMap(rank => records(`prof-memory curve run -r ${rank}`)
-        .map(point => ({ ...point, series: `rank ${rank}: ${point.series}` }))));
+    await memory.plots(
+        [1, 0].flatMap(rank =>
+            records(`prof-memory curve run -r ${rank}`).map(point => ({
+                ...point,
+                series: `rank ${rank}: ${point.series}`,
+            })),
+        ),
+    );
     const rows = differences(...RANKS);
     assert.equal(new Set(rows.map(({ status }) => status)).size, 3);
     await memory.lists(rows);
@@ -142,17 +165,25 @@ testPage('differences are searched with negative sizes', 'run', async () => {
 testPage('a difference opens to both sides, and marks both on the curve', 'run', async () => {
     await compare(memory, 'rank 1', 'rank 0');
     await tab.type(memory.field('name'), 'aten::empty');
-    const [row] = records(`prof-diff <(prof-memory ${RANKS[0]} --name aten::empty) ` +
-        `<(prof-memory ${RANKS[1]} --name aten::empty) --value bytes,alloc_us`);
+    const [row] = records(
+        `prof-diff <(prof-memory ${RANKS[0]} --name aten::empty) ` +
+            `<(prof-memory ${RANKS[1]} --name aten::empty) --value bytes,alloc_us`,
+    );
     assert.equal(row.status, 'both');
     await tab.click(memory.row(1));
     const [, ...sides] = await memory.rows({ all: false });
-    [['rank 0', 'base'], ['rank 1', 'other']].forEach(([label, side], i) => {
+    [
+        ['rank 0', 'base'],
+        ['rank 1', 'other'],
+    ].forEach(([label, side], i) => {
         assert.equal(sides[i].name, label);
         shows(sides[i].bytes, row[`${side}_bytes`], 'KiB');
         shows(sides[i].alloc_us, Number(row[`${side}_alloc_us`]), 'ms');
     });
-    assert.match((await memory.texts('.marks text')).join(), /rank 0: allocated.*rank 1: allocated/);
+    assert.match(
+        (await memory.texts('.marks text')).join(),
+        /rank 0: allocated.*rank 1: allocated/,
+    );
     await tab.click(memory.row(1));
     assert.deepEqual(await memory.texts('.side'), []);
 });
@@ -160,33 +191,51 @@ testPage('a difference opens to both sides, and marks both on the curve', 'run',
 testPage('a component just under the cut on one side is still paired', 'run', async () => {
     await compare(memory, 'rank 1', 'rank 0');
     await memory.switchTo('component');
-    assert.deepEqual((await memory.rows()).map(row => [row.name, row.status, row.reserved_bytes]),
-        [['HCCL', 'both', '+50.00'], ['RUNTIME', 'both', '+2.00'], ['APP', 'both', '0.00']]);
+    assert.deepEqual(
+        (await memory.rows()).map(row => [row.name, row.status, row.reserved_bytes]),
+        [
+            ['HCCL', 'both', '+50.00'],
+            ['RUNTIME', 'both', '+2.00'],
+            ['APP', 'both', '0.00'],
+        ],
+    );
 });
 
 testPage('static graphs are compared', 'run', async () => {
     await compare(graphs, 'rank 1', 'rank 0');
-    await graphs.lists(differences('static run -r 0 --graph 0', 'static run -r 1 --graph 0', 'bytes'));
+    await graphs.lists(
+        differences('static run -r 0 --graph 0', 'static run -r 1 --graph 0', 'bytes'),
+    );
 });
 
 testPage('a card of the baseline can be compared', 'run --baseline old', async () => {
     await compare(memory, 'rank 0', 'baseline rank 0');
     await memory.lists(differences('tensors old -r 0', 'tensors run -r 0', 'bytes'));
-    await memory.lists(records((await memory.texts('.pipeline'))[0])
-        .map(({ name, delta_bytes }) => ({ name, bytes: delta_bytes })));
+    await memory.lists(
+        records((await memory.texts('.pipeline'))[0]).map(({ name, delta_bytes }) => ({
+            name,
+            bytes: delta_bytes,
+        })),
+    );
 });
 
-testPage('over the budget, the largest tensors stay and are not paired', 'run --max-rows 200', async () => {
-    assert.match((await tab.texts('.budget')).join(), /budget of 200 rows/);
-    const { length } = await memory.rows();
-    assert.ok(length < 200);
-    await memory.lists(tensors(`--sort -bytes -n ${length}`));
-    await compare(memory, 'rank 1', 'rank 0');
-    assert.deepEqual(await memory.texts('.grid'), []);
-    assert.match((await memory.texts('.no-rows'))[0], /cannot pair/);
-});
+testPage(
+    'over the budget, the largest tensors stay and are not paired',
+    'run --max-rows 200',
+    async () => {
+        assert.match((await tab.texts('.budget')).join(), /budget of 200 rows/);
+        const { length } = await memory.rows();
+        assert.ok(length < 200);
+        await memory.lists(tensors(`--sort -bytes -n ${length}`));
+        await compare(memory, 'rank 1', 'rank 0');
+        assert.deepEqual(await memory.texts('.grid'), []);
+        assert.match((await memory.texts('.no-rows'))[0], /cannot pair/);
+    },
+);
 
-sh('mkdir twice && cp -r run/rank0_ascend_pt twice/a_ascend_pt && cp -r old/rank0_ascend_pt twice/b_ascend_pt');
+sh(
+    'mkdir twice && cp -r run/rank0_ascend_pt twice/a_ascend_pt && cp -r old/rank0_ascend_pt twice/b_ascend_pt',
+);
 
 testPage('two captures of one rank are two cards', 'twice', async () => {
     await tab.choose(memory.field('card'), 'rank 0, capture b_ascend_pt');
@@ -201,7 +250,9 @@ testPage('train-4rank: the search and the comparison', '"$SAMPLES/train-4rank"',
     await tab.type(memory.field('name'), 'aten');
     await tab.type(memory.field('most'), 65);
     assert.equal(await tally(), '451 tensors');
-    await memory.lists(records('prof-memory tensors "$SAMPLES/train-4rank" -r 0 --name aten --size 0..65KiB'));
+    await memory.lists(
+        records('prof-memory tensors "$SAMPLES/train-4rank" -r 0 --name aten --size 0..65KiB'),
+    );
     await tab.click(memory.field('reset-search'));
     await memory.setInterval(100, 200);
     assert.equal(await tally(), '887 tensors');
@@ -211,8 +262,13 @@ testPage('train-4rank: the search and the comparison', '"$SAMPLES/train-4rank"',
 
     await compare(memory, 'rank 2', 'rank 0');
     assert.equal(await tally(), '3,234 tensors');
-    await memory.lists(differences('tensors "$SAMPLES/train-4rank" -r 0',
-        'tensors "$SAMPLES/train-4rank" -r 2', 'bytes,alloc_us'));
+    await memory.lists(
+        differences(
+            'tensors "$SAMPLES/train-4rank" -r 0',
+            'tensors "$SAMPLES/train-4rank" -r 2',
+            'bytes,alloc_us',
+        ),
+    );
     await tab.type(memory.field('most'), -0.001);
     assert.equal(await tally(), '502 tensors');
 });
