@@ -214,6 +214,10 @@ void read_ranks(struct job *job)
         record[COL_DEVICE] = device_in_table(capture->files[name_their_device[i]]);
     hush_end(&hush);
 
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        if (capture->empty[role])
+            diag_warn("%s: the file is empty (0 bytes); copy it, or parse the profile, again",
+                      capture->empty[role]->name);
     list_steps(&steps, findings.steps);
     provider_list_kinds(&kinds, capture, ";");
     record[RANK_STEPS] = text_value(buffer_text(&steps));
