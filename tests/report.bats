@@ -296,6 +296,17 @@ replace() {
     [ ! -e page.html ]
 }
 
+@test "a capture that was never parsed is refused, and a file of 0 bytes is named" {
+    put raw/rank0_ascend_pt/PROF_000001_20250101000000000_A/device_0/data/aicore.data.0.slice_0 x
+    put raw/rank0_ascend_pt/profiler_info_0.json '{"rank_id": 0}'
+    try 1 'prof-report raw -o page.html'
+    says parse
+    tiny run
+    : >run/rank0_ascend_pt/ASCEND_PROFILER_OUTPUT/memory_record.csv
+    try 0 'prof-report run -o page.html'
+    holds "$(section page.html overview)" 'memory_record.csv: the file is empty'
+}
+
 @test "misuse exits 2" {
     tiny run
     for options in '' 'run run' 'run --frob' 'run -o' 'run --title=' 'run --strict=1' 'run -r x' \

@@ -316,7 +316,7 @@ survey() {
     profile_of "$1"
     ask "$1-ranks" prof-export ranks "$profile"
     pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
-    ! grep -q '[a-z]' "$work/$1-has.csv" || return 0
+    ! grep -qvxE '(""|raw)?' "$work/$1-has.csv" || return 0
     ask nothing prof-export kernels "$profile" # to have it say what is there
     die 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
 }
