@@ -19,10 +19,11 @@ const struct counter counters[COUNTERS] = {
 
 enum { CUBE_COUNTERS = 3 + 2 * CUBE_PIPES };
 
-static void read_core(const struct rank *rank, const struct task *task, int core_count,
-                      const int *permille, int pipes, int64_t *values)
+static void read_core(const struct rank *rank, const struct task *task, bool cube, int64_t *values)
 {
-    int64_t draw = task->serial * 128 + core_count;
+    const int *permille = cube ? task->kernel->cube_permille : task->kernel->vector_permille;
+    int pipes = cube ? CUBE_PIPES : VECTOR_PIPES, core_count = cube ? CUBE_CORES : VECTOR_CORES;
+    int64_t draw = draw_of(task, cube ? CUBE_DRAWS : VECTOR_DRAWS);
     int64_t busy =
         (task->end - task->start) * noise(rank->run, rank->id, draw, 920, 985) / 10000 * 10;
     *values++ = busy;
@@ -42,9 +43,8 @@ bool read_counters(const struct rank *rank, const struct task *task, int64_t val
         return false;
     memset(values, 0, COUNTERS * sizeof *values);
     if (kernel->core != VECTOR)
-        read_core(rank, task, CUBE_CORES, kernel->cube_permille, CUBE_PIPES, values);
+        read_core(rank, task, true, values);
     if (kernel->core != CUBE)
-        read_core(rank, task, VECTOR_CORES, kernel->vector_permille, VECTOR_PIPES,
-                  values + CUBE_COUNTERS);
+        read_core(rank, task, false, values + CUBE_COUNTERS);
     return true;
 }

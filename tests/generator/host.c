@@ -29,7 +29,7 @@ struct call call_of(const struct rank *rank, const struct task *task, enum level
         call.start = task->host_start;
     for (int i = FRAMEWORK; i <= (int)level; i++) {
         int64_t length = call.end - call.start;
-        int64_t permille = noise(rank->run, rank->id, task->serial * 128 + 100 + i, 100, 400);
+        int64_t permille = noise(rank->run, rank->id, draw_of(task, CALL_DRAWS) + i, 100, 400);
         call.start += length * permille / 1000;
         call.end -= length / 10;
     }

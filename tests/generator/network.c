@@ -77,7 +77,7 @@ static int links_of(const struct rank *rank, const struct task *task, struct lin
         int peer = group.first + position * group.stride;
         bool near = peer / CARDS_PER_HOST == rank->id / CARDS_PER_HOST;
         int64_t transit =
-            bytes * noise(run, rank->id, task->serial * 128 + i, 960, 1000) / BYTES_PER_US;
+            bytes * noise(run, rank->id, draw_of(task, LINK_DRAWS) + i, 960, 1000) / BYTES_PER_US;
         if (rank->id == run->slow_src && peer == run->slow_dst)
             transit *= SLOW_LINK_FACTOR;
         links[i] = (struct link){ group.position, position, transports[near ? HCCS : RDMA], bytes,

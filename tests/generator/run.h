@@ -13,7 +13,8 @@
 #define MIB (INT64_C(1) << 20)
 #define NONE INT64_MIN
 
-enum { CARDS_PER_HOST = 8, CUBE_CORES = 20, VECTOR_CORES = 40, CLOCK_MHZ = 1650 };
+/* An Ascend 910B. */
+enum { CARDS_PER_HOST = 8, CUBE_CORES = 24, VECTOR_CORES = 48, CLOCK_MHZ = 1800 };
 enum { COMPUTE_STREAM = 2, PROCESS = 4000, LAUNCH_THREAD = 4001 };
 
 struct run {
@@ -84,6 +85,14 @@ struct task {
     int64_t peer_wait;  /* until the last rank joins the collective */
     bool ends_step;
 };
+
+/* Each task has a range of arguments to noise(), shared out among those who describe it. */
+enum draws { LINK_DRAWS = 0, CUBE_DRAWS = 20, VECTOR_DRAWS = 40, CALL_DRAWS = 100, DRAWS = 128 };
+
+static inline int64_t draw_of(const struct task *task, enum draws first)
+{
+    return task->serial * DRAWS + first;
+}
 
 struct timeline {
     const struct rank *rank;

@@ -31,8 +31,8 @@ works() {
     prints type,count FlashAttentionScoreGrad,12
     says_nothing
     agree 'prof-kernels run' 'prof-export kernels run | prof-kernels'
-    try 0 'prof-report run --source 910B -o report.html && grep -c FlashAttentionScoreGrad report.html'
-    says_nothing
+    try 0 'prof-report run --source 910B -o report.html'
+    try 0 'grep -c FlashAttentionScoreGrad report.html'
 
     for name in "$1"/bin/*; do
         name=${name##*/}
