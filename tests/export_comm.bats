@@ -45,6 +45,12 @@ metadata() {
     prints ,p2p,send,,7
 }
 
+@test "an operation with Step in its name is no step" {
+    put $OUT/communication.json "{$(operation Default/TrainOneStepCell/AllReduce-op1@7 1)}"
+    try 0 'prof-export comm run -c step,name,elapsed_us --no-header'
+    prints ,Default/TrainOneStepCell/AllReduce-op1,1000.000
+}
+
 @test "a bad number spoils only its own operation" {
     put $OUT/communication.json "{\"step1\": {\"collective\": {$(operation a@1 '"soon"'),
         $(operation b@1 1e99), \"c@1\": {}, $(operation d@1 null), $(operation e@1 2)}}}"
@@ -99,6 +105,20 @@ metadata() {
         try 0 'prof-export links run -c group,src,dst --no-header'
         prints ,5,
     done
+}
+
+@test "a group of 100,000 ranks is mapped; cut off, its metadata is left out with a warning" {
+    put $OUT/communication_matrix.json "{\"step1\": {\"p2p\": {\"a@$GROUP\": {$(link 1-99999 HCCS 1)}}}}"
+    local start='{"x": {"parallel_group_info": 1}, "parallel_group_info": {"other": {"global_ranks": [7]},
+        "group_name_3": {"global_ranks": ['
+    put run/rank5/profiler_metadata.json "$start$(seq -s, 4 100003)], \"group_name\": \"all\"}}}"
+    try 0 'prof-export links run -c group,src,dst --no-header'
+    prints all,5,100003
+    says_nothing
+    truncate -s -2 run/rank5/profiler_metadata.json
+    try 0 'prof-export links run -c group,src,dst --no-header'
+    prints ,5,
+    says 'profiler_metadata.json: damaged JSON'
 }
 
 @test "an old matrix gives its single operations" {

@@ -106,8 +106,8 @@ static inline bool role_is_mindspore(enum role role)
 /* The whole of a small JSON file. Invalid, with a warning, if it is damaged; and if it is NULL. */
 jv metadata_load(const struct file *file);
 
-/* A member of profiler_metadata.json, such as "parallel_group_info", else the database's row of
- * that name. Invalid if there is none. The caller frees it. */
-jv capture_metadata(const struct capture *capture, const char *key);
+/* The text of an object in profiler_metadata.json, such as "parallel_group_info", else of the
+ * database's row of that name. Empty if there is none. The caller frees it. */
+struct buffer capture_metadata(const struct capture *capture, const char *key);
 
 #endif

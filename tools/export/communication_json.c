@@ -239,6 +239,14 @@ static bool read_entry(struct document *document)
     return enter_object(document, "an operation's object") && document->read_entry(document);
 }
 
+/* MindSpore's operations have names such as Default/TrainOneStepCell/AllReduce-op1. */
+static bool names_a_step(struct text key)
+{
+    if (memchr(key.at, '@', key.length) || memchr(key.at, '/', key.length))
+        return false;
+    return text_contains_nocase(key, "step") || (key.length && is_digit(*key.at));
+}
+
 static bool read_level(struct document *document, struct value step, struct value kind)
 {
     struct json *json = &document->json;
@@ -249,8 +257,7 @@ static bool read_level(struct document *document, struct value step, struct valu
         if (text_is(key, "collective") || text_is(key, "p2p")) {
             readable =
                 read_level(document, step, string_value(*key.at == 'c' ? "collective" : "p2p"));
-        } else if (json->depth == 1 &&
-                   (text_contains_nocase(key, "step") || (key.length && is_digit(*key.at)))) {
+        } else if (json->depth == 1 && names_a_step(key)) {
             readable = read_level(document, step_number(key), kind);
         } else {
             document->entry = (struct entry){ step, kind };

@@ -1,14 +1,14 @@
 /* traffic.c - names of operations and groups, and positions in a group as global ranks. */
 #include "traffic.h"
 
+#include "json.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
-/* The name and the ranks are borrowed from the metadata. */
 struct group {
     struct value name;
-    jv ranks; /* by position */
-    int size; /* 0 if it is unknown */
+    size_t first, size; /* among the traffic's ranks; the size is 0 if it is unknown */
 };
 
 struct value group_id_of(struct text name, char room[NUMBER_ROOM])
@@ -22,50 +22,71 @@ struct value group_id_of(struct text name, char room[NUMBER_ROOM])
     return string_value(room);
 }
 
-/* Borrowed: it lasts as long as `info`, an object. */
-static jv member_of(jv info, const char *key)
+/* These three read the value of the key in hand, and pass over one of another shape. */
+static void read_ranks_of(struct traffic *traffic, struct group *group, struct json *json)
 {
-    jv member = jv_object_get(jv_copy(info), jv_string(key));
-    jv_free(member);
-    return member;
+    enum json_token token = json_next(json);
+    if (token != JSON_ARRAY) {
+        json_skip(json, token);
+        return;
+    }
+    group->first = traffic->ranks.count;
+    while ((token = json_next(json)) != JSON_ARRAY_END && json_skip(json, token)) {
+        int64_t rank;
+        const bool sound = token == JSON_NUMBER && parse_integer(json->text, &rank) && rank >= 0 &&
+                           rank <= INT32_MAX;
+        APPEND(&traffic->ranks, sound ? (int32_t)rank : -1);
+    }
+    group->size = json->error ? 0 : traffic->ranks.count - group->first;
 }
 
-static void describe_group(struct group *group, jv info)
+static void read_name_of(struct traffic *traffic, struct group *group, struct json *json)
 {
-    const jv name = member_of(info, "group_name");
-    group->name =
-        jv_get_kind(name) == JV_KIND_STRING ? string_value(jv_string_value(name)) : UNKNOWN;
-    group->ranks = member_of(info, "global_ranks");
-    group->size =
-        jv_get_kind(group->ranks) == JV_KIND_ARRAY ? jv_array_length(jv_copy(group->ranks)) : 0;
+    const enum json_token token = json_next(json);
+    if (token == JSON_STRING)
+        group->name = value_copy(&traffic->names, text_value(json->text));
+    json_skip(json, token);
 }
 
-static void load_groups(struct traffic *traffic, jv all)
+static void read_group(struct traffic *traffic, struct json *json)
 {
-    for (int i = jv_object_iter(all); jv_object_iter_valid(all, i);
-         i = jv_object_iter_next(all, i)) {
-        jv key = jv_object_iter_key(all, i), info = jv_object_iter_value(all, i);
-        char room[NUMBER_ROOM];
-        const struct value id = group_id_of(text_of(jv_string_value(key)), room);
-        if (jv_get_kind(info) == JV_KIND_OBJECT)
-            describe_group(groups_get(traffic->groups, &id, NULL), info);
-        jv_free(key);
-        jv_free(info);
+    char room[NUMBER_ROOM];
+    const struct value id = group_id_of(json->text, room);
+    const enum json_token token = json_next(json);
+    if (token != JSON_OBJECT) {
+        json_skip(json, token);
+        return;
+    }
+    struct group *group = groups_get(traffic->groups, &id, NULL);
+    while (json_next(json) == JSON_KEY) {
+        if (text_is(json->text, "global_ranks"))
+            read_ranks_of(traffic, group, json);
+        else if (text_is(json->text, "group_name"))
+            read_name_of(traffic, group, json);
+        else
+            json_skip(json, json_next(json));
     }
 }
 
 void traffic_init(struct traffic *traffic, struct job *job)
 {
-    *traffic = (struct traffic){ job, groups_new(1, sizeof(struct group)),
-                                 capture_metadata(job->capture, "parallel_group_info") };
-    if (jv_get_kind(traffic->metadata) == JV_KIND_OBJECT)
-        load_groups(traffic, traffic->metadata);
+    struct buffer metadata = capture_metadata(job->capture, "parallel_group_info");
+    struct json json = { 0 };
+
+    *traffic = (struct traffic){ job, groups_new(1, sizeof(struct group)) };
+    json_over(&json, buffer_text(&metadata));
+    if (json_next(&json) == JSON_OBJECT)
+        while (json_next(&json) == JSON_KEY)
+            read_group(traffic, &json);
+    json_close(&json);
+    buffer_free(&metadata);
 }
 
 void traffic_free(struct traffic *traffic)
 {
     groups_free(traffic->groups);
-    jv_free(traffic->metadata);
+    free(traffic->ranks.items);
+    arena_free(&traffic->names);
 }
 
 struct value step_number(struct text label)
@@ -132,18 +153,17 @@ struct value *traffic_operation(struct traffic *traffic, const struct entry *ent
 {
     struct value *record = job_record(traffic->job);
     const struct group *group = name_record(traffic, entry, record);
-    record[COMM_GROUP_SIZE] = group->size ? integer_value(group->size) : UNKNOWN;
+    record[COMM_GROUP_SIZE] = group->size ? integer_value((int64_t)group->size) : UNKNOWN;
     return record;
 }
 
-static struct value rank_at(const struct group *group, struct value position)
+static struct value rank_at(const struct traffic *traffic, const struct group *group,
+                            struct value position)
 {
-    if (!known(position) || position.integer < 0 || position.integer >= group->size)
+    if (!known(position) || (uint64_t)position.integer >= group->size)
         return UNKNOWN;
-    jv number = jv_array_get(jv_copy(group->ranks), (int)position.integer);
-    const double rank = jv_get_kind(number) == JV_KIND_NUMBER ? jv_number_value(number) : -1;
-    jv_free(number);
-    return rank >= 0 && rank <= INT32_MAX ? integer_value((int64_t)rank) : UNKNOWN;
+    const int32_t rank = traffic->ranks.items[group->first + (size_t)position.integer];
+    return rank < 0 ? UNKNOWN : integer_value(rank);
 }
 
 struct value *traffic_link(struct traffic *traffic, const struct entry *entry, struct value from,
@@ -158,11 +178,11 @@ struct value *traffic_link(struct traffic *traffic, const struct entry *entry, s
     record[LINK_SRC_INDEX] = from;
     record[LINK_DST_INDEX] = to;
     /* Every link starts at the rank that recorded it. */
-    record[LINK_SRC] = rank_at(group, from);
+    record[LINK_SRC] = rank_at(traffic, group, from);
     if (!known(record[LINK_SRC]))
         record[LINK_SRC] = traffic->job->capture->place.rank;
     record[LINK_DST] =
-        known(to) && !value_compare(from, to) ? record[LINK_SRC] : rank_at(group, to);
+        known(to) && !value_compare(from, to) ? record[LINK_SRC] : rank_at(traffic, group, to);
     return record;
 }
 

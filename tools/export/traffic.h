@@ -13,7 +13,11 @@ enum { MEGABYTE = 1000000 };
 struct traffic {
     struct job *job;
     struct groups *groups; /* by id */
-    jv metadata;
+    struct {
+        int32_t *items; /* the groups' ranks by position, one group after another; -1 if unknown */
+        size_t count, capacity;
+    } ranks;
+    struct arena names;
 };
 
 void traffic_init(struct traffic *traffic, struct job *job);
