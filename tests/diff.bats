@@ -302,6 +302,37 @@ profile() {
     says 'stdin names no steps'
 }
 
+@test "a run with fewer steps does not slip through the gate of --per-step" {
+    put a.csv rank,step,step_us 0,1,100 0,2,100 0,3,100 1,1,100 1,2,100 1,3,100
+    put b.csv rank,step,step_us 0,1,120 0,2,120
+    try 3 'prof-diff a.csv b.csv --per-step --fail-over 10%'
+    prints status,base_step_us,other_step_us,delta_step_us,delta_pct both,100.000,120.000,20.000,20.00
+    for keys in rank step rank,step; do
+        try 3 "prof-diff a.csv b.csv --per-step --by $keys --fail-over 10%"
+        says 'from 100.000 to 120.000'
+    done
+    put means.csv rank,step_us,count 0,100,3 1,100,3
+    try 0 'prof-diff means.csv means.csv --per-step -q -c rank,base_step_us --no-header'
+    prints 0,100.000 1,100.000
+}
+
+@test "runs that recorded different steps draw a warning" {
+    put a.csv step,step_us 1,100 2,100
+    put b.csv step,step_us 11,120 12,120
+    try 0 'prof-diff a.csv b.csv'
+    says 'no row of a.csv meets one of b.csv'
+    try 0 'prof-diff a.csv b.csv --per-step -c delta_pct --no-header'
+    prints 20.00
+    says_nothing
+}
+
+@test "links with an unknown rank keep their own rows" {
+    put a.csv src,dst,transport,transit_us,gb_per_s,unmapped 0,1,HCCS,5,20, 0,,HCCS,5,20,7:0-2 0,,HCCS,5,20,7:0-3
+    sed '$s/,20,/,8,/' a.csv >b.csv
+    try 0 'prof-diff a.csv b.csv --value gb_per_s -c dst,unmapped,delta_gb_per_s --no-header'
+    prints ,7:0-3,-12 1,,0 ,7:0-2,0
+}
+
 @test "every stream, compared with itself, differs nowhere" {
     local stream
     for stream in 'export '{ranks,kernels,kernel-stats,calls,api,steps,comm,links,memory,tensors,modules} \

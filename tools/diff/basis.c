@@ -96,7 +96,7 @@ static bool holds_means(const struct operand *operand)
 /* Wherever it stands, and even if it holds numbers. */
 static bool is_our_key(const char *name)
 {
-    return !figure_is_named(name) && (column_named(text_of(name)) || listed("chip", name));
+    return !figure_is_named(name) && (column_named(text_of(name)) || listed("chip,unmapped", name));
 }
 
 /* Where a summary's keys end. In a stranger's table that is at the first column of numbers. */

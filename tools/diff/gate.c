@@ -33,6 +33,10 @@ static bool add_up(const struct join *join, struct value sums[SIDE_COUNT])
         sums[OTHER] = number_add(sums[OTHER], other);
         any = true;
     }
+    /* Where ranks or steps are keys, each has brought rows of its own. */
+    for (size_t side = 0; join->basis->per_step && side < SIDE_COUNT; side++)
+        sums[side] =
+            figure_divide(figure, sums[side], (int64_t)groups_count(join->extents[side].shares));
     return any && known(sums[BASE]) && known(sums[OTHER]);
 }
 

@@ -22,14 +22,27 @@ static enum spread spread_of(const struct side *side, size_t key)
     return known(first) ? SPREAD_ONE : SPREAD_UNKNOWN;
 }
 
+static bool is_place(const struct basis *basis, size_t key)
+{
+    return list_has("rank,step", ',', text_of(basis->keys.columns[key].name));
+}
+
+static bool can_merge(const struct basis *basis)
+{
+    for (size_t i = 0; i < basis->figures.count; i++)
+        if (basis->figures.items[i].merge == MERGE_NEVER)
+            return false;
+    return true;
+}
+
 /* A key that only one side knows would show every row as added and removed. */
 static bool is_of_use(const struct basis *basis, const struct side *sides, size_t key)
 {
     const char *name = basis->keys.columns[key].name;
     const enum spread spreads[] = { spread_of(&sides[BASE], key), spread_of(&sides[OTHER], key) };
     const enum spread wider = MAX(spreads[BASE], spreads[OTHER]);
-    const bool is_place = strcmp(name, "rank") == 0 || strcmp(name, "step") == 0;
-    if (!basis->keys_given && is_place && wider < SPREAD_MANY)
+    const bool averaged = basis->per_step && can_merge(basis);
+    if (!basis->keys_given && is_place(basis, key) && (wider < SPREAD_MANY || averaged))
         return false;
     if (wider == SPREAD_UNKNOWN)
         return basis->keys_given || (!sides[BASE].rows && !sides[OTHER].rows);
@@ -106,6 +119,24 @@ static int compare_pairs(const void *left, const void *right)
     return COMPARE(a->nth, b->nth);
 }
 
+/* As when two runs recorded different steps. */
+static void warn_if_apart(const struct join *join, const struct side *sides)
+{
+    if (!sides[BASE].rows || !sides[OTHER].rows)
+        return;
+    for (size_t i = 0; i < join->pairs.count; i++)
+        if (join->pairs.items[i].rows[BASE] && join->pairs.items[i].rows[OTHER])
+            return;
+    for (size_t i = 0; i < join->kept.count && !join->basis->keys_given; i++) {
+        if (is_place(join->basis, join->kept.items[i])) {
+            diag_warn("no row of %s meets one of %s; if their ranks or steps differ, give "
+                      "--per-step, or other keys with --by",
+                      sides[BASE].name, sides[OTHER].name);
+            return;
+        }
+    }
+}
+
 void join_make(struct join *join, const struct basis *basis, struct side sides[SIDE_COUNT])
 {
     *join = (struct join){ .basis = basis, .kept = choose_keys(basis, sides) };
@@ -119,6 +150,7 @@ void join_make(struct join *join, const struct basis *basis, struct side sides[S
     for (size_t i = 0; i < groups_count(matches); i++)
         add_pairs(join, groups_block(matches, i), (uint32_t)i);
     groups_free(matches);
+    warn_if_apart(join, sides);
     sort_array(join->pairs.items, join->pairs.count, sizeof *join->pairs.items, compare_pairs);
 }
 
