@@ -16,6 +16,8 @@ struct track {
     bool has_tasks, has_numbered_steps;
     uint64_t untimed; /* tasks without a start */
     char *first_untimed;
+    char *path; /* of its first task, where nothing else tells the capture */
+    bool has_several_paths;
 };
 
 struct step {
@@ -81,8 +83,11 @@ void occupancy_free(struct occupancy *occupancy)
 {
     if (!occupancy)
         return;
-    for (size_t i = 0; i < groups_count(occupancy->tracks); i++)
-        free(((struct track *)groups_block(occupancy->tracks, i))->first_untimed);
+    for (size_t i = 0; i < groups_count(occupancy->tracks); i++) {
+        const struct track *track = groups_block(occupancy->tracks, i);
+        free(track->first_untimed);
+        free(track->path);
+    }
     groups_free(occupancy->tracks);
     groups_free(occupancy->steps);
     groups_free(occupancy->labels);
@@ -120,6 +125,19 @@ static const struct task_label *label_of(struct occupancy *occupancy, const stru
     return label;
 }
 
+/* Two lone files of one device may be slices of a capture, or as well two ranks or two runs. */
+static void note_path(struct track *track, const char *path)
+{
+    if (!track->path)
+        track->path = format("%s", path);
+    if (track->has_several_paths || strcmp(track->path, path) == 0)
+        return;
+    track->has_several_paths = true;
+    diag_warn("%s and %s name no rank or capture, and are taken as slices of one timeline; if "
+              "they are not, put each in a directory such as rank0",
+              track->path, path);
+}
+
 void occupancy_add(struct occupancy *occupancy, const struct record *kernel)
 {
     const struct value *values = kernel->values;
@@ -131,6 +149,8 @@ void occupancy_add(struct occupancy *occupancy, const struct record *kernel)
 
     struct task task = { .start = start.integer, .step = step_of(occupancy, values) };
     struct track *track = task.step->track;
+    if (!known(values[COL_RANK]) && !known(values[COL_CAPTURE]))
+        note_path(track, kernel->path);
     if (!known(start)) {
         if (!track->untimed++)
             track->first_untimed = format("%s:%" PRIu64, kernel->path, kernel->line);

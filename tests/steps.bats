@@ -195,3 +195,23 @@ two_steps() {
     peak_under 16000 prof-steps gaps k.csv -j 1 -c count --no-header
     same "$(<peak.out)" 599999
 }
+
+@test "--by step keeps the order of the steps; other means come longest first" {
+    put t.csv rank,step,computing_us,comm_exposed_us,free_us 0,10,9,0,0 0,9,1,0,0 1,9,30,0,0 1,10,99,0,0
+    try 0 'prof-steps t.csv --by step -c step --no-header'
+    prints 9 10
+    try 0 'prof-steps t.csv --by rank -c rank --no-header'
+    prints 1 0
+}
+
+@test "lone files that are taken as one timeline draw a warning" {
+    two_steps a.csv
+    two_steps b.csv
+    try 0 'prof-steps a.csv b.csv'
+    says 'a.csv and b.csv name no rank or capture'
+    two_steps rank0/kernel_details.csv
+    two_steps rank1/kernel_details.csv
+    try 0 'prof-steps rank?/kernel_details.csv --step 1 -c rank --no-header'
+    prints 0 1
+    says_nothing
+}
