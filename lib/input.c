@@ -36,6 +36,27 @@ bool input_is_profile(const char *path)
     return database;
 }
 
+bool input_is_stdin(const struct options *options)
+{
+    for (size_t i = 0; i < options->path_count; i++)
+        if (strcmp(options->paths[i], "-") == 0)
+            return true;
+    return options->path_count == 0;
+}
+
+struct options input_beside(const struct options *options, const char *file)
+{
+    struct options beside = *options;
+    beside.paths = allocate(options->path_count + 1, sizeof *beside.paths);
+    beside.paths[0] = file;
+    beside.path_count = file != NULL;
+    beside.shard = file ? NULL : options->shard;
+    for (size_t i = 0; i < options->path_count && !file; i++)
+        if (input_is_profile(options->paths[i]))
+            beside.paths[beside.path_count++] = options->paths[i];
+    return beside;
+}
+
 static char *wanted_names(const struct schema *schema)
 {
     struct buffer names = { 0 };

@@ -17,6 +17,13 @@ bool input_read(const struct options *options, const struct consumer *consumers,
 /* Whether the operand is a directory or a database, and so can give records of several kinds. */
 bool input_is_profile(const char *path);
 
+/* Whether input_read() would read stdin. */
+bool input_is_stdin(const struct options *options);
+
+/* The options for reading a second kind: from `file`, or if that is NULL from the operands that are
+ * profiles, of which there may be none. The caller frees the paths. */
+struct options input_beside(const struct options *options, const char *file);
+
 /* Like input_read(), for profiles and for a kind that the tool can do without: ranks that lack it
  * are passed over in silence, and what the first reading said about the profile is not repeated. */
 bool input_read_if_any(const struct options *options, const struct consumer *consumers,

@@ -316,3 +316,11 @@ struct keys options_keys(const struct options *options, const char *fallback, st
     }
     return keys;
 }
+
+void options_check_keys(const struct schema *result, struct keys keys)
+{
+    for (size_t i = keys.count; i < result->count; i++)
+        if (schema_find_exact(result, text_of(result->columns[i].name)) < keys.count)
+            diag_misuse("--by: %s is a result of this view, and cannot be a key",
+                        result->columns[i].name);
+}

@@ -79,5 +79,7 @@ struct keys {
 /* Wants the columns of --by, or of `fallback` without it; `none` gives no keys. */
 struct keys options_keys(const struct options *options, const char *fallback,
                          struct schema *schema);
+/* A result starts with its keys. It is misuse if one of them is named like a figure after them. */
+void options_check_keys(const struct schema *result, struct keys keys);
 
 #endif

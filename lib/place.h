@@ -19,6 +19,16 @@ struct place {
     struct value rank, capture, device;
 };
 
+/* Whether two records agree in all that both know of their place. A lone file does not know its
+ * rank, nor an old one its device. */
+static inline bool places_may_agree(const struct value *a, const struct value *b)
+{
+    for (size_t column = 0; column < PLACE_COLUMN_COUNT; column++)
+        if (known(a[column]) && known(b[column]) && value_compare(a[column], b[column]) != 0)
+            return false;
+    return true;
+}
+
 /* All unknown for a lone file. Text is kept in `arena`. */
 struct place place_of_file(const char *path, struct arena *arena);
 

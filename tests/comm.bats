@@ -83,6 +83,9 @@ three_ranks() {
     try 1 'prof-comm c.csv -r 1 -c rank,wait_us --no-header'
     prints 1,
     says 'rank 0 appears twice' 'monday and tuesday'
+    three_ranks c.csv
+    try 1 'cat c.csv c.csv | prof-comm'
+    says 'both times in the capture c; give its records once'
 }
 
 @test "sends and receives are counted, and never matched" {

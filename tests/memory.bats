@@ -286,3 +286,21 @@ graphs() {
     peak_under 16000 prof-memory components -j 2 modules.csv
     peak_under 16000 prof-memory tensors -j 2 tensors.csv
 }
+
+@test "a figure cannot be a key as well" {
+    records
+    tensors
+    for command in 'holders tensors.csv --by bytes' 'peak memory.csv --by active_bytes'; do
+        try 2 "prof-memory $command"
+        says 'cannot be a key'
+    done
+}
+
+@test "a curve by stream says so if the records have no streams" {
+    put in.csv component,time_us,allocated_bytes PTA,1,2
+    for option in '--by stream' '--stream 7'; do
+        try 0 "prof-memory curve in.csv $option --no-header"
+        prints
+        says 'no memory record names its stream'
+    done
+}

@@ -553,3 +553,19 @@ many_kernels() {
     peak_under 16384 prof-predict -q -j 2 k.csv -m refined --detail -t H200
     same "$(wc -l <peak.out)" 30001
 }
+
+@test "of a rank's repeated captures, the one with the step gives the kernels" {
+    profile
+    put k9.csv "$KERNELS" 9,a,Conv,AI_CORE,FLOAT16,100,50,0,0,0,0,0
+    put steps9.csv "$STEPS" 9,1000,0,0
+    rank_with 0 k.csv steps.csv
+    mv run/rank0_ascend_pt run/early_ascend_pt
+    rank_with 0 k9.csv steps9.csv
+    for model in classic refined; do
+        try 0 "prof-predict -d chips.csv run -m $model -c computing_us -n 1 --no-header"
+        prints 500.000
+        says_nothing
+        try 0 "prof-predict -d chips.csv run -m $model --step 1 -c computing_us -n 1 --no-header"
+        prints 320.000
+    done
+}

@@ -220,7 +220,11 @@ static void report_repeats(const struct match *match, struct faults repeats)
     const struct value rank = earlier->key[COL_RANK];
     char *operation = describe(match, repeats.example);
 
-    if (known(rank))
+    if (known(rank) && earlier == later)
+        diag_error("rank %" PRId64 " appears twice in %s, both times in the capture %.*s; give "
+                   "its records once (operations left unmatched: %zu)",
+                   rank.integer, operation, TEXT_ARGS(capture_name(later)), repeats.count);
+    else if (known(rank))
         diag_error("rank %" PRId64 " appears twice in %s, in the captures %.*s and %.*s; give one "
                    "capture of each rank (operations left unmatched: %zu)",
                    rank.integer, operation, TEXT_ARGS(capture_name(earlier)),

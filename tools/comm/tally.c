@@ -26,11 +26,8 @@ void tally_init(struct tally *tally, const struct options *options, const struct
     tally->keys = options_keys(options, default_keys, &tally->input);
     for (size_t i = 0; i < tally->keys.count; i++)
         schema_add(&tally->result, tally->input.columns[tally->keys.items[i]]);
-    for (size_t i = 0; i < figure_count; i++) {
-        if (schema_find(&tally->result, text_of(figures[i].name)) != NOT_FOUND)
-            diag_misuse("--by: %s is a result of this view, and cannot be a key", figures[i].name);
-        schema_add(&tally->result, figures[i]);
-    }
+    schema_add_all(&tally->result, figures, figure_count);
+    options_check_keys(&tally->result, tally->keys);
     tally->record = allocate(tally->result.count, sizeof *tally->record);
     tally->figures = tally->record + tally->keys.count;
 }

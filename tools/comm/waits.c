@@ -76,16 +76,10 @@ static void take_link(void *context, const struct record *record)
 /* Without metadata, only the positions in a profile's links show that ranks are missing. */
 static void bound_group_sizes(struct match *match, const struct options *options)
 {
-    struct options profiles = *options;
+    struct options profiles = input_beside(options, NULL);
     struct schema links;
 
     profiles.selection = (struct selection){ 0 };
-    profiles.paths = allocate(options->path_count + 1, sizeof *profiles.paths);
-    profiles.path_count = 0;
-    for (size_t i = 0; i < options->path_count; i++)
-        if (input_is_profile(options->paths[i]))
-            profiles.paths[profiles.path_count++] = options->paths[i];
-
     schema_init(&links, &kind_links);
     SCHEMA_WANT(&links, LINK_GROUP_ID, LINK_SRC_INDEX, LINK_DST_INDEX);
     if (profiles.path_count)

@@ -52,6 +52,7 @@ struct drawing {
     enum grouping grouping;
     struct sorter *marks;
     uint64_t mark_count;
+    bool saw_stream;
     struct arena names;
     struct output *output;
 };
@@ -94,6 +95,7 @@ static void take(void *context, struct card *card, const struct record *record)
     if (!chart->tracks)
         chart->tracks = groups_new(drawing->grouping == BY_STREAM ? 2 : 1, sizeof(struct track));
     chart->has_sum |= share == SHARE_SUM;
+    drawing->saw_stream |= known(values[MEMORY_STREAM]);
 
     if (!is_drawn(drawing, card, share) || !name_is_sought(request, values[MEMORY_COMPONENT]) ||
         (drawing->grouping == BY_STREAM && !known(values[MEMORY_STREAM])) ||
@@ -199,6 +201,8 @@ void show_curve(const struct request *request)
                            .take = take,
                            .context = &drawing };
     cards_read(&cards, &request->options, input_read);
+    if (input.wanted[MEMORY_STREAM] && groups_count(cards.all) && !drawing.saw_stream)
+        diag_warn("no memory record names its stream, so there is no curve by stream");
     for (size_t i = 0; i < groups_count(cards.all); i++)
         mark_thinned(&drawing, chart_at(&cards, i));
     sorter_drain(drawing.marks, write_mark, &drawing);

@@ -259,6 +259,7 @@ static void describe_result(struct schema *result, const struct census *census,
     for (size_t i = 0; i < census->keys.count; i++)
         schema_add(result, input->columns[census->keys.items[i]]);
     schema_add_all(result, columns, COUNT_OF(columns));
+    options_check_keys(result, census->keys);
 }
 
 void show_holders(const struct request *request)

@@ -41,30 +41,13 @@ static void take(void *context, struct card *card, const struct record *record)
     }
 }
 
-static bool reads_stdin(const struct options *options)
-{
-    for (size_t i = 0; i < options->path_count; i++)
-        if (strcmp(options->paths[i], "-") == 0)
-            return true;
-    return options->path_count == 0;
-}
-
 void moments_read(struct cards *memory, const struct request *request)
 {
     const struct options *given = &request->options;
-    struct options options = *given;
+    if (request->memory_file && strcmp(request->memory_file, "-") == 0 && input_is_stdin(given))
+        diag_misuse("--memory-file: stdin cannot give both the tensors and the memory records");
+    struct options options = input_beside(given, request->memory_file);
     options.selection.where = NULL; /* it is about tensors */
-    options.paths = allocate(given->path_count + 1, sizeof *options.paths);
-    options.path_count = 0;
-    if (request->memory_file) {
-        if (strcmp(request->memory_file, "-") == 0 && reads_stdin(given))
-            diag_misuse("--memory-file: stdin cannot give both the tensors and the memory records");
-        options.paths[options.path_count++] = request->memory_file;
-    } else {
-        for (size_t i = 0; i < given->path_count; i++)
-            if (input_is_profile(given->paths[i]))
-                options.paths[options.path_count++] = given->paths[i];
-    }
 
     struct schema schema;
     schema_init(&schema, &kind_memory);
@@ -82,16 +65,6 @@ void moments_read(struct cards *memory, const struct request *request)
     free(options.paths);
 }
 
-/* A file on stdin has no rank, and MindSpore's tensors have no device. */
-static bool may_be_same(const struct card *a, const struct card *b)
-{
-    for (size_t column = 0; column < PLACE_COLUMN_COUNT; column++)
-        if (known(a->place[column]) && known(b->place[column]) &&
-            value_compare(a->place[column], b->place[column]) != 0)
-            return false;
-    return true;
-}
-
 /* NULL unless exactly one card fits. */
 static const struct card *counterpart(const struct groups *memory, const struct card *tensors)
 {
@@ -100,7 +73,7 @@ static const struct card *counterpart(const struct groups *memory, const struct 
         return found;
     for (size_t i = 0; i < groups_count(memory); i++) {
         const struct card *card = groups_block(memory, i);
-        if (!may_be_same(card, tensors))
+        if (!places_may_agree(card->place, tensors->place))
             continue;
         if (found)
             return NULL;

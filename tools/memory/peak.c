@@ -139,6 +139,7 @@ static struct output *open_output(const struct search *search, struct schema *in
                    time_column(search->request, figure->time_name, "when that was first reached"));
         SCHEMA_WANT(input, figure->column);
     }
+    options_check_keys(result, search->keys);
     struct output *output = output_open(&search->request->options, result);
 
     for (size_t i = 0; i < subject->figure_count; i++)

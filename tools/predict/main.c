@@ -55,10 +55,7 @@ static bool is_stdin(const char *path)
 
 static void check_usage(const struct options *options)
 {
-    bool kernels_on_stdin = !options->path_count;
-    for (size_t i = 0; i < options->path_count; i++)
-        kernels_on_stdin |= is_stdin(options->paths[i]);
-    const int readers = kernels_on_stdin + is_stdin(settings.devices) +
+    const int readers = input_is_stdin(options) + is_stdin(settings.devices) +
                         is_stdin(settings.steps_file) + is_stdin(settings.links_file);
     if (readers > 1)
         diag_misuse("only one input can be stdin; name a file for the others");

@@ -127,15 +127,6 @@ struct value ledger_first_of_several(const struct ledger *ledger)
     return groups_key(ledger->places, groups_block(ledger->places, 0))[COL_RANK];
 }
 
-/* A lone file does not know its rank, nor an old one its device. */
-static bool may_be_same(const struct value *a, const struct value *b)
-{
-    for (size_t i = 0; i < PLACE_COLUMN_COUNT; i++)
-        if (known(a[i]) && known(b[i]) && value_compare(a[i], b[i]) != 0)
-            return false;
-    return true;
-}
-
 /* Where there is just one step number, a row without a number is taken to be of that step. */
 static bool has_the_step(const struct ledger *ledger, const struct page *page)
 {
@@ -155,7 +146,7 @@ static struct sums sums_at(const struct ledger *ledger, const struct value *plac
     for (size_t i = 0; i < groups_count(ledger->places) && most; i++) {
         const struct page *page = groups_block(ledger->places, i);
         if (!has_the_step(ledger, page) ||
-            (place && !may_be_same(place, groups_key(ledger->places, page))))
+            (place && !places_may_agree(place, groups_key(ledger->places, page))))
             continue;
         for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
             sums.ns[figure] += page->sums.ns[figure];

@@ -25,15 +25,10 @@ static bool picks_kernels(const struct selection *selection)
 /* The caller frees the paths. */
 static struct side side_input(const struct options *options, const char *file)
 {
-    struct side side = { *options, file ? input_read : input_read_if_any };
+    struct side side = { input_beside(options, file), file ? input_read : input_read_if_any };
     side.options.selection = (struct selection){ .ranks = options->selection.ranks };
-    side.options.shard = file ? NULL : options->shard;
-    side.options.paths = allocate(options->path_count + 1, sizeof *options->paths);
-    side.options.paths[0] = file;
-    side.options.path_count = file != NULL;
-    for (size_t i = 0; i < options->path_count && !file; i++)
-        if (!picks_kernels(&options->selection) && input_is_profile(options->paths[i]))
-            side.options.paths[side.options.path_count++] = options->paths[i];
+    if (!file && picks_kernels(&options->selection))
+        side.options.path_count = 0;
     return side;
 }
 
@@ -84,6 +79,28 @@ static void choose_step(struct rank *rank, const struct ledger *steps, struct va
     rank->takes_every_kernel = alike && as_asked;
 }
 
+static bool span_holds(struct step_span span, struct value step)
+{
+    return known(step) && known(span.first) && span.first.integer <= step.integer &&
+           step.integer <= span.last.integer;
+}
+
+/* A schedule that repeats writes a capture for each round, and only one has the step. */
+static void set_aside_other_rounds(const struct study *study)
+{
+    struct groups *with_step = groups_new(1, 0);
+    for (size_t i = 0; i < groups_count(study->ranks); i++)
+        if (span_holds(rank_at(study, i)->seen, rank_at(study, i)->step))
+            groups_get(with_step, rank_at(study, i)->place, NULL);
+    for (size_t i = 0; i < groups_count(study->ranks); i++) {
+        struct rank *rank = rank_at(study, i);
+        rank->of_other_steps = known(rank->seen.last) && !span_holds(rank->seen, rank->step) &&
+                               groups_find(with_step, rank->place, NULL);
+        rank->takes_every_kernel &= !rank->of_other_steps;
+    }
+    groups_free(with_step);
+}
+
 static void gather_ranks(struct study *study, const struct ledger *steps, struct value asked)
 {
     const struct groups *entries = study->census.entries;
@@ -100,6 +117,7 @@ static void gather_ranks(struct study *study, const struct ledger *steps, struct
         rank->tally = allocate(1, tally_size(study->scales));
         choose_step(rank, steps, asked);
     }
+    set_aside_other_rounds(study);
     for (size_t i = 0; i < groups_count(entries); i++) {
         const struct entry *entry = groups_block(entries, i);
         struct rank *rank = groups_find(study->ranks, groups_key(entries, entry), NULL);
@@ -201,7 +219,8 @@ static void warn_of_ranks(const struct study *study, bool (*applies)(const struc
     struct buffer names = { 0 };
     size_t count = 0;
     for (size_t i = 0; i < groups_count(study->ranks); i++) {
-        if (!applies(rank_at(study, i)) || count++ >= MOST_RANKS_NAMED)
+        if (rank_at(study, i)->of_other_steps || !applies(rank_at(study, i)) ||
+            count++ >= MOST_RANKS_NAMED)
             continue;
         buffer_add_string(&names, names.length ? ", " : "");
         rank_append_name(&names, rank_at(study, i));

@@ -9,6 +9,7 @@ struct rank {
     struct step_span seen;
     struct value step;
     bool takes_every_kernel; /* its kernels do not tell steps apart */
+    bool of_other_steps;     /* another capture of the rank has the step */
     struct clock clock;
     struct tally *tally;
 
