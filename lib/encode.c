@@ -70,18 +70,13 @@ void csv_append_cell(struct buffer *buffer, struct text cell, char separator)
         buffer_add(buffer, cell.at, cell.length);
 }
 
-/* Marks the bytes up to the comma, among which are all that could call for quotes. */
-static inline uint64_t low_bytes(uint64_t word)
-{
-    return (word - EACH_BYTE(',' + 1)) & ~word & EACH_BYTE(0x80);
-}
-
+/* All bytes that could call for quotes lie at or below the comma. */
 static inline uint64_t copy_piece(char *to, const char *from, size_t size)
 {
     uint64_t word = EACH_BYTE('x');
     memcpy(&word, from, size);
     memcpy(to, from, size);
-    return low_bytes(word);
+    return bytes_up_to(word, ',');
 }
 
 /* Copies the text, in pieces that overlap, and tells whether it surely needs no quotes. */

@@ -144,7 +144,7 @@ const char *field_convert(const struct field *field, struct text cell, struct co
     const bool untyped = field->type == TYPE_ANY || field->type == TYPE_ANY_STAMP;
     if (!untyped && field->type != TYPE_TEXT && field->type != TYPE_SHAPE)
         return convert_number(field, cell, converter, value);
-    if (!field->verbatim && (text_is_nocase(cell, "N/A") || text_is(cell, "#N/A")))
+    if (!field->verbatim && means_not_available(cell))
         return NULL;
     if (field->type == TYPE_SHAPE)
         *value = shape_value(&converter->arena, cell);

@@ -65,40 +65,39 @@ void value_append(struct buffer *buffer, struct value value, const struct column
             (size_t)(print_number(buffer_room(buffer, NUMBER_ROOM), value, column) - buffer->bytes);
 }
 
-/* Copies at least eight bytes, with x for each comma; false if there is a space among them. */
+/* Quotes and blanks are no part of a shape. */
+static bool is_wrapping(char c)
+{
+    return (uint8_t)c <= '"';
+}
+
+/* Copies at least eight bytes, with x for each comma; false if there is wrapping among them. */
 static bool respell_words(char *to, struct text from)
 {
-    uint64_t spaces = 0;
+    uint64_t wrapping = 0;
     for (size_t next = 0; next < from.length; next += 8) {
         const size_t i = MIN(next, from.length - 8);
         uint64_t word = load_word(from.at + i);
-        spaces |= bytes_equal(word, ' ');
+        wrapping |= bytes_up_to(word, '"');
         word += (bytes_equal(word, ',') >> 7) * ('x' - ',');
         memcpy(to + i, &word, sizeof word);
     }
-    return !spaces;
+    return !wrapping;
 }
 
 struct value shape_value(struct arena *arena, struct text vendor)
 {
-    static const char wrapping[] = "\"\"\"";
-    if (vendor.length >= 6 && text_starts(vendor, wrapping) && text_ends(vendor, wrapping))
+    if (vendor.length >= 6 && text_starts(vendor, "\"\"\"") && text_ends(vendor, "\"\"\""))
         vendor = (struct text){ vendor.at + 3, vendor.length - 6 };
-    while (vendor.length && (uint8_t)vendor.at[0] <= '"')
-        vendor = text_after(vendor, 1);
-    while (vendor.length && (uint8_t)vendor.at[vendor.length - 1] <= '"')
-        vendor.length--;
-    if (text_is(vendor, "N/A"))
-        return UNKNOWN;
-    char *shape = arena_allocate(arena, vendor.length);
-    if (vendor.length >= 8 && respell_words(shape, vendor))
-        return text_value((struct text){ shape, vendor.length });
-    size_t length = 0;
+    char *bytes = arena_allocate(arena, vendor.length);
+    if (vendor.length >= 8 && respell_words(bytes, vendor))
+        return text_value((struct text){ bytes, vendor.length });
+    struct text shape = { bytes, 0 };
     for (size_t i = 0; i < vendor.length; i++) {
-        shape[length] = (char)(vendor.at[i] == ',' ? 'x' : vendor.at[i]);
-        length += vendor.at[i] != ' ';
+        bytes[shape.length] = (char)(vendor.at[i] == ',' ? 'x' : vendor.at[i]);
+        shape.length += !is_wrapping(vendor.at[i]);
     }
-    return text_value((struct text){ shape, length });
+    return means_not_available(shape) ? UNKNOWN : text_value(shape);
 }
 
 const char *tidy_name(struct arena *arena, struct text header)

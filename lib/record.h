@@ -109,6 +109,12 @@ static inline char *print_number(char *to, struct value value, const struct colu
 /* Appends a value as a CSV cell would hold it, before quoting. */
 void value_append(struct buffer *buffer, struct value value, const struct column *column);
 
+/* How the profilers, and spreadsheets, write unknown text. */
+static inline bool means_not_available(struct text text)
+{
+    return (text.length == 3 && text_is_nocase(text, "N/A")) || text_is(text, "#N/A");
+}
+
 /* The vendor's shapes in our spelling, without the quotes that it keeps around them. */
 struct value shape_value(struct arena *arena, struct text vendor);
 

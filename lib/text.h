@@ -97,6 +97,12 @@ static inline uint64_t bytes_equal(uint64_t word, char c)
     return ~(((x & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | x) & EACH_BYTE(0x80);
 }
 
+/* Not 0 if some byte is `c` or below it. */
+static inline uint64_t bytes_up_to(uint64_t word, char c)
+{
+    return (word - EACH_BYTE((uint8_t)c + 1)) & ~word & EACH_BYTE(0x80);
+}
+
 int text_compare(struct text a, struct text b);
 bool text_is_nocase(struct text text, const char *string);
 bool text_contains_nocase(struct text text, const char *part);

@@ -163,3 +163,9 @@ reads_clean() {
     cp -R "$DEMO" "性能 \"a\" 'b' \$c"
     agree 'prof-kernels "$DEMO"' 'LC_ALL=de_DE.UTF-8 TZ=Asia/Shanghai prof-kernels 性能*'
 }
+
+@test "quotes and blanks inside a shape are dropped, however it is quoted" {
+    put f.csv 'Name,Duration(us),Input Shapes' 'a,1,"""8, 16"";""1024,4096"""' 'b,1,"""N/A"""'
+    try 0 'prof-export kernels f.csv -c name,input_shapes --no-header'
+    prints 'a,8x16;1024x4096' b,
+}

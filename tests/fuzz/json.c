@@ -82,6 +82,21 @@ static jv read_across_windows(struct text text, size_t in_first)
     return value;
 }
 
+/* LeakSanitizer's, in a build that has it. */
+void __lsan_disable(void) __attribute__((weak));
+void __lsan_enable(void) __attribute__((weak));
+
+/* libjq leaks a value that follows another without a comma. */
+static jv read_with_libjq(struct text text)
+{
+    if (__lsan_disable)
+        __lsan_disable();
+    const jv value = jv_parse_sized(text.at, (int)text.length);
+    if (__lsan_enable)
+        __lsan_enable();
+    return value;
+}
+
 static bool same(jv a, jv b)
 {
     if (jv_is_valid(a) && jv_is_valid(b))
@@ -110,7 +125,7 @@ static size_t count_brackets(struct text text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct text text = { (const char *)data, size };
-    const jv ours = read_text(text), theirs = jv_parse_sized(text.at, (int)size);
+    const jv ours = read_text(text), theirs = read_with_libjq(text);
     if (jv_is_valid(ours) && is_plain_json(text))
         CHECK(same(jv_copy(ours), jv_copy(theirs)));
     if (jv_is_valid(theirs) && count_brackets(text) <= JSON_MAX_DEPTH) {
