@@ -304,3 +304,13 @@ graphs() {
         says 'no memory record names its stream'
     done
 }
+
+@test "holders doubts relative times that count from another zero" {
+    records
+    tensors
+    try 0 'prof-memory tensors tensors.csv | prof-memory holders --memory-file memory.csv'
+    says 'another zero'
+    agree 'prof-memory holders tensors.csv --memory-file memory.csv' \
+        'prof-memory tensors tensors.csv --absolute | prof-memory holders --memory-file memory.csv'
+    says_nothing
+}

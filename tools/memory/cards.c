@@ -104,7 +104,7 @@ void cards_read(struct cards *cards, const struct options *options,
         .origin = schema_find(schema, text_of("origin_us")),
     };
     SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
-    if (schema->wanted[reading.time])
+    if (schema->wanted[reading.time] && !cards->spares_origin)
         SCHEMA_WANT(schema, reading.origin);
     cards->all = groups_new(PLACE_COLUMN_COUNT, sizeof(struct card));
 

@@ -22,6 +22,8 @@ struct cards {
     /* Whether take() needs the card's zero. Records that lack an origin then wait in a temporary
      * file until the earliest time is known. */
     bool needs_zero;
+    /* Whether no time is shown or typed. prof-export reads three tables to find an origin. */
+    bool spares_origin;
     bool (*begin)(void *context, const struct layout *layout); /* optional, as a consumer's */
     void (*take)(void *context, struct card *card, const struct record *record);
     void *context;

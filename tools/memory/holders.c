@@ -32,6 +32,7 @@ struct ledger {
     struct whole *whole;
     struct moment moment;
     int64_t listed;
+    bool allocates_then; /* some tensor starts at the moment */
     struct {
         struct life *items;
         size_t count, capacity;
@@ -43,7 +44,7 @@ struct census {
     struct keys keys, place_keys;
     struct cards memory;
     struct groups *holders, *wholes;
-    size_t without_peak, without_total, overdrawn; /* cards to warn of */
+    size_t without_peak, without_total, overdrawn, out_of_step; /* cards to warn of */
 };
 
 /* The allocated total falls at the earlier of a tensor's two release times. */
@@ -70,6 +71,7 @@ static bool is_alive(const struct life *life, int64_t time)
 static void enter(struct ledger *ledger, const struct life *life)
 {
     ledger->listed = checked_add(ledger->listed, life->bytes);
+    ledger->allocates_then |= life->start == ledger->moment.time;
     if (!life->holder)
         return;
     life->holder->count++;
@@ -193,6 +195,9 @@ static void settle(struct census *census, const struct card *card)
     const struct value total = ledger->moment.total;
     census->without_total += request->at != AT_PEAK && !known(total);
     census->overdrawn += known(total) && total.integer < ledger->listed;
+    /* A peak is reached by an allocation, which shows whether two clocks share their zero. */
+    census->out_of_step += request->at == AT_PEAK && ledger->moment.shifted &&
+                           !ledger->allocates_then && lists_everything(request);
     if (known(total) && lists_everything(request))
         add_unlisted(census, card, checked_subtract(total.integer, ledger->listed));
 
@@ -212,6 +217,11 @@ static void warn(const struct census *census, size_t cards)
         diag_warn("no memory record up to --at for %zu of %zu cards: the total counts the tensors "
                   "alone, and may be too low",
                   census->without_total, cards);
+    if (census->out_of_step)
+        diag_warn(
+            "on %zu of %zu cards no tensor is allocated at the peak, so their times may count "
+            "from another zero than the memory records'; give them with --absolute times",
+            census->out_of_step, cards);
     if (census->overdrawn)
         diag_warn("on %zu of %zu cards the live tensors exceed the allocated total, so " UNLISTED
                   " is negative; are both from the same run?",
@@ -279,11 +289,14 @@ void show_holders(const struct request *request)
     describe_result(&result, &census, &input);
     struct output *output = output_open(&request->options, &result);
 
+    const bool spares_origin = request->at == AT_PEAK && !request->memory_file &&
+                               !output_uses(output, census.keys.count + HOLDER_AT);
     if (!request->unreleased)
-        moments_read(&census.memory, request);
+        moments_read(&census.memory, request, spares_origin);
     struct cards cards = { .request = request,
                            .schema = &input,
                            .state_size = sizeof(struct ledger),
+                           .spares_origin = spares_origin,
                            .begin = input_has_lives,
                            .take = take,
                            .context = &census };

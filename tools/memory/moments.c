@@ -41,7 +41,7 @@ static void take(void *context, struct card *card, const struct record *record)
     }
 }
 
-void moments_read(struct cards *memory, const struct request *request)
+void moments_read(struct cards *memory, const struct request *request, bool spares_origin)
 {
     const struct options *given = &request->options;
     if (request->memory_file && strcmp(request->memory_file, "-") == 0 && input_is_stdin(given))
@@ -56,6 +56,7 @@ void moments_read(struct cards *memory, const struct request *request)
                               .schema = &schema,
                               .state_size = sizeof(struct readings),
                               .needs_zero = request->at != AT_PEAK,
+                              .spares_origin = spares_origin,
                               .take = take,
                               .context = memory };
     if (options.path_count)
@@ -101,6 +102,7 @@ struct moment moment_of(const struct cards *memory, const struct card *tensors)
     const int64_t time = request->at == AT_PEAK ? best->time : asked_time(request, card);
     return (struct moment){
         .found = true,
+        .shifted = is_relative(tensors) && card_zero(card).integer != 0,
         .time = is_relative(tensors) ? checked_subtract(time, card_zero(card).integer) : time,
         .shown = shown_time(request, card, integer_value(time)),
         .total = best->found ? integer_value(best->allocated) : UNKNOWN,

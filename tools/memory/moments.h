@@ -6,13 +6,14 @@
 
 struct moment {
     bool found;
+    bool shifted;       /* onto the tensors' relative clock, trusting that both have one zero */
     int64_t time;       /* on the clock of the card's tensors */
     struct value shown; /* the same, for the user */
     struct value total; /* allocated then, if that is known */
 };
 
 /* Reads the memory records of --memory-file, or else of the operands that are profiles. */
-void moments_read(struct cards *memory, const struct request *request);
+void moments_read(struct cards *memory, const struct request *request, bool spares_origin);
 
 /* The peak, or --at, by the memory records that belong to this card of tensors. */
 struct moment moment_of(const struct cards *memory, const struct card *tensors);
