@@ -340,7 +340,7 @@ profile() {
         'memory '{peak,curve,tensors,holders,components} predict{,' --detail',' --by type'}; do
         try 0 "prof-$stream \"\$DEMO\" >s.csv && prof-diff s.csv s.csv --ndjson | jq -sc '
             [.[] | to_entries[] | select(.key | test(\"^(status|delta_|speed_|volume_)\")).value]
-            | unique - [null]'"
+            | unique - [null] | map(if . == 0 then 0 else . end)'"
         same "$stream $output" "$stream [0,\"both\"]"
     done
 }
