@@ -90,9 +90,10 @@ static void write_help(struct buffer *help, const struct command *command)
     for (struct text rest = text_of(command->examples), line; text_split(&rest, '\n', &line);)
         if (line.length)
             buffer_printf(help, "  %.*s\n", TEXT_ARGS(text_trim(line)));
-    buffer_printf(help, "\nUsage: %s %s[OPTION]... %s\n", command->name,
-                  command->views ? "[VIEW] " : "",
-                  command->operands ? command->operands : "[PATH]...");
+    buffer_printf(help, "\nUsage: %s ", command->name);
+    if (command->views)
+        buffer_printf(help, "%s ", command->view_label ? command->view_label : "[VIEW]");
+    buffer_printf(help, "[OPTION]... %s\n", command->operands ? command->operands : "[PATH]...");
     buffer_add_string(help, command->views ? "\nViews:\n" : "");
     for (const struct view *view = command->views; view && view->name; view++)
         buffer_printf(help, "  %-*s%s\n", HELP_COLUMN / 2, view->name, view->help);

@@ -38,6 +38,7 @@ struct command {
     const char *examples;     /* lines, each ending in a newline */
     const struct view *views; /* the first is the default; ends in a zeroed entry; or NULL */
     const struct flag *flags; /* ends in a zeroed entry; one named like a common flag replaces it */
+    const char *view_label;   /* in the usage line; NULL means [VIEW] */
     const char *without;      /* common flags that mean nothing here, by name, between commas */
 };
 

@@ -32,7 +32,7 @@ raw_rank() {
 
 @test "without a kind, it prints its usage" {
     try 2 'prof-export'
-    says 'Usage: prof-export' kernel-stats
+    says 'Usage: prof-export KIND [OPTION]' kernel-stats
     try 2 'prof-export kernel run'
     says 'found "kernel"' 'ranks, kernels'
 }

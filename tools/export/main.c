@@ -219,6 +219,7 @@ int main(int argc, char **argv)
         .purpose = "one kind of record from a profile's directories, databases and files",
         .examples = EXAMPLES,
         .views = views,
+        .view_label = "KIND",
         .flags = flags,
         .without = "by",
     };
