@@ -96,6 +96,47 @@ static bool is_total(struct chunk *chunk, const struct row *row)
     return has_gap || !starts_with_text(&chunk->reading->head->layout);
 }
 
+static bool is_unit_or_dash(struct text cell)
+{
+    if (cell.length > 2 && (cell.at[0] == '(' || cell.at[0] == '['))
+        cell = (struct text){ cell.at + 1, cell.length - 2 };
+    return !cell.length || text_is(cell, "-") || text_is(cell, "%") ||
+           unit_size(cell, QUANTITY_TIME) || unit_size(cell, QUANTITY_SIZE);
+}
+
+static bool follows_header(const struct chunk *chunk)
+{
+    return chunk->line == chunk->reading->head->lines + 1;
+}
+
+/* Such a row is refused rather than passed over, as its units may not be the header's. */
+static bool is_units(struct chunk *chunk, const struct row *row)
+{
+    bool units = follows_header(chunk) && chunk->reading->consumer->schema->kind &&
+                 chunk->reading->head->layout.vendor;
+    for (size_t i = 0; units && i < row->count; i++)
+        units = is_unit_or_dash(plain_cell(chunk, row, i));
+    return units;
+}
+
+static bool has_a_heading(struct chunk *chunk, const struct row *row)
+{
+    const struct layout *layout = &chunk->reading->head->layout;
+    for (size_t i = 0; i < row->count; i++)
+        if (text_equal(plain_cell(chunk, row, i), layout->header[layout->width / 2]))
+            return true;
+    return false;
+}
+
+static const char *why_width_differs(struct chunk *chunk, const struct row *row)
+{
+    if (row->count < chunk->reading->head->layout.width && row->end + 1 == chunk->length &&
+        chunk->cut_short)
+        return "; the input is cut off";
+    return has_a_heading(chunk, row) ? "; if this is another file's header, give the files by name"
+                                     : "";
+}
+
 /* Whether the row might be empty, a header or a total: its first cell says no for most. */
 static inline bool is_suspect(const struct chunk *chunk, const struct row *row)
 {
@@ -134,14 +175,17 @@ static bool holds_a_record(struct chunk *chunk, struct row *row)
                   (unsigned long long)chunk->line);
         return false;
     }
+    if (is_units(chunk, row)) {
+        chunk_bad_row(chunk, "expected a record, found a row of units; delete it, and put any unit "
+                             "in the header, as in Duration(ms)");
+        return false;
+    }
     /* Empty cells at the end are only separators if the header has them too, or every row. */
     const bool fits =
         row->count == width || (used <= width && row->count == chunk->reading->head->padded_width);
     if (!fits)
         chunk_bad_row(chunk, "expected %zu cells, found %zu%s", width, row->count,
-                      row->count < width && row->end + 1 == chunk->length && chunk->cut_short
-                          ? "; the input is cut off"
-                          : "");
+                      why_width_differs(chunk, row));
     return fits;
 }
 
@@ -204,7 +248,8 @@ void chunk_convert_table(struct chunk *chunk)
     uint32_t bounds[1 + MAX_COLUMNS + SCAN_SPARE];
     for (struct row row = { bounds }; row.start < chunk->length; row.start = row.end + 1) {
         split(chunk, &row, wanted);
-        const bool ordinary = row.count == width && !is_suspect(chunk, &row);
+        const bool ordinary =
+            row.count == width && (row.start || !follows_header(chunk)) && !is_suspect(chunk, &row);
         if ((ordinary || holds_a_record(chunk, &row)) && is_of_the_kind(chunk, &row) &&
             convert_row(chunk, &row))
             chunk_emit(chunk);

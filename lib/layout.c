@@ -21,10 +21,9 @@ static struct heading heading_of(struct text text)
     struct heading heading = { 0 };
     bool gap = false;
     for (size_t i = 0; i < text.length; i++) {
-        /* A Chinese keyboard types full-width brackets. */
-        if (text.at[i] == '\xef' && (text_starts(text_after(text, i), "\uff08") ||
-                                     text_starts(text_after(text, i), "\uff09"))) {
-            i += 2;
+        const size_t bracket = wide_bracket_length(text_after(text, i));
+        if (bracket) {
+            i += bracket - 1;
             gap = true;
         } else if (!in_word(text.at[i])) {
             gap = true;

@@ -106,7 +106,8 @@ const char *tidy_name(struct arena *arena, struct text header)
     bool gap = false;
     for (size_t i = 0; i < header.length; i++) {
         const char c = header.at[i];
-        const bool in_word = is_letter(c) || is_digit(c) || (uint8_t)c >= 0x80;
+        const size_t bracket = wide_bracket_length(text_after(header, i));
+        const bool in_word = is_letter(c) || is_digit(c) || ((uint8_t)c >= 0x80 && !bracket);
         const char *word = c == '%' ? "pct" : c == '/' ? "per" : NULL;
         if (name.length && (word || (in_word && gap)))
             buffer_add_char(&name, '_');
@@ -115,6 +116,7 @@ const char *tidy_name(struct arena *arena, struct text header)
         else if (in_word)
             buffer_add_char(&name, to_lower(c));
         gap = !in_word;
+        i += bracket ? bracket - 1 : 0;
     }
     const char *copy = text_copy(arena, buffer_text(&name)).at;
     buffer_free(&name);

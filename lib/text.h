@@ -114,6 +114,13 @@ struct text text_copy(struct arena *arena, struct text text);
  *     for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) */
 bool text_split(struct text *rest, char separator, struct text *piece);
 
+/* The length of the full-width bracket that starts the text, else 0. Chinese keyboards type them.
+ */
+static inline size_t wide_bracket_length(struct text text)
+{
+    return text_starts(text, "\uff08") || text_starts(text, "\uff09") ? strlen("\uff08") : 0;
+}
+
 /* Whether `item` is one of the pieces of `list`, which may be NULL. */
 bool list_has(const char *list, char separator, struct text item);
 

@@ -169,3 +169,29 @@ reads_clean() {
     try 0 'prof-export kernels f.csv -c name,input_shapes --no-header'
     prints 'a,8x16;1024x4096' b,
 }
+
+@test "a row of units is named, whichever columns are read" {
+    for units in ',,ms,(%)' '-,-,-,-' ',-,[us],'; do
+        put k.csv 'Name,Type,Duration(us),Load' "$units" a,A,2,5
+        try 1 'prof-export kernels k.csv -c name,type --no-header'
+        prints a,A
+        says 'k.csv:2: expected a record, found a row of units'
+        try 0 'prof-export kernels k.csv -c all --skip-bad --no-header | wc -l'
+        prints 1
+    done
+}
+
+@test "full-width brackets are brackets in any header" {
+    put k.csv 'Name,Duration（us）,cube_utilization（%）,read_bw（GB/s）' a,2,50,7
+    try 0 'prof-export kernels k.csv -c duration_us,cube_utilization_pct,read_bw_gb_per_s'
+    prints duration_us,cube_utilization_pct,read_bw_gb_per_s 2.000,50,7
+}
+
+@test "another file's header in a stream is named as such" {
+    put a.csv 'Name,Type,Duration(us)' a,A,2
+    put b.csv 'Device_id,Name,Type,Duration(us)' 0,b,A,3
+    try 1 'cat a.csv b.csv | prof-kernels'
+    says "stdin:3: expected 3 cells, found 4; if this is another file's header"
+    try 0 'prof-kernels a.csv b.csv -c total_us --no-header'
+    prints 5.000
+}

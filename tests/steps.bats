@@ -41,7 +41,7 @@ two_steps() {
     put t.csv "Device_id,$TRACE" ,-,-,-,-,-,-,-,- 0,1,60,30,0,30,10,100,0 Total,1,60,30,0,30,10,100,0
     try 1 'prof-steps t.csv -c step_us --no-header'
     prints 100.000
-    says 't.csv:2: expected a step' 't.csv:4: left out a row of totals'
+    says 't.csv:2: expected a record, found a row of units' 't.csv:4: left out a row of totals'
 }
 
 @test "the stage rows of a cluster's step trace are not ranks" {
