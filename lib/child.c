@@ -45,22 +45,52 @@ static char *find_program(void)
     return format("prof-export");
 }
 
-static struct words command_line(const struct options *options, const struct request *request)
+static void add_selection(struct words *words, const struct options *options)
 {
     const struct selection *selection = &options->selection;
+    add_option(words, "shard", options->shard);
+    add_option(words, "rank", selection->ranks);
+    add_option(words, "step", selection->steps);
+    add_option(words, "name", selection->name);
+    add_option(words, "where", selection->where);
+    if (selection->time.given)
+        APPEND(words, format("--time=%lldns..%lldns", (long long)selection->time.min,
+                             (long long)selection->time.max));
+}
+
+static void free_words(struct words *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free(words->items[i]);
+    free(words->items);
+}
+
+/* A record is located by its line in the output, so that goes by the command that shows it. */
+static char *name_of_output(const struct options *options, const struct request *request)
+{
+    struct words selection = { 0 };
+    struct buffer name = { 0 };
+    add_selection(&selection, options);
+    buffer_printf(&name, "<(prof-export %s %s%s", request->kind,
+                  request->label ? request->label : request->paths[0],
+                  request->path_count > 1 ? " ..." : "");
+    for (size_t i = 0; i < selection.count; i++)
+        buffer_printf(&name, " %s", selection.items[i]);
+    buffer_add_char(&name, ')');
+    buffer_string(&name);
+    free_words(&selection);
+    return name.bytes;
+}
+
+static struct words command_line(const struct options *options, const struct request *request)
+{
     struct words words = { 0 };
     APPEND(&words, find_program());
     add(&words, request->kind);
     add_option(&words, "columns", request->columns);
     add_option(&words, "among", request->among);
-    add_option(&words, "shard", options->shard);
-    add_option(&words, "rank", selection->ranks);
-    add_option(&words, "step", selection->steps);
-    add_option(&words, "name", selection->name);
-    add_option(&words, "where", selection->where);
-    if (selection->time.given)
-        APPEND(&words, format("--time=%lldns..%lldns", (long long)selection->time.min,
-                              (long long)selection->time.max));
+    add_option(&words, "label", request->label);
+    add_selection(&words, options);
     APPEND(&words, format("--jobs=%u", options->jobs));
     add_switch(&words, "--if-any", request->if_any);
     add_switch(&words, "--quiet", diag_settings.quiet);
@@ -75,7 +105,7 @@ static struct words command_line(const struct options *options, const struct req
 
 struct child child_start(const struct options *options, const struct request *request)
 {
-    const struct words words = command_line(options, request);
+    struct words words = command_line(options, request);
     struct child child = { 0 };
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -93,10 +123,10 @@ struct child child_start(const struct options *options, const struct request *re
                    strerror(error));
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    for (size_t i = 0; i < words.count; i++)
-        free(words.items[i]);
-    free(words.items);
-    child.output = source_adopt(ends[0], "prof-export");
+    free_words(&words);
+    char *name = name_of_output(options, request);
+    child.output = source_adopt(ends[0], name);
+    free(name);
     return child;
 }
 

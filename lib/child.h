@@ -11,6 +11,7 @@ struct request {
     bool if_any;
     const char *const *paths;
     size_t path_count;
+    const char *label; /* if the path is a copy of a stream, that stream's name */
 };
 
 struct child {

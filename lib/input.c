@@ -99,18 +99,20 @@ static void read_child(struct input *input, const struct request *request, const
     input->complete &= child_finish(&child);
 }
 
-static void read_through_export(struct input *input, const char *const *paths, size_t count)
+static void read_through_export(struct input *input, const char *const *paths, size_t count,
+                                const char *label)
 {
     if (!input->kind_count) {
         diag_error("%s: expected records, found a profile; try prof-export kernels PATH | %s",
-                   paths[0], input->options->command->name);
+                   label ? label : paths[0], input->options->command->name);
         input->complete = false;
     }
     char *among = input->kind_count > 1 ? kind_names(input, ",") : NULL;
     for (size_t i = 0; i < input->kind_count; i++) {
         const char *columns = *input->columns[i] ? input->columns[i] : NULL;
-        const struct request request = { input->kinds[i]->name, columns, among,
-                                         input->if_any,         paths,   count };
+        const struct request request = {
+            input->kinds[i]->name, columns, among, input->if_any, paths, count, label
+        };
         read_child(input, &request, input->kinds[i]);
     }
     free(among);
@@ -206,7 +208,8 @@ static void read_source(struct input *input, struct source *source, const char *
     } else if (content == CONTENT_DATABASE || (content == CONTENT_DOCUMENT && input->kind_count)) {
         const char *whole = source_spool(source);
         if (whole)
-            read_through_export(input, &whole, 1);
+            read_through_export(input, &whole, 1,
+                                strcmp(whole, path) != 0 ? source_name(source) : NULL);
         input->complete &= whole != NULL;
     } else {
         input->complete &= read_records(input, source, path);
@@ -225,7 +228,7 @@ static void read_paths(struct input *input, const char *const *paths, size_t cou
         for (end = i; end < count && is_for_export(input, paths[end]);)
             end++;
         if (end > i) {
-            read_through_export(input, paths + i, end - i);
+            read_through_export(input, paths + i, end - i, NULL);
             continue;
         }
         if (input->options->shard)

@@ -168,3 +168,31 @@ load helper
     try 2 'script -qec prof-kernels /dev/null </dev/null'
     [[ $output == *Examples:* ]]
 }
+
+@test "a document on a filter's input is named as the user gave it" {
+    mkdir rank3
+    put t.json '[{"ph":"X","name":"AscendCL@copy","pid":1,"tid":2,"ts":"1.0","dur":3},'
+    try 1 'cat t.json | TMPDIR=$PWD/rank3 prof-api --by rank,name -c rank,name --no-header'
+    prints ,copy
+    says 'prof-export: stdin: byte'
+    try 1 'prof-api <(cat t.json)'
+    says 'prof-export: /dev/fd/'
+}
+
+@test "a fault in a profile's record names the command that shows the record" {
+    put run/rank1/kernel_details.csv 'Name,Type,Duration(us)' a,A,2 b,B,-3
+    try 1 'prof-kernels run -r 1'
+    says '<(prof-export kernels run --rank=1):3: expected a duration'
+}
+
+# The pause begins when the FIFO is opened, which is after the first file has started the clock.
+@test "long work shows progress on a terminal, and takes it away again" {
+    command -v script >/dev/null || skip "script is not installed"
+    put k.csv type,duration_us Add,1
+    mkfifo late
+    put slow.sh '{ sleep 1.1; cat k.csv; } >late &' 'prof-kernels k.csv late k.csv -c count "$@"'
+    try 0 'script -qec "sh slow.sh" /dev/null </dev/null'
+    [[ $output == *' MiB read'*$'\r\e[K'count*3* ]] || fail "$output"
+    try 0 'script -qec "sh slow.sh -q" /dev/null </dev/null | tr -d "\r"'
+    prints count 3
+}

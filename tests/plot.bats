@@ -275,3 +275,14 @@ curves() {
 @test "the README's picture is that of the demo" {
     agree 'cat "$ROOT/share/demo.svg"' 'prof-steps "$DEMO" | prof-plot bars --svg'
 }
+
+@test "a terminal gets colour, unless it is dumb or NO_COLOR is set" {
+    command -v script >/dev/null || skip "script is not installed"
+    put k.csv type,total_us Add,5
+    try 0 'NO_COLOR= TERM=xterm script -qec "prof-plot k.csv" /dev/null </dev/null'
+    [[ $output == *Add*$'\e[38;5;'* ]] || fail "$output"
+    for setting in 'NO_COLOR=1 TERM=xterm' 'NO_COLOR= TERM=dumb'; do
+        try 0 "$setting script -qec 'prof-plot k.csv' /dev/null </dev/null"
+        [[ $output == *Add* && $output != *$'\e'* ]] || fail "$output"
+    done
+}

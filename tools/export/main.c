@@ -10,7 +10,7 @@
     "prof-export -m export_summary -d run --output-dir summary\n"
 
 static struct {
-    const char *using, *among, *mode, *rank_list;
+    const char *using, *among, *label, *mode, *rank_list;
     bool if_any;
     struct summary_request summary;
 } given;
@@ -20,6 +20,7 @@ static const struct flag flags[] = {
     { 0, "among", "KINDS", FLAG_STRING, &given.among,
       "only ranks that have no kind listed before this one" },
     { 0, "if-any", NULL, FLAG_SWITCH, &given.if_any, "say nothing of ranks that lack the kind" },
+    { 0, "label", "NAME", FLAG_STRING, &given.label, "read a file as a stream of this name" },
     { 'm', "mode", "MODE", FLAG_STRING, &given.mode,
       "export_summary: write two CSV files for each rank" },
     { 'd', "profiling_path", "DIR", FLAG_STRING, &given.summary.path, "with -m: the profile" },
@@ -130,7 +131,7 @@ static void export_records(const struct options *options, const struct wish *wis
     static const char *const standard[] = { "-" };
     const struct kind *kind = wish->product->kind;
     const bool looks_further = may_want_further_columns(options, kind);
-    struct search search = { .wanted = kind };
+    struct search search = { .wanted = kind, .label = given.label };
 
     /* A filter runs us once for each of its kinds, and the first run speaks for all. */
     struct hush hush;
@@ -179,7 +180,7 @@ static void export_summary(const struct options *options, struct wish wish)
         diag_misuse("export_summary writes several files; use --output-dir, not --output");
     if (options->view_given || options->columns || options->sort || options->top >= 0 ||
         options->format_given || options->no_header || options->list_columns || given.using ||
-        given.among || given.if_any || !selection_is_empty(&beyond_ranks))
+        given.among || given.if_any || given.label || !selection_is_empty(&beyond_ranks))
         diag_misuse("export_summary writes fixed files: it takes no kind, and selects only ranks");
 
     size_t first = options->path_count && strcmp(options->paths[0], "cluster") == 0;

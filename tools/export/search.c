@@ -114,30 +114,33 @@ static enum role identify(struct search *search, struct stream *stream, struct f
     const enum role by_name = role_of_name(path_name(file->path));
     const enum role role =
         content == CONTENT_DOCUMENT ? role_of_document(stream->source, by_name) : ROLE_DATABASE;
-    const char *copy = source_spool(stream->source);
-    if (!copy)
-        return ROLE_COUNT;
-    file->path = text_copy(&search->arena, text_of(copy)).at;
+    if (file->size == STREAM_SIZE) {
+        const char *copy = source_spool(stream->source);
+        if (!copy)
+            return ROLE_COUNT;
+        file->path = text_copy(&search->arena, text_of(copy)).at;
+    }
     return role == ROLE_DATABASE ? role_of_database(file) : role;
 }
 
 static void search_file(struct search *search, const char *path, const struct stat *status)
 {
     const bool regular = S_ISREG(status->st_mode);
-    struct stream stream = { .source = source_open(path) };
-    if (!stream.source)
-        return;
+    const char *name = is_stdin(path) ? "stdin" : path;
     struct file *file = arena_allocate(&search->arena, sizeof *file);
     *file = (struct file){ .path = path,
-                           .name = is_stdin(path) ? "stdin" : path,
+                           .name = search->label ? search->label : name,
                            .size = regular ? (uint64_t)status->st_size : STREAM_SIZE };
+    struct stream stream = { .source = regular ? file_open(file) : source_open(path) };
+    if (!stream.source)
+        return;
 
     const enum role role = identify(search, &stream, file);
     if (!regular)
         file->reader = stream.reader;
     if (role != ROLE_COUNT)
-        add_capture_of(search, path, file, role, stream.reader);
-    if (regular && strcmp(file->path, path) == 0) {
+        add_capture_of(search, search->label ? "-" : path, file, role, stream.reader);
+    if (regular) {
         reader_close(stream.reader);
         source_close(stream.source);
     } else {

@@ -17,6 +17,7 @@ struct visit {
 
 struct search {
     const struct kind *wanted; /* settles what an ambiguous header means */
+    const char *label;         /* if given, a file goes by this name, and its path says nothing */
     struct {
         struct capture **items;
         size_t count, capacity;

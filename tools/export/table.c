@@ -9,7 +9,7 @@ bool table_open(struct table *table, const struct file *file, const struct kind 
     *table = (struct table){ .reader = file->reader };
     if (table->reader)
         return true;
-    table->source = source_open(file->path);
+    table->source = file_open(file);
     if (!table->source)
         return false;
     const enum content content = source_content(table->source);
