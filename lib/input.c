@@ -3,6 +3,7 @@
 
 #include "child.h"
 #include "diag.h"
+#include "query.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -34,6 +35,14 @@ bool input_is_profile(const char *path)
     if (descriptor >= 0)
         close(descriptor);
     return database;
+}
+
+bool input_is_all_profiles(const struct options *options)
+{
+    for (size_t i = 0; i < options->path_count; i++)
+        if (!input_is_profile(options->paths[i]))
+            return false;
+    return options->path_count > 0;
 }
 
 bool input_is_stdin(const struct options *options)
@@ -169,6 +178,24 @@ static void check_names(const struct reader *reader, const struct schema *schema
         warn_if_blind(reader, schema, schema->kind->time_column, "--time");
 }
 
+/* Records of no kind have their header's names, exactly. */
+static void check_query(const struct layout *layout, const char *expression)
+{
+    struct schema named;
+    schema_init(&named, NULL);
+    query_want_named(expression, &named);
+    for (size_t i = 0; i < named.count; i++) {
+        size_t cell = 0;
+        while (cell < layout->width && !text_is(layout->header[cell], named.columns[i].name))
+            cell++;
+        if (cell == layout->width)
+            diag_warn("%s: no column \"%s\" to select by; spell it as the header does, as in "
+                      ".[\"%.*s\"]",
+                      layout->path, named.columns[i].name, TEXT_ARGS(layout->header[0]));
+    }
+    schema_free(&named);
+}
+
 static bool read_records(const struct input *input, struct source *source, const char *path)
 {
     struct reader *reader = reader_open(source, input->kinds, input->kind_count);
@@ -186,6 +213,8 @@ static bool read_records(const struct input *input, struct source *source, const
             place = place_of_file(path, &arena);
         if (consumer->schema->kind)
             check_names(reader, consumer->schema, selection, place);
+        else if (selection->where)
+            check_query(layout, selection->where);
         complete = reader_run(reader, consumer, selection, place, input->options->jobs);
         arena_free(&arena);
     } else {

@@ -16,6 +16,8 @@ bool input_read(const struct options *options, const struct consumer *consumers,
 
 /* Whether the operand is a directory or a database, and so can give records of several kinds. */
 bool input_is_profile(const char *path);
+/* Whether there are paths, and all are such. */
+bool input_is_all_profiles(const struct options *options);
 
 /* Whether input_read() would read stdin. */
 bool input_is_stdin(const struct options *options);

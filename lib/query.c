@@ -131,12 +131,15 @@ static bool picks_by_name(const char *at, struct schema *schema)
     return true;
 }
 
+bool query_want_named(const char *expression, struct schema *schema)
+{
+    return picks_by_name(expression, NULL) && picks_by_name(expression, schema);
+}
+
 void query_want(const char *expression, struct schema *schema)
 {
-    if (schema->kind && picks_by_name(expression, NULL)) {
-        picks_by_name(expression, schema);
+    if (schema->kind && query_want_named(expression, schema))
         return;
-    }
     schema->takes_all = true;
     for (size_t i = 0; i < schema->count; i++)
         schema->wanted[i] = true;
@@ -178,7 +181,7 @@ void query_start(struct query *query, const struct schema *schema, const struct 
     for (size_t i = 0; i < schema->count; i++)
         if (schema->wanted[i])
             object = jv_object_set(object, jv_string(schema->columns[i].name),
-                                   value_to_jq(record[i], &schema->columns[i]));
+                                   value_to_jq(value_meant(record[i]), &schema->columns[i]));
     query->error.length = 0;
     jq_start(query->jq, object, 0);
 }

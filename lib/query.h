@@ -15,6 +15,8 @@ void query_free(struct query *query);
 /* Wants the columns that the expression can see. Where it only picks columns by name, those are
  * enough, and names that are new are added; any other expression takes all. */
 void query_want(const char *expression, struct schema *schema);
+/* Wants the columns that it names; false, with none, if it may reach others too. */
+bool query_want_named(const char *expression, struct schema *schema);
 
 /* Starts on the record's wanted columns, with times as numbers of microseconds. */
 void query_start(struct query *query, const struct schema *schema, const struct value *record);

@@ -15,6 +15,11 @@ struct value value_copy(struct arena *arena, struct value value)
     return value;
 }
 
+struct value value_meant(struct value value)
+{
+    return value.tag == TAG_TEXT && text_is_nocase(value_text(value), "N/A") ? UNKNOWN : value;
+}
+
 /* A long double holds every int64 on the machines that we run on. */
 static bool as_number(struct value value, long double *number)
 {

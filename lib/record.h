@@ -69,6 +69,8 @@ static inline struct text value_text(struct value value)
 struct value percent_value(double part, double whole);
 /* The same value, with its text in `arena`. */
 struct value value_copy(struct arena *arena, struct value value);
+/* Records of no kind keep a vendor's N/A as it is written; this makes it unknown. */
+struct value value_meant(struct value value);
 /* Numbers by size (literals exactly), then text by bytes, then unknown. */
 int value_compare(struct value a, struct value b);
 

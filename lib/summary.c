@@ -43,6 +43,19 @@ void summary_free(struct summary *summary)
     schema_free(&summary->result);
 }
 
+bool summary_needs_events(const struct summary *summary, const struct selection *selection,
+                          size_t lacking)
+{
+    const struct kind *kind = summary->statistics.kind;
+    struct schema asked;
+    schema_init(&asked, kind);
+    selection_want(selection, &asked);
+    const bool beyond = asked.count > kind->count || summary->statistics.count > kind->count ||
+                        (lacking != NOT_FOUND && asked.wanted[lacking]);
+    schema_free(&asked);
+    return beyond;
+}
+
 bool summary_can_regroup(const struct summary *summary, const struct layout *layout)
 {
     for (size_t i = 0; summary->keys_given && i < summary->statistics_keys.count; i++) {

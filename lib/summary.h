@@ -35,6 +35,11 @@ void summary_free(struct summary *summary);
 /* Reports a key of --by that a table of statistics was not made with, and returns false. */
 bool summary_can_regroup(const struct summary *summary, const struct layout *layout);
 
+/* Whether the keys or the selection name a column that a profile's statistics lack: one beyond
+ * their kind's, or `lacking`, which may be NOT_FOUND. */
+bool summary_needs_events(const struct summary *summary, const struct selection *selection,
+                          size_t lacking);
+
 /* Whether the record has a time to add; if not, it is reported. */
 bool summary_is_timed(struct summary *summary, const struct record *record, size_t column);
 

@@ -64,3 +64,23 @@ calls() {
     try 1 'prof-api k.csv'
     says 'found kernels records' 'prof-export api'
 }
+
+@test "--level all takes the statistics of a rank that has no calls" {
+    put run/api_statistic.csv 'Level,API Name,Time(us),Count' acl,copy,5,2
+    agree 'prof-api run --level all' 'prof-export api run | prof-api --level all'
+    try 1 'prof-api run --level framework'
+    says 'no calls in run'
+}
+
+@test "a result that is empty or nameless by mistake is explained" {
+    calls
+    try 0 'prof-api c.csv --level ACL --no-header'
+    says '"ACL" is none of all,framework,acl'
+    put gaps.csv before,after,count,total_us Add,Mul,1,5
+    try 1 'prof-api gaps.csv'
+    says 'by neither level nor name'
+    put run/trace_view.json '[{"ph":"X","name":"aten::add","cat":"cpu_op","ts":1,"dur":3}]'
+    try 0 'prof-api run --no-header'
+    prints
+    says 'trace_view.json: holds no calls of CANN'
+}

@@ -128,3 +128,14 @@ HEAD='Name,Type,Accelerator Core,Duration(us)'
         <(awk 'BEGIN { print "type,duration_us"; for (i = 0; i < 3e6; i++) print "MatMulV3,12.5" }')
     same "$(<peak.out)" 3000000
 }
+
+@test "a rank with only statistics lacks the data for a question about single kernels" {
+    put run/rank0/kernel_details.csv 'Step Id,Name,Type,Duration(us),Input Shapes' 1,a,A,2,8
+    put run/rank1/op_statistic.csv 'OP Type,Count,Total Time(us)' A,2,4
+    try 0 'prof-kernels run -c count --no-header'
+    prints 3
+    for options in '--by step' '--by input_shapes' '-c +p50_us' '--step 1' '-w ".duration_us < 5"'; do
+        agree "prof-export kernels run | prof-kernels $options" "prof-kernels run $options"
+        says 'no kernels in rank 1'
+    done
+}

@@ -28,10 +28,20 @@ struct api {
     struct groups *levels_seen[MAX_JOBS]; /* only where the level is no key */
 };
 
+static bool names_level(const struct api *api, struct text level)
+{
+    return list_has(api->levels, ',', level);
+}
+
+static bool keeps_all_levels(const struct api *api)
+{
+    return names_level(api, text_of("all"));
+}
+
 static bool level_is_wanted(const struct api *api, struct value level)
 {
     if (api->levels)
-        return strcmp(api->levels, "all") == 0 || list_has(api->levels, ',', value_text(level));
+        return keeps_all_levels(api) || names_level(api, value_text(level));
     return api->reading_a_summary || !text_is(value_text(level), "framework");
 }
 
@@ -77,8 +87,14 @@ static bool begin_statistics(void *context, const struct layout *layout)
     if (api->self && !layout_has(layout, API_SELF))
         diag_misuse("%s: self_us cannot be had from these statistics; it needs the calls",
                     layout->path);
-    if (api->levels && strcmp(api->levels, "all") != 0 && !layout_has(layout, API_LEVEL))
+    if (api->levels && !keeps_all_levels(api) && !layout_has(layout, API_LEVEL))
         diag_warn("%s: no level is recorded, so --level keeps nothing", layout->path);
+    if (!api->summary.keys_given && !layout_has(layout, API_LEVEL) &&
+        !layout_has(layout, API_NAME)) {
+        diag_error("%s: these statistics are by neither level nor name; choose keys with --by",
+                   layout->path);
+        return false;
+    }
     return summary_can_regroup(&api->summary, layout);
 }
 
@@ -117,6 +133,15 @@ static void warn_of_mixed_levels(struct api *api)
         diag_warn("levels nest, so a total over several counts some time twice; choose one with "
                   "--level, or add level to --by");
     groups_free(all);
+}
+
+static void warn_of_strange_levels(const struct api *api)
+{
+    static const char usual[] = "all,framework,acl,model,node,hccl,communication,runtime";
+    for (struct text rest = text_of(api->levels ? api->levels : "all"), level;
+         text_split(&rest, ',', &level);)
+        if (!list_has(usual, ',', level))
+            diag_warn("--level: \"%.*s\" is none of %s", TEXT_ARGS(level), usual);
 }
 
 static void write_groups(struct api *api, struct output *output)
@@ -159,36 +184,18 @@ static void want_columns(struct api *api, const struct output *output)
 }
 
 /* A profile's statistics are far quicker to read than its calls, but cannot answer everything. */
-static bool needs_calls(const struct api *api, const struct selection *selection)
-{
-    struct schema asked;
-    schema_init(&asked, &kind_api);
-    selection_want(selection, &asked);
-    const bool beyond = asked.count > API_COLUMN_COUNT || asked.wanted[API_SELF] ||
-                        api->summary.statistics.count > API_COLUMN_COUNT;
-    schema_free(&asked);
-    return beyond || api->self || list_has(api->levels, ',', text_of("all")) ||
-           list_has(api->levels, ',', text_of("framework"));
-}
-
-static bool all_are_profiles(const struct options *options)
-{
-    for (size_t i = 0; i < options->path_count; i++)
-        if (!input_is_profile(options->paths[i]))
-            return false;
-    return options->path_count > 0;
-}
-
 static void read_input(struct api *api, const struct options *options)
 {
     const struct consumer calls = { &api->summary.events, api, begin_calls, .work = add_call };
     const struct consumer statistics = { &api->summary.statistics, api, begin_statistics,
                                          .take = add_statistics };
-    if (!needs_calls(api, &options->selection))
-        input_read(options, (const struct consumer[]){ statistics, calls }, 2);
-    else
+    const bool needs_calls = api->self || names_level(api, text_of("framework")) ||
+                             summary_needs_events(&api->summary, &options->selection, API_SELF);
+    if (needs_calls || keeps_all_levels(api))
         input_read(options, (const struct consumer[]){ calls, statistics },
-                   all_are_profiles(options) ? 1 : 2);
+                   needs_calls && input_is_all_profiles(options) ? 1 : 2);
+    else
+        input_read(options, (const struct consumer[]){ statistics, calls }, 2);
 }
 
 int main(int argc, char **argv)
@@ -215,6 +222,7 @@ int main(int argc, char **argv)
     struct output *output = output_open(&options, &api.summary.result);
     want_columns(&api, output);
 
+    warn_of_strange_levels(&api);
     read_input(&api, &options);
     warn_of_mixed_levels(&api);
     write_groups(&api, output);

@@ -2,6 +2,7 @@
  * events. The file streams through; what is kept is what calls.h says. */
 #include "calls.h"
 #include "json.h"
+#include "kinds_host.h"
 #include "sources.h"
 
 enum field {
@@ -195,12 +196,27 @@ static void leave_out_other_processes(struct trace *trace)
     }
 }
 
+static void warn_if_no_calls(const struct trace *trace, const struct job *job)
+{
+    const bool takes_framework = job->schema->kind == &kind_calls;
+    for (size_t i = 0; i < calls_site_count(&trace->calls); i++) {
+        const struct site *site = groups_block(trace->calls.sites, i);
+        if (!site->left_out &&
+            (takes_framework || !text_is(value_text(site->parts[SITE_LEVEL]), FRAMEWORK_LEVEL)))
+            return;
+    }
+    if (trace->events)
+        diag_warn("%s: holds no calls of CANN; profile with profiler_level=Level1 or above",
+                  job->file->name);
+}
+
 void read_trace_calls(struct job *job)
 {
     struct trace trace = { .calls = calls_for(job), .cann_processes = groups_new(1, 0) };
     for (const struct file *file = job->file; file; file = file->next)
         read_file(&trace, file);
     leave_out_other_processes(&trace);
+    warn_if_no_calls(&trace, job);
     calls_sort_steps(&trace.calls);
     calls_emit(&trace.calls, job);
 

@@ -297,7 +297,11 @@ int main(int argc, char **argv)
         { &summary->events, &kernels, begin_kernels, .work = add_kernel },
         { &summary->statistics, &kernels, begin_statistics, .take = add_statistics },
     };
-    input_read(&options, consumers, COUNT_OF(consumers));
+    /* Where statistics cannot answer, a rank that has only those lacks the data. */
+    const bool only_kernels =
+        (kernels.unmergeable || summary_needs_events(summary, &options.selection, NOT_FOUND)) &&
+        input_is_all_profiles(&options);
+    input_read(&options, consumers, only_kernels ? 1 : COUNT_OF(consumers));
     warn_of_gaps(&kernels);
     write_groups(&kernels, output);
 
