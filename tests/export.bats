@@ -378,3 +378,29 @@ raw_rank() {
     agree 'ulimit -n 64; prof-export kernels run -j 8 -c rank --no-header' 'seq 0 1023'
     peak_under 32000 prof-export kernels run -j 2
 }
+
+@test "gathered files that may be of different runs are not dropped in silence" {
+    op_summary gathered/op_summary_20250101000000.csv old
+    op_summary gathered/op_summary_20250102000000.csv new
+    try 0 'prof-export kernels gathered -c name --no-header'
+    prints new
+    says 'gathered/op_summary_20250101000000.csv is passed over'
+    try 0 'prof-export kernels gathered/* -c name --no-header'
+    prints old new
+    mkdir run
+    mv gathered run/$MSPROF
+    try 0 'prof-export kernels run -c name --no-header'
+    prints new
+    says_nothing
+}
+
+@test "a directory with no profile is described, and a Mac's hollow copy is none" {
+    details renamed/mine.csv a
+    try 1 'prof-export kernels renamed'
+    says 'no profile here: found mine.csv, and no'
+    rank run/rank0_ascend_pt 0
+    put run/__MACOSX/rank0_ascend_pt/$OUT/._kernel_details.csv ''
+    try 0 'prof-export kernels run -c name --no-header'
+    prints k0
+    says_nothing
+}

@@ -72,6 +72,7 @@ struct capture {
     const struct file *files[ROLE_COUNT]; /* never of 0 bytes; NULL where there is none */
     const struct kind *table_kind;        /* of ROLE_TABLE */
     const struct file *empty[ROLE_COUNT]; /* files of 0 bytes */
+    const char *passed_over[ROLE_COUNT];  /* a file that lost to one in its own folder */
     enum home_owner owner;
     size_t serial; /* the order in which it was found */
     bool raw;      /* holds the data that the profiler parses */

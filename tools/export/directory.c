@@ -35,7 +35,9 @@ static void list_entry(struct listing *listing, const char *directory, const str
 {
     struct entry entry = { .role = role_of_name(found->d_name),
                            .is_link = found->d_type == DT_LNK };
-    if (found->d_name[0] == '.' || (found->d_type == DT_REG && entry.role == ROLE_COUNT))
+    /* A zip file from a Mac has a second, hollow tree. */
+    if (found->d_name[0] == '.' || strcmp(found->d_name, "__MACOSX") == 0 ||
+        (found->d_type == DT_REG && entry.role == ROLE_COUNT))
         return;
     entry.path = path_join(directory, found->d_name, arena);
     entry.name = path_name(entry.path);
@@ -101,9 +103,11 @@ static struct text export_time(const char *path)
     return text_of(last && is_digit(last[1]) ? last : "");
 }
 
-/* Every export leaves another copy of msprof's files; the newest of each slice counts. */
-static void add_slice(const struct file **chain, struct file *file, struct arena *arena)
+/* Every export leaves another copy of msprof's files; the newest of each slice counts. Returns the
+ * path of the copy that does not, if there is one. */
+static const char *add_slice(const struct file **chain, struct file *file, struct arena *arena)
 {
+    const char *older = NULL;
     const struct text slice = slice_of(path_name(file->path), arena);
     for (; *chain; chain = &((struct file *)*chain)->next) {
         if (!same_folder((*chain)->path, file->path))
@@ -112,11 +116,13 @@ static void add_slice(const struct file **chain, struct file *file, struct arena
         if (order > 0)
             continue;
         if (order == 0 && text_compare(export_time(file->path), export_time((*chain)->path)) < 0)
-            return;
-        file->next = order == 0 ? (*chain)->next : *chain;
+            return file->path;
+        older = order == 0 ? (*chain)->path : NULL;
+        file->next = older ? (*chain)->next : *chain;
         break;
     }
     *chain = file;
+    return older;
 }
 
 /* Folders are read best first, so the first file of a role stays, except among msprof's. */
@@ -125,12 +131,20 @@ static void add_file(struct capture *capture, const struct entry *entry, struct 
     struct file *file = arena_allocate(arena, sizeof *file);
     *file = (struct file){ .path = entry->path, .name = entry->path, .size = entry->size };
     const struct file **first = &capture->files[entry->role];
-    if (!file->size)
+    const char *loser = NULL;
+    if (!file->size) {
         capture->empty[entry->role] = file;
-    else if (is_sliced(entry->role))
-        add_slice(first, file, arena);
-    else if (!*first || is_msprof_database((*first)->path))
+    } else if (is_sliced(entry->role)) {
+        loser = add_slice(first, file, arena);
+    } else if (!*first || is_msprof_database((*first)->path)) {
+        loser = *first && same_folder((*first)->path, file->path) ? (*first)->path : NULL;
         *first = file;
+    } else if (same_folder((*first)->path, file->path)) {
+        loser = file->path;
+    }
+    /* Only where msprof put them are two exports known to be of one run. */
+    if (loser && !(capture->owner && (is_sliced(entry->role) || is_msprof_database(loser))))
+        capture->passed_over[entry->role] = loser;
 }
 
 static bool is_device_folder(const char *name)

@@ -193,6 +193,7 @@ void summary_export(const struct summary_request *request, const struct wish *wi
             report_no_database(capture);
             continue;
         }
+        report_passed_over(capture, ROLE_DATABASE);
         const char *home =
             home_for(request, capture, shares_directory(&all, capture), &search.arena);
         if (home)

@@ -5,6 +5,7 @@
 #include "diag.h"
 #include "groups.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -158,6 +159,30 @@ static int compare_captures(const void *left, const void *right)
     return order ? order : COMPARE(a->serial, b->serial);
 }
 
+static int is_shown(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void refuse_directory(const char *path)
+{
+    enum { NAMES_SHOWN = 3 };
+    struct dirent **entries = NULL;
+    struct buffer found = { 0 };
+    const int count = scandir(path, &entries, is_shown, versionsort);
+    for (int i = 0; i < count; i++) {
+        if (i <= NAMES_SHOWN)
+            buffer_printf(&found, "%s%s", i ? ", " : "",
+                          i < NAMES_SHOWN ? entries[i]->d_name : "...");
+        free(entries[i]);
+    }
+    diag_error("%s: no profile here: found %s, and no ASCEND_PROFILER_OUTPUT or PROF_* folder or "
+               "file named as the profilers name them; give a renamed file by its path",
+               path, found.length ? buffer_string(&found) : "nothing");
+    free(entries);
+    buffer_free(&found);
+}
+
 void search_operands(struct search *search, const char *const *paths, size_t count)
 {
     search->visited = groups_new(2, sizeof(struct visit));
@@ -166,9 +191,7 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
         if (is_stdin(paths[i]) || stat(paths[i], &status) != 0 || !S_ISDIR(status.st_mode))
             search_file(search, paths[i], &status);
         else if (!search_directory(search, paths[i]))
-            diag_error("%s: no profile here: found no ASCEND_PROFILER_OUTPUT or PROF_* folder, and "
-                       "no file named as the profilers name them; give a renamed file by its path",
-                       paths[i]);
+            refuse_directory(paths[i]);
     }
     size_t kept = 0;
     for (size_t i = 0; i < search->captures.count; i++)

@@ -166,6 +166,14 @@ static bool report_empty_file(const struct capture *capture, const struct wish *
     return true;
 }
 
+void report_passed_over(const struct capture *capture, enum role role)
+{
+    if (capture->passed_over[role])
+        diag_warn("%s is passed over for a file like it in the same folder; if they are of "
+                  "different runs or ranks, give them by name",
+                  capture->passed_over[role]);
+}
+
 static bool any_has_it(const struct search *search, const struct wish *wish)
 {
     const struct provider *provider;
@@ -260,6 +268,8 @@ struct orders wish_orders(const struct search *search, const struct wish *wish)
         const struct kind *kind = kind_to_read(capture, wish, &provider);
         if (kind == wish->product->kind) {
             report_empty_file(capture, wish, kind, provider);
+            if (kind != &kind_ranks)
+                report_passed_over(capture, provider->role);
             APPEND(&orders, (struct order){ capture, provider });
         } else if (!kind && speaks && !report_alone(capture, wish)) {
             APPEND(&lacking, capture);

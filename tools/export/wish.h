@@ -39,5 +39,7 @@ struct orders wish_orders(const struct search *search, const struct wish *wish);
 
 /* Says that a capture is raw and how to parse it, for the end of a message. */
 const char *how_to_parse(const struct capture *capture);
+/* Warns if the capture's file of this role has a rival that may be of another run. */
+void report_passed_over(const struct capture *capture, enum role role);
 
 #endif
