@@ -63,7 +63,7 @@ static int compare_rows(const void *left, const void *right, void *context)
     if (islessgreater(a->hint, b->hint))
         return ranking->keys[0].descending ? COMPARE(b->hint, a->hint) : COMPARE(a->hint, b->hint);
     for (size_t i = 0; i < ranking->key_count; i++) {
-        const struct value x = a->values[i], y = b->values[i];
+        const struct value x = value_meant(a->values[i]), y = value_meant(b->values[i]);
         const bool reverse = ranking->keys[i].descending && known(x) && known(y);
         const int order = reverse ? value_compare(y, x) : value_compare(x, y);
         if (order)

@@ -220,3 +220,15 @@ kernels() {
     awk 'BEGIN { print "name,total_us"; for (i = 0; i < 2000; i++) print "kernel_" i "," i }' >a.csv
     agree 'prof-table -j 1 a.csv' 'PROF_CHUNK_BYTES=1000 prof-table -j 4 a.csv'
 }
+
+@test "a vendor's N/A is shown as it is, but sorts and selects as unknown" {
+    put k.csv 'Name,Load(%)' a,N/A b,9 c,10
+    try 0 'prof-table k.csv --sort "-Load(%)" --csv --no-header'
+    prints c,10 b,9 a,N/A
+    try 0 'prof-table k.csv -w ".[\"Load(%)\"] > 9" --csv --no-header'
+    prints c,10
+    says_nothing
+    try 0 'prof-table k.csv -w ".load_pct > 9" --csv --no-header'
+    prints
+    says 'no column "load_pct" to select by'
+}

@@ -259,7 +259,7 @@ bool mapping_figure(const struct mapping *mapping, const struct record *record, 
 
     if (value_number(value, number) && fabs(*number) < LARGEST_FIGURE)
         return true;
-    if (known(value) && !text_is_nocase(value_text(value), "N/A"))
+    if (known(value_meant(value)))
         diag_bad("%s:%" PRIu64 ": %s: expected a number to draw, found \"%.*s\"", record->path,
                  record->line, mapping_name(mapping, column), (int)MIN(value.length, 60), value.at);
     return false;

@@ -40,7 +40,7 @@ static void settle_field(const struct table *table, struct field *field)
             field->least = fmin(field->least, number);
             field->most = fmax(field->most, number);
         } else {
-            texts += known(value);
+            texts += known(value_meant(value));
         }
     }
     if (field->is_bar) {
