@@ -18,7 +18,7 @@ struct input {
     const struct kind *kinds[MAX_CONSUMERS]; /* of the consumers that have one */
     char *columns[MAX_CONSUMERS];            /* what each wants, for prof-export */
     size_t kind_count;
-    bool if_any, complete;
+    bool if_any, each_kind, complete;
 };
 
 bool input_is_profile(const char *path)
@@ -119,9 +119,14 @@ static void read_through_export(struct input *input, const char *const *paths, s
     char *among = input->kind_count > 1 ? kind_names(input, ",") : NULL;
     for (size_t i = 0; i < input->kind_count; i++) {
         const char *columns = *input->columns[i] ? input->columns[i] : NULL;
-        const struct request request = {
-            input->kinds[i]->name, columns, among, input->if_any, paths, count, label
-        };
+        const bool besides = i && input->each_kind;
+        const struct request request = { input->kinds[i]->name,
+                                         columns,
+                                         besides ? NULL : among,
+                                         besides || input->if_any,
+                                         paths,
+                                         count,
+                                         label };
         read_child(input, &request, input->kinds[i]);
     }
     free(among);
@@ -302,4 +307,10 @@ bool input_read_if_any(const struct options *options, const struct consumer *con
                        size_t count)
 {
     return read_all((struct input){ options, consumers, count, .if_any = true });
+}
+
+bool input_read_each_kind(const struct options *options, const struct consumer *consumers,
+                          size_t count)
+{
+    return read_all((struct input){ options, consumers, count, .each_kind = true });
 }

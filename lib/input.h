@@ -30,5 +30,8 @@ struct options input_beside(const struct options *options, const char *file);
  * are passed over in silence, and what the first reading said about the profile is not repeated. */
 bool input_read_if_any(const struct options *options, const struct consumer *consumers,
                        size_t count);
+/* Like input_read(), but a capture gives every one of the kinds that it has. */
+bool input_read_each_kind(const struct options *options, const struct consumer *consumers,
+                          size_t count);
 
 #endif

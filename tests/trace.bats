@@ -103,3 +103,9 @@ events() {
     mkdir empty
     try 1 'prof-plot trace empty'
 }
+
+@test "a database gives the same trace on standard input as by name" {
+    generate run ranks=1 steps=1 kernels=10 form=db
+    cp run/*/ASCEND_PROFILER_OUTPUT/ascend_*.db lone.db
+    agree 'prof-plot trace lone.db' 'prof-plot trace <lone.db'
+}

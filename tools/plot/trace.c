@@ -108,7 +108,7 @@ static void read_operands(struct trace *trace, const struct options *options,
     if (profiles.path_count)
         read_profiles(trace, &profiles, consumers);
     if (files.path_count || !profiles.path_count)
-        input_read(&files, consumers, TRACK_KINDS);
+        input_read_each_kind(&files, consumers, TRACK_KINDS);
     free(profiles.paths);
     free(files.paths);
 }
