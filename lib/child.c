@@ -90,6 +90,7 @@ static struct words command_line(const struct options *options, const struct req
     add_option(&words, "columns", request->columns);
     add_option(&words, "among", request->among);
     add_option(&words, "label", request->label);
+    add_option(&words, "callers-output", options->output);
     add_selection(&words, options);
     APPEND(&words, format("--jobs=%u", options->jobs));
     add_switch(&words, "--if-any", request->if_any);

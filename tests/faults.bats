@@ -196,3 +196,16 @@ load helper
     try 0 'script -qec "sh slow.sh -q" /dev/null </dev/null | tr -d "\r"'
     prints count 3
 }
+
+@test "--output never replaces a file of a profile" {
+    put run/kernel_details.csv 'Name,Type,Duration(us)' a,A,2
+    cp run/kernel_details.csv saved.csv
+    for tool in 'prof-export kernels' prof-kernels; do
+        try 2 "$tool run -o run/kernel_details.csv"
+        says 'is a file of the profile'
+        cmp saved.csv run/kernel_details.csv
+        try 0 "$tool run -o run/result.csv"
+    done
+    try 0 'ls -A run'
+    prints kernel_details.csv result.csv
+}

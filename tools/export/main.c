@@ -10,7 +10,7 @@
     "prof-export -m export_summary -d run --output-dir summary\n"
 
 static struct {
-    const char *using, *among, *label, *mode, *rank_list;
+    const char *using, *among, *label, *callers_output, *mode, *rank_list;
     bool if_any;
     struct summary_request summary;
 } given;
@@ -21,6 +21,7 @@ static const struct flag flags[] = {
       "only ranks that have no kind listed before this one" },
     { 0, "if-any", NULL, FLAG_SWITCH, &given.if_any, "say nothing of ranks that lack the kind" },
     { 0, "label", "NAME", FLAG_STRING, &given.label, "read a file as a stream of this name" },
+    { 0, "callers-output", "FILE", FLAG_STRING, &given.callers_output }, /* a filter's --output */
     { 'm', "mode", "MODE", FLAG_STRING, &given.mode,
       "export_summary: write two CSV files for each rank" },
     { 'd', "profiling_path", "DIR", FLAG_STRING, &given.summary.path, "with -m: the profile" },
@@ -146,6 +147,7 @@ static void export_records(const struct options *options, const struct wish *wis
     }
     if (quiet_search)
         hush_end(&hush);
+    search_protect(&search, options->output ? options->output : given.callers_output);
 
     struct orders orders = wish_orders(&search, wish);
     struct schema schema;

@@ -202,6 +202,22 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
                compare_captures);
 }
 
+void search_protect(const struct search *search, const char *output)
+{
+    struct stat target, input;
+    if (!output || strcmp(output, "-") == 0 || stat(output, &target) != 0 ||
+        !S_ISREG(target.st_mode))
+        return;
+    for (size_t i = 0; i < search->captures.count; i++)
+        for (enum role role = 0; role < ROLE_COUNT; role++)
+            for (const struct file *file = search->captures.items[i]->files[role]; file;
+                 file = file->next)
+                if (stat(file->path, &input) == 0 && input.st_dev == target.st_dev &&
+                    input.st_ino == target.st_ino)
+                    diag_misuse("--output: %s is a file of the profile; choose another name",
+                                output);
+}
+
 void search_free(struct search *search)
 {
     for (size_t i = 0; i < search->streams.count; i++) {

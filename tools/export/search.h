@@ -33,6 +33,8 @@ struct search {
 /* Adds what is under or in each operand, in the order of rank and then of capture. An operand with
  * no profile is reported. */
 void search_operands(struct search *search, const char *const *paths, size_t count);
+/* It is misuse if `output`, which may be NULL, is one of the files that were found. */
+void search_protect(const struct search *search, const char *output);
 void search_free(struct search *search);
 
 /* Shared by search.c and directory.c. */

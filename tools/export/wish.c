@@ -266,7 +266,7 @@ struct orders wish_orders(const struct search *search, const struct wish *wish)
         const struct capture *capture = selected.items[i];
         const struct provider *provider;
         const struct kind *kind = kind_to_read(capture, wish, &provider);
-        if (kind == wish->product->kind) {
+        if (provider && kind == wish->product->kind) {
             report_empty_file(capture, wish, kind, provider);
             if (kind != &kind_ranks)
                 report_passed_over(capture, provider->role);
