@@ -29,7 +29,7 @@ keeps() {
     kernels
     keeps "-w '.duration_us >= 2.5'" MatMul
     keeps "-w '.duration_us == null'" add_2
-    keeps "-w '[.[]] | index(\"a.b\")'" a.b
+    keeps "-w '[.[] | select(. == \"a.b\")] != []'" a.b
 }
 
 @test "a selection that the input cannot answer is not silent" {
