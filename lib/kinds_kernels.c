@@ -220,7 +220,7 @@ const struct kind kind_kernel_stats = {
     .mend = mend_stats,
 };
 
-static bool carries_a_collective(struct text name)
+INLINE bool carries_a_collective(struct text name)
 {
     return text_ends(name, "Kernel") &&
            (text_ends(name, "AivKernel") || text_ends(name, "AicpuKernel"));
@@ -234,7 +234,9 @@ enum kernel_role kernel_role(struct value name, struct value type, struct value 
         return KERNEL_REPEATS_COMMUNICATION;
     if (text_is(unit, "COMMUNICATION") || text_is(unit, "HCCL"))
         return KERNEL_COMMUNICATES;
+    if (known(core))
+        return KERNEL_COMPUTES;
     const bool named_so =
         text_starts(value_text(type), "hcom_") || text_starts(value_text(name), "hcom_");
-    return !known(core) && named_so ? KERNEL_COMMUNICATES : KERNEL_COMPUTES;
+    return named_so ? KERNEL_COMMUNICATES : KERNEL_COMPUTES;
 }

@@ -219,6 +219,13 @@ static void convert(struct chunk *chunk)
         chunk_convert_ndjson(chunk);
 }
 
+static bool has_delivery(const struct run *run, const struct worker *worker)
+{
+    const struct chunk *chunk = &worker->chunk;
+    return run->reading.consumer->settle || chunk->kept.length || worker->messages.length ||
+           chunk->converter.rounded || chunk->late_key.at;
+}
+
 static void deliver(struct run *run, struct worker *worker)
 {
     const struct consumer *consumer = run->reading.consumer;
@@ -248,10 +255,12 @@ static bool do_chunk(struct run *run, unsigned index)
     const bool within = fetch(run, worker, ticket);
     if (within) {
         convert(&worker->chunk);
-        turn_wait(&run->delivering, ticket);
         diag_hold(run->messages);
-        deliver(run, worker);
-        turn_pass(&run->delivering);
+        if (has_delivery(run, worker)) {
+            turn_wait(&run->delivering, ticket);
+            deliver(run, worker);
+        }
+        turn_forgo(&run->delivering, ticket);
     }
     diag_hold(own_messages);
     return within;

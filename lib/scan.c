@@ -13,15 +13,14 @@
 struct masks {
     uint64_t quotes, separators, newlines, returns;
     uint64_t odd_quotes; /* set where the quotes so far in the block are odd in number */
-    bool high;           /* some byte is outside ASCII */
+    uint64_t high;       /* not 0 if some byte is outside ASCII */
 };
 
 /* What one block leaves for the next, and what all of them add up to. */
 struct progress {
     uint64_t inside;                     /* all ones if the block ended between quotes */
     uint64_t may_open, closed, returned; /* about its last byte */
-    uint64_t faults, quoted_newlines, lines;
-    bool high;
+    uint64_t faults, quoted_newlines, lines, high;
 };
 
 INLINE void take_block(struct progress *p, struct masks m, uint64_t *cell_ends, uint64_t *row_ends)
@@ -65,7 +64,7 @@ INLINE struct masks portable_masks(const char *block, char separator)
         m.separators |= portable_equal(word, separator) << i;
         m.newlines |= portable_equal(word, '\n') << i;
         m.returns |= portable_equal(word, '\r') << i;
-        m.high |= (word & EACH_BYTE(0x80)) != 0;
+        m.high |= word & EACH_BYTE(0x80);
     }
     m.odd_quotes = prefix_parity(m.quotes);
     return m;
@@ -93,7 +92,7 @@ VECTOR INLINE struct masks vector_masks(const char *block, char separator)
                            vector_equal(low, high, '\n'),
                            vector_equal(low, high, '\r'),
                            (uint64_t)_mm_cvtsi128_si64(odd),
-                           _mm256_movemask_epi8(_mm256_or_si256(low, high)) != 0 };
+                           (uint32_t)_mm256_movemask_epi8(_mm256_or_si256(low, high)) };
 }
 
 static bool has_vectors(void)
@@ -208,29 +207,32 @@ INLINE void list_bits(uint64_t bits, uint32_t base, uint32_t *to)
     do {
 #pragma GCC unroll 8
         for (unsigned i = 0; i < 8; i++) {
-            *to++ = base + (uint32_t)__builtin_ctzll(bits | 1ULL << 63);
+            *to++ = base + (uint32_t)(bits ? __builtin_ctzll(bits) : 64);
             bits &= bits - 1;
         }
     } while (bits);
 }
 
-INLINE size_t split_row(const struct scan *scan, size_t start, uint32_t *cell_ends, size_t wanted,
-                        size_t *end)
+INLINE size_t split_row(const struct scan *scan, size_t start, uint32_t *restrict cell_ends,
+                        size_t wanted, size_t *end)
 {
     size_t block = start / 64, count = 0;
-    for (uint64_t ahead = ~0ULL << start % 64;; block++, ahead = ~0ULL) {
-        const uint64_t newlines = scan->row_ends[block] & ahead;
-        const uint64_t before_newline = (newlines & -newlines) - 1;
-        const uint64_t separators = scan->cell_ends[block] & ahead & before_newline;
+    uint64_t separators = scan->cell_ends[block] >> start % 64 << start % 64;
+    uint64_t newlines = scan->row_ends[block] >> start % 64 << start % 64;
+    while (!newlines) {
         if (count < wanted)
             list_bits(separators, (uint32_t)block * 64, cell_ends + count);
         count += (size_t)__builtin_popcountll(separators);
-        if (newlines) {
-            *end = block * 64 + (size_t)__builtin_ctzll(newlines);
-            cell_ends[MIN(count, wanted)] = (uint32_t)*end;
-            return count + 1;
-        }
+        separators = scan->cell_ends[++block];
+        newlines = scan->row_ends[block];
     }
+    separators &= (newlines & -newlines) - 1;
+    if (count < wanted)
+        list_bits(separators, (uint32_t)block * 64, cell_ends + count);
+    count += (size_t)__builtin_popcountll(separators);
+    *end = block * 64 + (size_t)__builtin_ctzll(newlines);
+    cell_ends[MIN(count, wanted)] = (uint32_t)*end;
+    return count + 1;
 }
 
 VECTOR static size_t split_vector(const struct scan *scan, size_t start, uint32_t *cell_ends,

@@ -25,7 +25,7 @@ static inline struct text buffer_text(const struct buffer *buffer)
 
 static inline bool text_equal(struct text a, struct text b)
 {
-    return a.length == b.length && (!a.length || memcmp(a.at, b.at, a.length) == 0);
+    return a.length == b.length && (!b.length || memcmp(a.at, b.at, b.length) == 0);
 }
 
 static inline bool text_is(struct text text, const char *string)

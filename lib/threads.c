@@ -51,10 +51,18 @@ void turn_wait(struct turn *turn, uint64_t ticket)
     pthread_mutex_unlock(&turn->lock);
 }
 
-void turn_pass(struct turn *turn)
+void turn_forgo(struct turn *turn, uint64_t ticket)
 {
     pthread_mutex_lock(&turn->lock);
-    turn->now++;
+    while (ticket - turn->now >= 64)
+        pthread_cond_wait(&turn->changed, &turn->lock);
+    for (turn->done |= 1ULL << (ticket - turn->now); turn->done & 1; turn->done >>= 1)
+        turn->now++;
     pthread_cond_broadcast(&turn->changed);
     pthread_mutex_unlock(&turn->lock);
+}
+
+void turn_pass(struct turn *turn)
+{
+    turn_forgo(turn, turn->now);
 }

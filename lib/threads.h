@@ -16,15 +16,18 @@ struct turn {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     _Atomic uint64_t now;
+    uint64_t done; /* a bit for each ticket from `now` on that was given up */
 };
 
-#define TURN_INIT                                              \
-    {                                                          \
-        PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0 \
+#define TURN_INIT                                                 \
+    {                                                             \
+        PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, 0 \
     }
 
 /* Returns at once if it is already the ticket's turn. */
 void turn_wait(struct turn *turn, uint64_t ticket);
 void turn_pass(struct turn *turn);
+/* Gives up a turn that is not needed, without waiting for it. */
+void turn_forgo(struct turn *turn, uint64_t ticket);
 
 #endif
