@@ -326,6 +326,9 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     };
     diag_hold(run.messages);
     prepare(&run.reading);
+    /* The writer of a pipe needs cores too, unless jq makes this the slow end. */
+    if (!run.seekable && !(selection && selection->where))
+        jobs = (jobs + 1) / 2;
     /* Most files are one chunk, and need no threads. */
     if (do_chunk(&run, 0) && !run.ended)
         threads_run(jobs, do_chunks, &run);

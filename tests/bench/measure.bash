@@ -1,6 +1,6 @@
 # Inputs, timing and verdicts for run.sh. Everything happens in the working directory.
 
-declare -A seconds megabytes answers
+declare -A seconds megabytes answers commands
 missed=0
 
 die() {
@@ -29,20 +29,25 @@ heading() {
     printf '\n%s%s\n' "$1" "${2:+ ($(du -sbL "$2" | awk '{ printf "%.1f MB", $1 / 1e6 }'))}"
 }
 
+# timed HYPERFINE-ARGUMENT...: prints each command's median, on one line.
+timed() {
+    hyperfine --shell=none --style=none --export-csv times "$@" 2>hyperfine.log ||
+        die "$(<hyperfine.log)"
+    awk -F, 'NR > 1 { printf "%s%s", (NR > 2 ? " " : ""), $4 } END { print "" }' times
+}
+
 # measure NAME COMMAND...: the first run warms the cache, and gives the peak memory and the answer,
 # which is the checksum of its output through the function $ANSWER. The next runs give the median.
 measure() {
-    local name=$1 words
+    local name=$1
     shift
     if [ -z "${seconds[$name]:-}" ]; then
         answers[$name]=$(command time -f %M -o peak "$@" | "${ANSWER:-cat}" | cksum) ||
             die "failed: $*"
         megabytes[$name]=$(awk '{ print $1 * 1024 / 1e6 }' peak)
-        printf -v words '%q ' "$@"
-        hyperfine --shell=none --style=none --min-runs "${BENCH_RUNS:-5}" --command-name - \
-            ${BENCH_RUNS:+--max-runs "$BENCH_RUNS"} --export-csv times "$words" 2>hyperfine.log ||
-            die "$(<hyperfine.log)"
-        seconds[$name]=$(awk -F, 'NR == 2 { print $4 }' times)
+        commands[$name]=$(printf '%q ' "$@")
+        seconds[$name]=$(timed --min-runs "${BENCH_RUNS:-5}" ${BENCH_RUNS:+--max-runs "$BENCH_RUNS"} \
+            --command-name - "${commands[$name]}")
     fi
     printf '  %-36s %9.4f s %8.1f MB\n' "$name" "${seconds[$name]}" "${megabytes[$name]}"
 }
@@ -88,21 +93,39 @@ goal() {
     printf '  %s; goal %s %s: %s\n' "$1" "$3" "$4" "$verdict"
 }
 
+# median COLUMN FILE
+median() {
+    cut -d' ' -f"$1" "$2" | sort -g | awk '{ at[NR] = $1 } END { print at[int((NR + 1) / 2)] }'
+}
+
+# duel NAME NAME: times the two again, in turns, since a shared machine changes pace from one minute
+# to the next. Sets $first and $second to their medians.
+duel() {
+    local round
+    for ((round = 0; round < ${BENCH_RUNS:-15}; round++)); do
+        timed --runs 1 --command-name a --command-name b "${commands[$1]}" "${commands[$2]}"
+    done >rounds
+    first=$(median 1 rounds) second=$(median 2 rounds)
+    printf '  in turns, %.4f s against %.4f s:' "$first" "$second"
+}
+
 # faster OURS OTHER TIMES
 faster() {
     if [ -z "$2" ]; then
         echo "  no peer to compare with"
         return
     fi
-    local times
-    times=$(ratio "${seconds[$2]}" "${seconds[$1]}")
+    local first second times
+    duel "$1" "$2"
+    times=$(ratio "$second" "$first")
     goal "$times times as fast as $2" "$times" '>=' "$3"
 }
 
 # within OURS OTHER TIMES
 within() {
-    local times
-    times=$(ratio "${seconds[$1]}" "${seconds[$2]}")
+    local first second times
+    duel "$1" "$2"
+    times=$(ratio "$first" "$second")
     goal "$times times the time of $2" "$times" '<=' "$3"
 }
 
