@@ -138,6 +138,14 @@ page_of() {
     run_examples "$ROOT/README.md"
 }
 
+@test "the results that the README shows are the tools' own" {
+    sed -n '/^```console/,/^```$/{ /^```$/q; /^```/!p; }' "$ROOT/README.md" >shown
+    sed -n 's/^\$ //p' shown >commands
+    try 0 'commands=$(<commands) && cd "$ROOT" && eval "$commands"'
+    prints "$(sed '/^\$ /d' shown)"
+    [ "${#lines[@]}" -gt 4 ]
+}
+
 @test "every tool has a page with examples, and they run" {
     local tool
     for tool in $(tools); do
