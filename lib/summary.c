@@ -15,6 +15,7 @@ void summary_init(struct summary *summary, const struct options *options, const 
                   const struct kind *events, const struct kind *statistics, size_t block_size)
 {
     *summary = (struct summary){ .keys_given = options->by, .block_size = block_size };
+    summary->folders = groups_new(1, sizeof(const struct kind *));
     schema_init(&summary->events, events);
     schema_init(&summary->statistics, statistics);
     schema_init(&summary->result, NULL);
@@ -36,6 +37,7 @@ void summary_free(struct summary *summary)
 {
     for (size_t i = 0; i < COUNT_OF(summary->groups); i++)
         groups_free(summary->groups[i]);
+    groups_free(summary->folders);
     free(summary->event_keys.items);
     free(summary->statistics_keys.items);
     schema_free(&summary->events);
@@ -69,6 +71,21 @@ bool summary_can_regroup(const struct summary *summary, const struct layout *lay
         }
     }
     return true;
+}
+
+void summary_note_file(struct summary *summary, const struct layout *layout)
+{
+    if (!layout->vendor)
+        return;
+    const char *slash = strrchr(layout->path, '/');
+    const struct value folder =
+        text_value((struct text){ layout->path, slash ? (size_t)(slash - layout->path) : 0 });
+    const struct kind **first = groups_get(summary->folders, &folder, NULL);
+    if (*first && *first != layout->kind)
+        diag_warn("%s: single records and statistics from one folder are both counted; if they are "
+                  "of one run, give only one",
+                  layout->path);
+    *first = *first ? *first : layout->kind;
 }
 
 bool summary_is_timed(struct summary *summary, const struct record *record, size_t column)

@@ -24,6 +24,7 @@ struct summary {
     bool keys_given;
     size_t block_size;
     struct groups *groups[MAX_JOBS];
+    struct groups *folders;   /* the kind of the first vendor's file in each */
     _Atomic uint64_t untimed; /* records that had no duration */
 };
 
@@ -39,6 +40,9 @@ bool summary_can_regroup(const struct summary *summary, const struct layout *lay
  * their kind's, or `lacking`, which may be NOT_FOUND. */
 bool summary_needs_events(const struct summary *summary, const struct selection *selection,
                           size_t lacking);
+
+/* Warns if a folder gives both the vendor's events and its statistics, which are the same time. */
+void summary_note_file(struct summary *summary, const struct layout *layout);
 
 /* Whether the record has a time to add; if not, it is reported. */
 bool summary_is_timed(struct summary *summary, const struct record *record, size_t column);

@@ -357,3 +357,11 @@ profile() {
     peak_under 32000 prof-diff -j 1 --sum a.csv a.csv
     peak_under 100000 prof-diff -j 1 -n 1 a.csv a.csv
 }
+
+@test "a summary's key may be named like a figure" {
+    put a.csv type,aic_mac_ratio,duration_us A,0.1,1 A,0.9,2
+    put b.csv type,aic_mac_ratio,duration_us A,0.1,4 A,0.9,1
+    try 0 'prof-diff <(prof-kernels a.csv -g type,aic_mac_ratio) <(prof-kernels b.csv -g type,aic_mac_ratio) \
+        -c type,aic_mac_ratio,delta_total_us --no-header'
+    prints A,0.1,3.000 A,0.9,-1.000
+}

@@ -92,6 +92,15 @@ HEAD='Name,Type,Accelerator Core,Duration(us)'
     says 'no column "step"'
 }
 
+@test "kernels and statistics from one folder draw a warning" {
+    put a/k.csv "$HEAD" a,A,AI_CORE,5
+    put a/s.csv 'OP Type,Core Type,Count,Total Time(us)' A,AI_CORE,1,5
+    try 0 'prof-kernels a/k.csv a/s.csv'
+    says 'both counted'
+    try 0 'cp -R a b && prof-kernels a/k.csv b/s.csv'
+    says_nothing
+}
+
 @test "bound is the pipe with the largest share of its own core" {
     put k.csv type,duration_us,aic_us,aic_mac_us,aic_mte2_us,aiv_us,aiv_vec_us \
         Mix,100,100,60,30,10,9 Cube,90,80,20,40,0,0 Unified,80,50,10,5,,40 Cpu,70,,,,, \

@@ -248,6 +248,18 @@ static bool choose_given_keys(struct basis *basis, const struct operand *operand
     return true;
 }
 
+/* prof-kernels and prof-api group by any column, so whatever precedes their count is a key. */
+static bool precedes_count(const struct operand *operand, size_t position)
+{
+    for (size_t i = position + 1; i + 1 < operand->header.count; i++)
+        if (listed("count", header_name(operand, i)) &&
+            listed("total_us", header_name(operand, i + 1)))
+            return !listed("mean_us,min_us,max_us,stddev_us,variance_us2,share_pct,self_us,p50_us,"
+                           "p95_us,p99_us,bound_pct,tflops",
+                           header_name(operand, position));
+    return false;
+}
+
 /* The operand's own keys, between commas. */
 static void list_keys(const struct basis *basis, const struct operand *operand, struct buffer *list)
 {
@@ -264,8 +276,10 @@ static void list_keys(const struct basis *basis, const struct operand *operand, 
     const size_t first = first_figure(operand, NULL);
     for (size_t i = 0; i < operand->header.count; i++) {
         const char *name = header_name(operand, i);
-        bool is_key = (i < first || !first || is_our_key(name)) && !listed(never_keys, name) &&
-                      !figure_is_named(name) && !operand_is_spare(operand, i);
+        const bool usual = (i < first || !first || is_our_key(name)) && !figure_is_named(name) &&
+                           !operand_is_spare(operand, i);
+        bool is_key = (usual || (figure_is_named(name) && precedes_count(operand, i))) &&
+                      !listed(never_keys, name);
         for (size_t k = 0; k < basis->figures.count; k++)
             is_key &= strcmp(basis->figures.items[k].name, name) != 0;
         if (is_key)

@@ -118,8 +118,9 @@ static void add_details(struct kernels *kernels, struct group *group, const stru
 
 static bool begin_kernels(void *context, const struct layout *layout)
 {
-    (void)layout;
-    ((struct kernels *)context)->reading_a_summary = false;
+    struct kernels *kernels = context;
+    kernels->reading_a_summary = false;
+    summary_note_file(&kernels->summary, layout);
     return true;
 }
 
@@ -140,6 +141,7 @@ static void add_kernel(void *context, unsigned worker, const struct record *reco
 static bool begin_statistics(void *context, const struct layout *layout)
 {
     struct kernels *kernels = context;
+    summary_note_file(&kernels->summary, layout);
     /* Our own summary has already decided on communication. */
     kernels->reading_a_summary = layout_find(layout, "share_pct") != NOT_FOUND;
     if (!kernels->summary.keys_given && !layout_has(layout, KERNEL_STATS_TYPE) &&
