@@ -57,6 +57,11 @@ void sort_array(void *array, size_t count, size_t size, int (*compare)(const voi
         qsort(array, count, size, compare);
 }
 
+int compare_int64(const void *left, const void *right)
+{
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
 void buffer_add_string(struct buffer *buffer, const char *string)
 {
     buffer_add(buffer, string, strlen(string));

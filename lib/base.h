@@ -49,6 +49,14 @@ void *reserve(void *array, size_t *capacity, size_t count, size_t size)
 /* qsort, which must not be given a null array even when it is empty. */
 void sort_array(void *array, size_t count, size_t size, int (*compare)(const void *, const void *));
 
+int compare_int64(const void *left, const void *right);
+
+/* Whether the path is "-", which stands for stdin or stdout. */
+static inline bool is_standard_stream(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 struct buffer {
     char *bytes;
     size_t length, capacity;

@@ -29,7 +29,7 @@ static bool locale_is_utf8(void)
 
 struct display display_detect(const char *path, int64_t width)
 {
-    const bool terminal = (!path || strcmp(path, "-") == 0) && isatty(STDOUT_FILENO);
+    const bool terminal = (!path || is_standard_stream(path)) && isatty(STDOUT_FILENO);
     const char *columns = setting("COLUMNS"), *type = setting("TERM");
     struct winsize window;
 

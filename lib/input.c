@@ -24,7 +24,7 @@ struct input {
 bool input_is_profile(const char *path)
 {
     struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0)
+    if (is_standard_stream(path) || stat(path, &status) != 0)
         return false;
     if (!S_ISREG(status.st_mode))
         return S_ISDIR(status.st_mode);
@@ -48,7 +48,7 @@ bool input_is_all_profiles(const struct options *options)
 bool input_is_stdin(const struct options *options)
 {
     for (size_t i = 0; i < options->path_count; i++)
-        if (strcmp(options->paths[i], "-") == 0)
+        if (is_standard_stream(options->paths[i]))
             return true;
     return options->path_count == 0;
 }
@@ -253,7 +253,7 @@ static void read_source(struct input *input, struct source *source, const char *
 /* Only prof-export knows which ranks are in a shard. */
 static bool is_for_export(const struct input *input, const char *path)
 {
-    return (input->options->shard && strcmp(path, "-") != 0) || input_is_profile(path);
+    return (input->options->shard && !is_standard_stream(path)) || input_is_profile(path);
 }
 
 static void read_paths(struct input *input, const char *const *paths, size_t count)

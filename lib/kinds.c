@@ -6,14 +6,6 @@ const struct kind *const all_kinds[] = { &kind_kernels, &kind_kernel_stats, &kin
                                          &kind_links,   &kind_memory,       &kind_tensors,
                                          &kind_modules, &kind_static,       NULL };
 
-const struct kind *kind_named(struct text name)
-{
-    for (const struct kind *const *kind = all_kinds; *kind; kind++)
-        if (text_is(name, (*kind)->name))
-            return *kind;
-    return NULL;
-}
-
 const struct column *column_named(struct text name)
 {
     for (const struct kind *const *kind = all_kinds; *kind; kind++)

@@ -10,7 +10,6 @@
 /* Ends in NULL. */
 extern const struct kind *const all_kinds[];
 
-const struct kind *kind_named(struct text name);
 /* The first column of that name in any kind, or NULL. */
 const struct column *column_named(struct text name);
 /* A column that keeps its cells' text, but knows from its name whether that is a number. */

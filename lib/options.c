@@ -239,7 +239,7 @@ static void settle_common(void)
 static bool is_same_file(const struct stat *file, const char *path)
 {
     struct stat other;
-    const int result = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other);
+    const int result = is_standard_stream(path) ? fstat(STDIN_FILENO, &other) : stat(path, &other);
     return result == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 

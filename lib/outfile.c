@@ -100,7 +100,7 @@ struct outfile *outfile_adopt(int descriptor, const char *name)
 
 struct outfile *outfile_open(const char *path)
 {
-    const bool standard = !path || strcmp(path, "-") == 0;
+    const bool standard = !path || is_standard_stream(path);
     struct outfile *file = outfile_adopt(-1, standard ? "stdout" : path);
     file->descriptor = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3) : open_path(file, path);
     if (file->descriptor < 0) {
@@ -163,9 +163,16 @@ void outfile_print_and_exit(const struct buffer *answer)
     diag_exit(diag_finish());
 }
 
-bool outfile_is_terminal(const struct outfile *file)
+char *make_directories(const char *directory)
 {
-    return file->terminal;
+    char *path = format("%s/", directory);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return path;
+    }
+    free(path);
+    return NULL;
 }
 
 bool retry_after_waiting(int descriptor, short event)

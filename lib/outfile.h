@@ -21,7 +21,9 @@ bool outfile_close(struct outfile *file, bool keep);
 /* For --help and its like: writes the answer to stdout, and ends the program. */
 _Noreturn void outfile_print_and_exit(const struct buffer *answer);
 
-bool outfile_is_terminal(const struct outfile *file);
+/* Makes the directory and those above it. Returns NULL, or with errno set the one that could not be
+ * made, which the caller frees. */
+char *make_directories(const char *directory);
 
 /* After a failed read or write: whether to try again, once a descriptor that some other program
  * made non-blocking is ready for `event`. */

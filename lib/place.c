@@ -328,7 +328,7 @@ struct home home_of(const char *directory, struct arena *arena)
 
 struct place place_of_file(const char *path, struct arena *arena)
 {
-    if (!strcmp(path, "-"))
+    if (is_standard_stream(path))
         return (struct place){ 0 };
     const char *name = path_name(path);
     const struct home home = home_of(path_parent(path, arena), arena);

@@ -253,7 +253,7 @@ struct source *source_adopt(int descriptor, const char *name)
 
 struct source *source_open(const char *path)
 {
-    const bool standard = strcmp(path, "-") == 0;
+    const bool standard = is_standard_stream(path);
     const int descriptor =
         standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {

@@ -66,6 +66,12 @@ void stats_add_summary(struct stats *stats, struct value count, struct value tot
     stats_merge(stats, &row);
 }
 
+int stats_by_falling_total(const void *left, const void *right)
+{
+    const struct stats *a = left, *b = right;
+    return COMPARE(b->total, a->total);
+}
+
 struct value stats_count(const struct stats *stats)
 {
     return stats->lacks_count ? UNKNOWN : integer_value(stats->count);

@@ -18,6 +18,9 @@ void stats_merge(struct stats *into, const struct stats *from);
 void stats_add_summary(struct stats *stats, struct value count, struct value total,
                        struct value min, struct value max, struct value variance);
 
+/* For groups_sort(), of blocks that begin with a struct stats. */
+int stats_by_falling_total(const void *left, const void *right);
+
 struct value stats_count(const struct stats *stats);
 /* Ends the program if the total does not fit in 64 bits. */
 struct value stats_total(const struct stats *stats);

@@ -112,11 +112,6 @@ void *summary_block(struct summary *summary, unsigned worker, const struct value
     return groups_get(groups_of(summary, worker), record, keys->items);
 }
 
-static int by_falling_total(const void *a, const void *b)
-{
-    return COMPARE(((const struct stats *)b)->total, ((const struct stats *)a)->total);
-}
-
 struct groups *summary_finish(struct summary *summary, void (*merge)(void *into, void *from))
 {
     struct groups *all = groups_of(summary, 0);
@@ -129,7 +124,7 @@ struct groups *summary_finish(struct summary *summary, void (*merge)(void *into,
             merge(into, from);
         }
     }
-    groups_sort(all, by_falling_total);
+    groups_sort(all, stats_by_falling_total);
     if (summary->untimed)
         diag_warn("records left out for having no duration: %llu",
                   (unsigned long long)summary->untimed);

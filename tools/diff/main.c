@@ -48,7 +48,7 @@ static void check_usage(const struct options *options)
     if (options->path_count != SIDE_COUNT)
         diag_misuse("expected two operands, BASE and OTHER, found %zu; - is stdin",
                     options->path_count);
-    if (strcmp(options->paths[BASE], "-") == 0 && strcmp(options->paths[OTHER], "-") == 0)
+    if (is_standard_stream(options->paths[BASE]) && is_standard_stream(options->paths[OTHER]))
         diag_misuse("only one of BASE and OTHER can be stdin");
 }
 

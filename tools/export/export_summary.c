@@ -2,6 +2,8 @@
  * Holds a timeline for each rank being worked on. */
 #include "export_summary.h"
 
+#include "outfile.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,16 +14,6 @@ struct target {
     const struct summary_request *request;
     const char *home, *folder, *api, *kernels;
 };
-
-static bool make_directories(const char *path, struct arena *arena)
-{
-    if (mkdir(path, 0777) == 0 || errno == EEXIST)
-        return true;
-    const char *parent = path_parent(path, arena);
-    if (errno == ENOENT && strcmp(parent, path) != 0)
-        return make_directories(parent, arena) && make_directories(path, arena);
-    return false;
-}
 
 static bool is_due(const struct target *target, const char *path)
 {
@@ -48,13 +40,14 @@ static void record_rank(const struct target *target, struct value rank, struct a
 static bool prepare_folder(const struct target *target, struct value rank)
 {
     struct arena arena = { 0 };
-    const bool ready =
-        make_directories(target->folder, &arena) && access(target->folder, W_OK) == 0;
+    char *unmade = make_directories(target->folder);
+    const bool ready = !unmade && access(target->folder, W_OK) == 0;
     if (!ready)
         diag_error("%s: cannot write: %s%s", target->folder, strerror(errno),
                    target->request->output_directory ? "" : "; --output-dir DIR writes elsewhere");
     else if (target->request->output_directory)
         record_rank(target, rank, &arena);
+    free(unmade);
     arena_free(&arena);
     return ready;
 }

@@ -68,16 +68,11 @@ static enum role role_of_document(struct source *source, enum role by_name)
     return by_name == ROLE_COMMUNICATION || by_name == ROLE_MATRIX ? by_name : ROLE_METADATA;
 }
 
-static bool is_stdin(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
-
 static void add_capture_of(struct search *search, const char *operand, const struct file *file,
                            enum role role, const struct reader *reader)
 {
     struct home home = { .rank_is_guess = true };
-    if (!is_stdin(operand) && !file->reader)
+    if (!is_standard_stream(operand) && !file->reader)
         home = home_of(path_parent(operand, &search->arena), &search->arena);
     home.place = place_of_file(operand, &search->arena);
 
@@ -127,7 +122,7 @@ static enum role identify(struct search *search, struct stream *stream, struct f
 static void search_file(struct search *search, const char *path, const struct stat *status)
 {
     const bool regular = S_ISREG(status->st_mode);
-    const char *name = is_stdin(path) ? "stdin" : path;
+    const char *name = is_standard_stream(path) ? "stdin" : path;
     struct file *file = arena_allocate(&search->arena, sizeof *file);
     *file = (struct file){ .path = path,
                            .name = search->label ? search->label : name,
@@ -188,7 +183,8 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
     search->visited = groups_new(2, sizeof(struct visit));
     for (size_t i = 0; i < count; i++) {
         struct stat status = { 0 };
-        if (is_stdin(paths[i]) || stat(paths[i], &status) != 0 || !S_ISDIR(status.st_mode))
+        if (is_standard_stream(paths[i]) || stat(paths[i], &status) != 0 ||
+            !S_ISDIR(status.st_mode))
             search_file(search, paths[i], &status);
         else if (!search_directory(search, paths[i]))
             refuse_directory(paths[i]);
@@ -205,7 +201,7 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
 void search_protect(const struct search *search, const char *output)
 {
     struct stat target, input;
-    if (!output || strcmp(output, "-") == 0 || stat(output, &target) != 0 ||
+    if (!output || is_standard_stream(output) || stat(output, &target) != 0 ||
         !S_ISREG(target.st_mode))
         return;
     for (size_t i = 0; i < search->captures.count; i++)

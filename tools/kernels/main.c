@@ -197,16 +197,11 @@ static void merge_details(void *into, void *from)
     free_details(more);
 }
 
-static int compare_durations(const void *a, const void *b)
-{
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static void fill_details(struct details *details, struct value *own)
 {
     static const size_t percents[] = { [P50] = 50, [P95] = 95, [P99] = 99 };
     const size_t count = details->durations.count;
-    sort_array(details->durations.items, count, sizeof(int64_t), compare_durations);
+    sort_array(details->durations.items, count, sizeof(int64_t), compare_int64);
     for (size_t column = P50; column <= P99 && count; column++)
         own[column] = integer_value(details->durations.items[(count * percents[column] - 1) / 100]);
     bound_find(&details->pipes, &own[BOUND], &own[BOUND_SHARE]);

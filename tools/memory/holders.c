@@ -107,12 +107,6 @@ struct release {
     int64_t time, bytes;
 };
 
-/* Orders lives by their start and releases by their time: each is the first member. */
-static int by_time(const void *left, const void *right)
-{
-    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
-}
-
 /* At each allocation the card holds at least the live tensors, and at least the total that the
  * tensor's own allocator reports. The peak is taken to be the largest such bound. */
 static struct moment peak_of_lives(struct life *lives, size_t count)
@@ -120,8 +114,8 @@ static struct moment peak_of_lives(struct life *lives, size_t count)
     struct release *releases = allocate(count, sizeof *releases);
     for (size_t i = 0; i < count; i++)
         releases[i] = (struct release){ lives[i].end, lives[i].bytes };
-    sort_array(releases, count, sizeof *releases, by_time);
-    sort_array(lives, count, sizeof *lives, by_time);
+    sort_array(releases, count, sizeof *releases, compare_int64);
+    sort_array(lives, count, sizeof *lives, compare_int64);
 
     struct moment peak = { .found = false };
     int64_t alive = 0, most = 0;

@@ -44,7 +44,7 @@ static void take(void *context, struct card *card, const struct record *record)
 void moments_read(struct cards *memory, const struct request *request, bool spares_origin)
 {
     const struct options *given = &request->options;
-    if (request->memory_file && strcmp(request->memory_file, "-") == 0 && input_is_stdin(given))
+    if (request->memory_file && is_standard_stream(request->memory_file) && input_is_stdin(given))
         diag_misuse("--memory-file: stdin cannot give both the tensors and the memory records");
     struct options options = input_beside(given, request->memory_file);
     options.selection.where = NULL; /* it is about tensors */

@@ -48,15 +48,11 @@ static enum model model_named(const char *name)
     return MODEL_CLASSIC;
 }
 
-static bool is_stdin(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static void check_usage(const struct options *options)
 {
-    const int readers = input_is_stdin(options) + is_stdin(settings.devices) +
-                        is_stdin(settings.steps_file) + is_stdin(settings.links_file);
+    const int readers = input_is_stdin(options) + is_standard_stream(settings.devices) +
+                        is_standard_stream(settings.steps_file) +
+                        is_standard_stream(settings.links_file);
     if (readers > 1)
         diag_misuse("only one input can be stdin; name a file for the others");
     if (settings.detail && options->by)

@@ -9,7 +9,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <sys/stat.h>
 
 enum { WRITE_SIZE = 64 * KIB };
 
@@ -146,25 +145,20 @@ static void put_kernels(struct sheet *sheet, const struct study *study)
     sheet_flush(sheet);
 }
 
-static bool make_directories(const char *directory)
+static bool prepare_directory(const char *directory)
 {
-    char *path = format("%s/", directory);
-    bool made = true;
-    for (char *slash = path; made && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        made = mkdir(path, 0777) == 0 || errno == EEXIST;
-        if (!made)
-            diag_error("%s: cannot make the directory: %s", path, strerror(errno));
-        *slash = '/';
-    }
-    free(path);
+    char *unmade = make_directories(directory);
+    const bool made = !unmade;
+    if (!made)
+        diag_error("%s: cannot make the directory: %s", unmade, strerror(errno));
+    free(unmade);
     return made;
 }
 
 void reference_write(const char *directory, const struct study *study)
 {
     struct sheet summary = { 0 }, kernels = { 0 };
-    if (!diag_failed() && make_directories(directory) &&
+    if (!diag_failed() && prepare_directory(directory) &&
         sheet_open(&summary, directory, "performance_prediction.csv") &&
         sheet_open(&kernels, directory, "kernel_prediction_detail.csv")) {
         put_summary(&summary, study);

@@ -109,17 +109,11 @@ static void read_gaps(struct gaps *gaps, bool keeps_names)
     schema_free(&kernels);
 }
 
-static int largest_first(const void *left, const void *right)
-{
-    const struct stats *a = left, *b = right;
-    return COMPARE(b->total, a->total);
-}
-
 static void write_groups(const struct gaps *gaps)
 {
     struct value *record = allocate(gaps->keys.count + FIGURE_COUNT, sizeof *record);
     struct value *figures = record + gaps->keys.count;
-    groups_sort(gaps->groups, largest_first);
+    groups_sort(gaps->groups, stats_by_falling_total);
     for (size_t i = 0; i < groups_count(gaps->groups); i++) {
         const struct stats *stats = groups_block(gaps->groups, i);
         memcpy(record, groups_key(gaps->groups, stats), gaps->keys.count * sizeof *record);
