@@ -54,12 +54,12 @@ $(BUILD)/%.o: %.c | $(SETUP)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(LIBRARY): $(call objects,lib/*.c)
+$(LIBRARY): $(call objects,lib/*/*.c)
 	rm -f $@
 	$(AR) rcs $@ $^
 
 $(C_TOOLS:%=$(BUILD)/bin/prof-%): $(BUILD)/bin/prof-%: \
-		$$(call objects,tools/$$*.c tools/$$*/*.c) $(LIBRARY)
+		$$(call objects,tools/$$*.c tools/$$*/*.c tools/$$*/*/*.c) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
@@ -78,7 +78,7 @@ $(BUILD)/devices.inc: share/devices.csv
 
 $(call objects,tools/predict/*.c): | $(BUILD)/devices.inc
 
-VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/base.h)
+VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/base/memory.h)
 NAMES = $(notdir $(PROGRAMS))
 MANUALS = $(wildcard man/man*/*)
 SHARED = prof.mk devices.csv $(shell cd share && find demo report -type f)
@@ -121,4 +121,4 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/tests.mk
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -21,7 +21,7 @@ FUZZ_FLAGS ?= -max_total_time=$(FUZZ_SECONDS)
 
 TEST_BIN = $(BUILD)/tests/bin
 FUZZ_TARGETS = $(filter-out seeded,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
-C_FILES = $(wildcard lib/*.[ch] tools/*.[ch] tools/*/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard lib/*/*.[ch] tools/*.[ch] tools/*/*.[ch] tools/*/*/*.[ch] tests/*/*.[ch])
 TIDY = $(addprefix tidy-,$(filter %.c,$(C_FILES)))
 SHELL_FILES = $(wildcard .ci/run tools/*.sh share/report/*.sh share/completion/*.bash \
 	$(foreach type,sh bash bats,tests/*.$(type) tests/*/*.$(type)))

@@ -1,9 +1,9 @@
 /* prof-api - statistics of the host's calls. Holds a block for each group and thread. */
-#include "diag.h"
-#include "input.h"
-#include "kinds_host.h"
-#include "output.h"
-#include "summary.h"
+#include "ascend/kinds_host.h"
+#include "base/diag.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/summary.h"
 
 enum own_column { VARIANCE, SHARE, SELF, OWN_COLUMN_COUNT };
 

@@ -2,8 +2,8 @@
  * is cut. The first byte chooses the separator and the second the size of the pieces. */
 #include "fuzz.h"
 
-#include "cells.h"
-#include "scan.h"
+#include "io/cells.h"
+#include "io/scan.h"
 
 #include <csv.h>
 

@@ -3,7 +3,7 @@
 #ifndef PROF_FUZZ_H
 #define PROF_FUZZ_H
 
-#include "text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 

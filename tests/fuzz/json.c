@@ -2,7 +2,7 @@
  * libjq writes, it accepts. */
 #include "fuzz.h"
 
-#include "json.h"
+#include "io/json.h"
 
 #include <jv.h>
 

@@ -2,7 +2,7 @@
  * library, and whatever is printed reads back the same. */
 #include "fuzz.h"
 
-#include "field.h"
+#include "io/field.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -51,7 +51,7 @@ static void check_shortcuts(struct text text)
         for (int mark = MARK_POINT; mark <= MARK_UNKNOWN; mark++) {
             const bool time = types[i] == TYPE_DURATION || types[i] == TYPE_STAMP;
             struct field field = { .type = types[i],
-                                   .mark = (enum mark)mark,
+                                   .mark = (enum decimal_mark)mark,
                                    .unit = time ? US : 1 };
             struct value quick, careful;
             field.shortcut = field_shortcut(&field);

@@ -2,7 +2,7 @@
  * Checks the inputs that seeds 1 to ROUNDS invent; with DIR, also saves them as a corpus. */
 #include "fuzz.h"
 
-#include "number.h"
+#include "base/number.h"
 
 static void save(const char *directory, int64_t seed, const uint8_t *input, size_t size)
 {

@@ -2,10 +2,10 @@
  * chunks, and those records come back the same from each format that we write. */
 #include "fuzz.h"
 
-#include "diag.h"
-#include "encode.h"
-#include "kinds.h"
-#include "reader.h"
+#include "ascend/kinds.h"
+#include "base/diag.h"
+#include "io/encode.h"
+#include "io/reader.h"
 
 struct copy {
     struct schema schema;
@@ -52,7 +52,7 @@ static struct copy convert(struct text input, bool typed, enum format format,
         schema_init(&copy.schema, typed ? reader_layout(reader)->kind : NULL);
         copy.schema.takes_all = true;
         const struct consumer consumer = { &copy.schema, &copy, begin, .take = take };
-        CHECK(reader_run(reader, &consumer, NULL, (struct place){ 0 }, 1));
+        CHECK(reader_run(reader, &consumer, NULL, (struct identity){ 0 }, 1));
         encoder_free(copy.encoder);
         schema_free(&copy.schema);
     }

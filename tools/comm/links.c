@@ -3,11 +3,11 @@
  * another rank's records. Holds each route and each row of the result. */
 #include "views.h"
 
-#include "diag.h"
-#include "input.h"
-#include "kinds_cluster.h"
+#include "ascend/kinds_cluster.h"
+#include "ascend/transfer.h"
+#include "base/diag.h"
+#include "cli/input.h"
 #include "tally.h"
-#include "transfer.h"
 
 enum figure { BYTES, TRANSIT, BANDWIDTH, RELATIVE, SLOW, UNMAPPED, FIGURE_COUNT };
 
@@ -77,8 +77,8 @@ static struct value rank_at(const struct groups *seats, const struct value *rout
 {
     if (known(route[end]))
         return route[end];
-    const struct value place[] = { route[GROUP_ID], route[end == SRC ? SRC_INDEX : DST_INDEX] };
-    const struct seat *seat = groups_find(seats, place, NULL);
+    const struct value identity[] = { route[GROUP_ID], route[end == SRC ? SRC_INDEX : DST_INDEX] };
+    const struct seat *seat = groups_find(seats, identity, NULL);
     return seat && !seat->disputed ? seat->rank : UNKNOWN;
 }
 

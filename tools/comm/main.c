@@ -1,7 +1,7 @@
 /* main.c - prof-comm: communication against waiting, the ranks that cause it, and the links. */
 #include "views.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 enum { VIEW_OPS, VIEW_STRAGGLERS, VIEW_LINKS, VIEW_TRANSFER };
 

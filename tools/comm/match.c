@@ -1,9 +1,9 @@
 /* match.c - operations as chains of members, each walked twice: time is linear in the input. */
 #include "match.h"
 
-#include "diag.h"
-#include "groups.h"
-#include "kinds_cluster.h"
+#include "ascend/kinds_cluster.h"
+#include "base/diag.h"
+#include "record/groups.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* tally.c - the schemas of a view, and its rows on their way out. */
 #include "tally.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 #include <inttypes.h>
 

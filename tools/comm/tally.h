@@ -2,9 +2,9 @@
 #ifndef COMM_TALLY_H
 #define COMM_TALLY_H
 
-#include "groups.h"
-#include "output.h"
-#include "reader.h"
+#include "cli/output.h"
+#include "io/reader.h"
+#include "record/groups.h"
 
 /* A sum that is unknown once any of its terms is. */
 struct sum {

@@ -1,11 +1,11 @@
 /* transfer.c - the view transfer: time spent moving data between cards, by rank and step. */
 #include "views.h"
 
-#include "diag.h"
-#include "input.h"
-#include "kinds_cluster.h"
+#include "ascend/kinds_cluster.h"
+#include "ascend/transfer.h"
+#include "base/diag.h"
+#include "cli/input.h"
 #include "tally.h"
-#include "transfer.h"
 
 enum figure { BYTES, TRANSIT, FIGURE_COUNT };
 

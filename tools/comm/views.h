@@ -2,7 +2,7 @@
 #ifndef COMM_VIEWS_H
 #define COMM_VIEWS_H
 
-#include "options.h"
+#include "cli/options.h"
 
 struct request {
     struct options options;

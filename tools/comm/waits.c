@@ -1,9 +1,9 @@
 /* waits.c - the views ops and stragglers: the same totals, with other keys, columns and order. */
 #include "views.h"
 
-#include "diag.h"
-#include "input.h"
-#include "kinds_cluster.h"
+#include "ascend/kinds_cluster.h"
+#include "base/diag.h"
+#include "cli/input.h"
 #include "match.h"
 #include "tally.h"
 

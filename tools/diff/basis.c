@@ -2,8 +2,8 @@
  * Streams are known by their columns: a tool's summary belongs to no kind, or to one by chance. */
 #include "basis.h"
 
-#include "diag.h"
-#include "kinds.h"
+#include "ascend/kinds.h"
+#include "base/diag.h"
 
 /* Records of single events, which have no count. The first row whose marks are there decides. */
 static const struct event {
@@ -188,17 +188,17 @@ static bool add_figure(struct basis *basis, const struct operand *operands, cons
     return true;
 }
 
-static bool choose_figures(struct basis *basis, const struct wishes *wishes,
+static bool choose_figures(struct basis *basis, const struct settings *settings,
                            const struct operand *operands, const struct operand *lead)
 {
-    const char *remedy = wishes->values ? "" : "; compare records of one kind, or give --value";
-    if (!wishes->values &&
-        !add_figure(basis, operands, main_figure(basis, lead, wishes->by), remedy))
+    const char *remedy = settings->values ? "" : "; compare records of one kind, or give --value";
+    if (!settings->values &&
+        !add_figure(basis, operands, main_figure(basis, lead, settings->by), remedy))
         return false;
-    struct text rest = wishes->values ? text_of(wishes->values) : (struct text){ 0 };
+    struct text rest = settings->values ? text_of(settings->values) : (struct text){ 0 };
     for (struct text name; text_split(&rest, ',', &name);) {
         if (!name.length)
-            diag_misuse("--value: expected column names, found \"%s\"", wishes->values);
+            diag_misuse("--value: expected column names, found \"%s\"", settings->values);
         if (!add_figure(basis, operands, spelled(basis, operands, name), remedy))
             return false;
     }
@@ -337,26 +337,26 @@ static bool are_alike(const struct operand *one, const struct operand *another)
     return true;
 }
 
-bool basis_make(struct basis *basis, const struct wishes *wishes,
+bool basis_make(struct basis *basis, const struct settings *settings,
                 const struct operand operands[SIDE_COUNT])
 {
     const struct operand *base = &operands[BASE], *other = &operands[OTHER];
     const struct operand *lead = reduction(other) > reduction(base) ? other : base;
     const bool all_events = event_of(lead) && (event_of(base) || operand_is_empty(base)) &&
                             (event_of(other) || operand_is_empty(other));
-    *basis =
-        (struct basis){ .keys_given = wishes->by != NULL,
-                        .count_at = NOT_FOUND,
-                        .pairs = wishes->pair || (all_events && !wishes->sum && !wishes->per_step),
-                        .comm = wishes->comm,
-                        .per_step = wishes->per_step };
+    *basis = (struct basis){ .keys_given = settings->by != NULL,
+                             .count_at = NOT_FOUND,
+                             .pairs = settings->pair ||
+                                      (all_events && !settings->sum && !settings->per_step),
+                             .comm = settings->comm,
+                             .per_step = settings->per_step };
     if (basis->pairs && (base->is_profile || other->is_profile))
         diag_misuse("--pair needs records; compare the output of prof-export kernels");
     if (!are_alike(base, other) || !are_alike(other, base) ||
-        !choose_figures(basis, wishes, operands, lead))
+        !choose_figures(basis, settings, operands, lead))
         return false;
-    return wishes->by ? choose_given_keys(basis, operands, wishes->by)
-                      : choose_own_keys(basis, operands, lead);
+    return settings->by ? choose_given_keys(basis, operands, settings->by)
+                        : choose_own_keys(basis, operands, lead);
 }
 
 void basis_free(struct basis *basis)

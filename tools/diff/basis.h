@@ -5,7 +5,7 @@
 #include "figure.h"
 #include "operand.h"
 
-struct wishes {
+struct settings {
     const char *by, *values;
     bool sum, pair, comm, per_step;
 };
@@ -31,7 +31,7 @@ struct terms {
 };
 
 /* False if the operands cannot be compared, which is reported. Free it either way. */
-bool basis_make(struct basis *basis, const struct wishes *wishes,
+bool basis_make(struct basis *basis, const struct settings *settings,
                 const struct operand operands[SIDE_COUNT]);
 void basis_free(struct basis *basis);
 

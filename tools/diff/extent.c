@@ -1,7 +1,7 @@
 /* extent.c - counting ranks and steps. Holds a number for each. */
 #include "extent.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 static const struct value *unit_at(const struct side *side, size_t index)
 {

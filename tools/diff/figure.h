@@ -3,8 +3,8 @@
 #ifndef PROF_DIFF_FIGURE_H
 #define PROF_DIFF_FIGURE_H
 
-#include "number.h"
-#include "record.h"
+#include "base/number.h"
+#include "record/value.h"
 
 /* What two rows of one side become under one key. */
 enum merge { MERGE_SUM, MERGE_MAX, MERGE_MIN, MERGE_NEVER };

@@ -1,7 +1,7 @@
 /* gate.c - the performance gate. It never passes on what it does not know. Holds two sums. */
 #include "gate.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
  * Holds the keys again, and 32 bytes for each pair. */
 #include "join.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 #include <math.h>
 
@@ -22,7 +22,7 @@ static enum spread spread_of(const struct side *side, size_t key)
     return known(first) ? SPREAD_ONE : SPREAD_UNKNOWN;
 }
 
-static bool is_place(const struct basis *basis, size_t key)
+static bool is_rank_or_step(const struct basis *basis, size_t key)
 {
     return list_has("rank,step", ',', text_of(basis->keys.columns[key].name));
 }
@@ -42,7 +42,7 @@ static bool is_of_use(const struct basis *basis, const struct side *sides, size_
     const enum spread spreads[] = { spread_of(&sides[BASE], key), spread_of(&sides[OTHER], key) };
     const enum spread wider = MAX(spreads[BASE], spreads[OTHER]);
     const bool averaged = basis->per_step && can_merge(basis);
-    if (!basis->keys_given && is_place(basis, key) && (wider < SPREAD_MANY || averaged))
+    if (!basis->keys_given && is_rank_or_step(basis, key) && (wider < SPREAD_MANY || averaged))
         return false;
     if (wider == SPREAD_UNKNOWN)
         return basis->keys_given || (!sides[BASE].rows && !sides[OTHER].rows);
@@ -128,7 +128,7 @@ static void warn_if_apart(const struct join *join, const struct side *sides)
         if (join->pairs.items[i].rows[BASE] && join->pairs.items[i].rows[OTHER])
             return;
     for (size_t i = 0; i < join->kept.count && !join->basis->keys_given; i++) {
-        if (is_place(join->basis, join->kept.items[i])) {
+        if (is_rank_or_step(join->basis, join->kept.items[i])) {
             diag_warn("no row of %s meets one of %s; if their ranks or steps differ, give "
                       "--per-step, or other keys with --by",
                       sides[BASE].name, sides[OTHER].name);

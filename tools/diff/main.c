@@ -1,27 +1,28 @@
 /* main.c - prof-diff: two record streams, or two profiles, compared.
  * Holds a row for each key of a summary, and about 120 bytes for each pair of events. */
-#include "diag.h"
+#include "base/diag.h"
 #include "gate.h"
 #include "result.h"
 
 /* What prof-memory components leaves out unless it is told otherwise. */
 enum { COMPONENT_CUT = 100 * MIB };
 
-static struct wishes wishes;
+static struct settings settings;
 static const char *delta_range, *min_size, *fail_over;
 
 static const struct flag flags[] = {
-    { 'g', "by", "COLS", FLAG_STRING, &wishes.by, "join on these columns; none compares totals" },
-    { 0, "value", "COLS", FLAG_STRING, &wishes.values, "compare these; the first is the main one" },
-    { 0, "per-step", NULL, FLAG_SWITCH, &wishes.per_step,
+    { 'g', "by", "COLS", FLAG_STRING, &settings.by, "join on these columns; none compares totals" },
+    { 0, "value", "COLS", FLAG_STRING, &settings.values,
+      "compare these; the first is the main one" },
+    { 0, "per-step", NULL, FLAG_SWITCH, &settings.per_step,
       "divide totals by each side's steps and ranks" },
     { 0, "delta", "MIN..MAX", FLAG_STRING, &delta_range, "keep differences in this range" },
     { 0, "min-size", "SIZE", FLAG_STRING, &min_size, "keep rows that reach SIZE on either side" },
     { 0, "fail-over", "PERCENT", FLAG_STRING, &fail_over,
       "exit 3 if the main figure's sum grows by more" },
-    { 0, "sum", NULL, FLAG_SWITCH, &wishes.sum, "add up the events of a key" },
-    { 0, "pair", NULL, FLAG_SWITCH, &wishes.pair, "pair the rows of a key in order" },
-    { 0, "comm", NULL, FLAG_SWITCH, &wishes.comm, "count communication among summed kernels" },
+    { 0, "sum", NULL, FLAG_SWITCH, &settings.sum, "add up the events of a key" },
+    { 0, "pair", NULL, FLAG_SWITCH, &settings.pair, "pair the rows of a key in order" },
+    { 0, "comm", NULL, FLAG_SWITCH, &settings.comm, "count communication among summed kernels" },
     { 0 },
 };
 
@@ -39,9 +40,9 @@ static const struct command command = {
 
 static void check_usage(const struct options *options)
 {
-    if (wishes.pair && (wishes.sum || wishes.per_step))
+    if (settings.pair && (settings.sum || settings.per_step))
         diag_misuse("--pair keeps rows apart, and --%s adds them up",
-                    wishes.sum ? "sum" : "per-step");
+                    settings.sum ? "sum" : "per-step");
     if (options->list_columns && !options->path_count)
         return;
     options_need_input(options);
@@ -138,9 +139,9 @@ int main(int argc, char **argv)
         if (options.path_count)
             opened &= operand_open(&operands[side], options.paths[side]);
         else
-            operand_imagine(&operands[side]);
+            operand_as_profile(&operands[side]);
     }
-    if (opened && basis_make(&basis, &wishes, operands))
+    if (opened && basis_make(&basis, &settings, operands))
         compare(&options, operands, &basis, fail_over ? &limit_ppm : NULL);
 
     basis_free(&basis);

@@ -1,9 +1,9 @@
 /* operand.c - telling profiles from streams, and finding a stream's columns. Holds a header. */
 #include "operand.h"
 
-#include "diag.h"
-#include "input.h"
-#include "kinds.h"
+#include "ascend/kinds.h"
+#include "base/diag.h"
+#include "cli/input.h"
 
 #include <jv.h>
 
@@ -13,7 +13,7 @@ static size_t column_at(const struct operand *operand, size_t cell)
     for (size_t i = 0; layout->kind && i < layout->kind->count; i++)
         if (layout->bindings[i].cell == cell)
             return i;
-    return schema_find(&operand->schema, layout->header[cell]);
+    return schema_find(&operand->schema, layout->names[cell]);
 }
 
 static bool open_stream(struct operand *operand)
@@ -33,7 +33,7 @@ static bool open_stream(struct operand *operand)
     return true;
 }
 
-void operand_imagine(struct operand *operand)
+void operand_as_profile(struct operand *operand)
 {
     *operand = (struct operand){ .name = "a profile", .is_profile = true };
     schema_init(&operand->schema, &kind_kernels);
@@ -42,7 +42,7 @@ void operand_imagine(struct operand *operand)
 bool operand_open(struct operand *operand, const char *path)
 {
     if (input_is_profile(path)) {
-        operand_imagine(operand);
+        operand_as_profile(operand);
         operand->path = operand->name = path;
         return true;
     }
@@ -128,7 +128,7 @@ bool operand_looks_numeric(const struct operand *operand, size_t position)
     const struct layout *layout = reader_layout(operand->reader);
     const size_t cell = operand->header.items[position].cell;
     if (source_content(operand->source) == CONTENT_NDJSON)
-        return starts_with_number(operand->source, layout->header[cell]);
+        return starts_with_number(operand->source, layout->names[cell]);
     size_t numbers = 0;
     for (size_t row = 0; row < layout->sample_rows; row++) {
         const struct text text = text_trim(layout->sample[row * layout->width + cell]);

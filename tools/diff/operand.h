@@ -2,8 +2,8 @@
 #ifndef PROF_DIFF_OPERAND_H
 #define PROF_DIFF_OPERAND_H
 
-#include "options.h"
-#include "reader.h"
+#include "cli/options.h"
+#include "io/reader.h"
 
 enum { BASE, OTHER, SIDE_COUNT };
 
@@ -27,7 +27,7 @@ struct operand {
 /* False if it cannot be read, which is reported. Close it either way. */
 bool operand_open(struct operand *operand, const char *path);
 /* A profile that is never read, for listing the columns. */
-void operand_imagine(struct operand *operand);
+void operand_as_profile(struct operand *operand);
 void operand_close(struct operand *operand);
 
 bool operand_is_empty(const struct operand *operand);

@@ -2,8 +2,8 @@
 #ifndef PROF_DIFF_RESULT_H
 #define PROF_DIFF_RESULT_H
 
+#include "cli/output.h"
 #include "join.h"
-#include "output.h"
 
 /* Bounds on the main figure; one that is unknown is open. */
 struct filter {

@@ -2,9 +2,9 @@
  * each of its figures. */
 #include "side.h"
 
-#include "diag.h"
-#include "input.h"
-#include "kinds.h"
+#include "ascend/kinds.h"
+#include "base/diag.h"
+#include "cli/input.h"
 
 const struct column unit_columns[UNIT_PARTS] = {
     [UNIT_RANK] = { "rank", TYPE_INTEGER },
@@ -215,11 +215,11 @@ static bool read_stream(struct side *side, struct operand *operand, const struct
     need_column(operand, options->selection.steps, "step");
     need_column(operand, options->selection.name, "name");
     selection_want(&options->selection, &operand->schema);
-    struct place place = { 0 };
+    struct identity identity = { 0 };
     if (source_is_named_file(operand->source))
-        place = place_of_file(operand->path, &side->arena);
+        identity = identity_of_file(operand->path, &side->arena);
     const bool whole =
-        reader_run(operand->reader, &consumer, &options->selection, place, options->jobs);
+        reader_run(operand->reader, &consumer, &options->selection, identity, options->jobs);
     feed_free(&feed);
     return whole;
 }

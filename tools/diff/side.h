@@ -3,7 +3,7 @@
 #define PROF_DIFF_SIDE_H
 
 #include "basis.h"
-#include "groups.h"
+#include "record/groups.h"
 
 struct row {
     struct row *next;

@@ -4,10 +4,10 @@
 #ifndef EXPORT_CALLS_H
 #define EXPORT_CALLS_H
 
-#include "database.h"
-#include "groups.h"
-#include "idmap.h"
-#include "stats.h"
+#include "db/database.h"
+#include "db/idmap.h"
+#include "record/groups.h"
+#include "record/stats.h"
 
 struct job;
 

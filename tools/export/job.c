@@ -2,7 +2,7 @@
  * Each thread holds at most AHEAD_BYTES of output. */
 #include "job.h"
 
-#include "threads.h"
+#include "base/threads.h"
 
 enum {
     AHEAD_BYTES = 4 << 20, /* how far a job may get before it waits for its turn */
@@ -103,9 +103,9 @@ void job_emit(struct job *job)
 {
     struct outlet *outlet = job->outlet;
     struct writer *writer = outlet->writers;
-    fill(&writer->record[COL_RANK], job->capture->place.rank);
-    fill(&writer->record[COL_CAPTURE], job->capture->place.capture);
-    fill(&writer->record[COL_DEVICE], job->capture->place.device);
+    fill(&writer->record[COL_RANK], job->capture->identity.rank);
+    fill(&writer->record[COL_CAPTURE], job->capture->identity.capture);
+    fill(&writer->record[COL_DEVICE], job->capture->identity.device);
     const char *name = job->file ? job->file->name : job->capture->path;
     put(outlet->run, writer, writer->record, name, 0);
     flush_if_due(outlet);
@@ -157,7 +157,7 @@ void job_read_tables(struct job *job, mend_function *mend, const void *context)
     const struct consumer consumer = { &schema, &passage, .work = pass_record,
                                        .settle = settle_chunk };
     if (job->threads == 1 || !outlet->run->full)
-        table_run(job->file, job->capture->place, &consumer, job->threads);
+        table_run(job->file, job->capture->identity, &consumer, job->threads);
     diag_hold(&outlet->held);
     free(schema.wanted);
 }

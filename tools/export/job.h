@@ -3,10 +3,10 @@
 #ifndef EXPORT_JOB_H
 #define EXPORT_JOB_H
 
-#include "diag.h"
-#include "output.h"
+#include "base/diag.h"
+#include "cli/output.h"
 #include "provider.h"
-#include "table.h"
+#include "text/table.h"
 
 struct job {
     const struct capture *capture;

@@ -1,6 +1,6 @@
 /* main.c - prof-export: a profile's directories, databases and JSON documents as records. */
-#include "export_summary.h"
-#include "wish.h"
+#include "find/choice.h"
+#include "summary/summary.h"
 
 #define EXAMPLES                                                               \
     "prof-export ranks run | prof-table\n"                                     \
@@ -12,7 +12,7 @@
 static struct {
     const char *using, *among, *label, *callers_output, *mode, *rank_list;
     bool if_any;
-    struct summary_request summary;
+    struct summary_settings summary;
 } given;
 
 static const struct flag flags[] = {
@@ -58,19 +58,19 @@ static enum family parse_family(const char *name)
     return FAMILY_ANY;
 }
 
-static void check_wish(const struct wish *wish)
+static void check_request(const struct request *request)
 {
-    const struct kind *kind = wish->product->kind;
-    for (struct text rest = text_of(wish->among ? wish->among : kind->name), name;
+    const struct kind *kind = request->product->kind;
+    for (struct text rest = text_of(request->among ? request->among : kind->name), name;
          text_split(&rest, ',', &name);)
         if (!product_named(name))
             diag_misuse("--among: no kind \"%.*s\"; see --help", TEXT_ARGS(name));
-    if (wish->among && !list_has(wish->among, ',', text_of(kind->name)))
+    if (request->among && !list_has(request->among, ',', text_of(kind->name)))
         diag_misuse("--among: the list lacks %s", kind->name);
 
     struct buffer files = { 0 };
-    provider_list_files(&files, kind, wish->family);
-    if (wish->family && !files.length)
+    provider_list_files(&files, kind, request->family);
+    if (request->family && !files.length)
         diag_misuse("--using %s: no such source has %s", given.using, kind->name);
     buffer_free(&files);
 }
@@ -82,7 +82,8 @@ static void add_named(struct schema *schema, const char *list)
         return;
     for (struct text rest = text_of(list), name; text_split(&rest, ',', &name);) {
         name = text_trim(name);
-        schema_hope_for(schema, text_after(name, text_starts(name, "+") || text_starts(name, "-")));
+        schema_want_if_any(schema,
+                           text_after(name, text_starts(name, "+") || text_starts(name, "-")));
     }
 }
 
@@ -102,8 +103,8 @@ static bool may_want_further_columns(const struct options *options, const struct
 
 static void offer_further_columns(const struct orders *orders, struct schema *schema)
 {
-    struct hush hush;
-    hush_begin(&hush);
+    struct muted muted;
+    diag_mute(&muted);
     for (size_t i = 0; i < orders->count; i++) {
         const struct order *order = &orders->items[i];
         if (order->provider->offer)
@@ -111,7 +112,7 @@ static void offer_further_columns(const struct orders *orders, struct schema *sc
         else if (order->provider->family == FAMILY_TEXT)
             table_offer(order->capture->files[order->provider->role], schema);
     }
-    hush_end(&hush);
+    diag_unmute(&muted);
 }
 
 static void want_columns(struct schema *schema, const struct output *output,
@@ -127,18 +128,18 @@ static void want_columns(struct schema *schema, const struct output *output,
                   schema->columns[i].name);
 }
 
-static void export_records(const struct options *options, const struct wish *wish)
+static void export_records(const struct options *options, const struct request *request)
 {
     static const char *const standard[] = { "-" };
-    const struct kind *kind = wish->product->kind;
+    const struct kind *kind = request->product->kind;
     const bool looks_further = may_want_further_columns(options, kind);
     struct search search = { .wanted = kind, .label = given.label };
 
     /* A filter runs us once for each of its kinds, and the first run speaks for all. */
-    struct hush hush;
-    const bool quiet_search = !wish_speaks(wish);
+    struct muted muted;
+    const bool quiet_search = !request_reports(request);
     if (quiet_search)
-        hush_begin(&hush);
+        diag_mute(&muted);
     if (options->path_count) {
         search_operands(&search, options->paths, options->path_count);
     } else if (!options->list_columns) {
@@ -146,16 +147,16 @@ static void export_records(const struct options *options, const struct wish *wis
         search_operands(&search, standard, 1);
     }
     if (quiet_search)
-        hush_end(&hush);
+        diag_unmute(&muted);
     search_protect(&search, options->output ? options->output : given.callers_output);
 
-    struct orders orders = wish_orders(&search, wish);
+    struct orders orders = choose_sources(&search, request);
     struct schema schema;
     schema_init(&schema, kind);
     if (looks_further)
         offer_further_columns(&orders, &schema);
     /* With no source there is no telling what columns it would have had. */
-    if (!orders.count && (options->path_count || wish->among)) {
+    if (!orders.count && (options->path_count || request->among)) {
         add_named(&schema, options->columns);
         add_named(&schema, options->sort);
     }
@@ -170,7 +171,7 @@ static void export_records(const struct options *options, const struct wish *wis
 }
 
 /* Takes msprof-analyze's command line, whose first word may be `cluster`. */
-static void export_summary(const struct options *options, struct wish wish)
+static void export_summary(const struct options *options, struct request request)
 {
     const struct selection beyond_ranks = { NULL, options->selection.steps, options->selection.time,
                                             options->selection.name, options->selection.where };
@@ -195,11 +196,11 @@ static void export_summary(const struct options *options, struct wish wish)
     if (given.summary.output_directory && !*given.summary.output_directory)
         diag_misuse("--output-dir: expected a directory, found nothing");
     if (given.rank_list && strcmp(given.rank_list, "all") != 0) {
-        if (!number_list_valid(given.rank_list) || wish.ranks)
+        if (!number_list_valid(given.rank_list) || request.ranks)
             diag_misuse("--rank_list: expected all or a list such as 0,2,4-7, and no --rank");
-        wish.ranks = given.rank_list;
+        request.ranks = given.rank_list;
     }
-    summary_export(&given.summary, &wish, options);
+    summary_export(&given.summary, &request, options);
 }
 
 static _Noreturn void ask_for_kind(const struct options *options)
@@ -228,17 +229,19 @@ int main(int argc, char **argv)
     };
     struct options options;
     options_parse(&options, &command, argc, argv);
-    const struct wish wish = { &products[options.view], parse_family(given.using),  given.among,
-                               options.selection.ranks, shard_parse(options.shard), given.if_any };
+    const struct request request = {
+        &products[options.view], parse_family(given.using),  given.among,
+        options.selection.ranks, shard_parse(options.shard), given.if_any
+    };
 
     if (given.mode) {
-        export_summary(&options, wish);
+        export_summary(&options, request);
     } else if (given.summary.path || given.summary.output_directory || given.summary.overwrite ||
                given.rank_list) {
         diag_misuse("-d, --rank_list, --output-dir and --overwrite go with -m export_summary");
     } else if (options.view_given) {
-        check_wish(&wish);
-        export_records(&options, &wish);
+        check_request(&request);
+        export_records(&options, &request);
     } else {
         ask_for_kind(&options);
     }

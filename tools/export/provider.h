@@ -2,7 +2,7 @@
 #ifndef EXPORT_PROVIDER_H
 #define EXPORT_PROVIDER_H
 
-#include "capture.h"
+#include "find/capture.h"
 
 struct job;
 

@@ -1,12 +1,12 @@
 /* providers.c - which files give which records. A new source is one more row. */
 #include "provider.h"
 
-#include "database.h"
-#include "diag.h"
-#include "kinds.h"
-#include "mindspore_tables.h"
+#include "ascend/kinds.h"
+#include "base/diag.h"
+#include "db/database.h"
+#include "db/timeline.h"
+#include "mindspore/tables.h"
 #include "sources.h"
-#include "timeline.h"
 
 const struct product products[] = {
     { &kind_ranks, "" },
@@ -108,15 +108,15 @@ static bool has_tables(const struct file *file, const char *tables)
 
 static enum coverage coverage_of(const struct provider *provider, const struct capture *capture)
 {
-    struct hush hush;
+    struct muted muted;
     enum coverage coverage = COVERS_ALL;
 
-    hush_begin(&hush);
+    diag_mute(&muted);
     if (provider->tables && !has_tables(capture->files[provider->role], provider->tables))
         coverage = COVERS_NOTHING;
     else if (provider->covers)
         coverage = provider->covers(capture);
-    hush_end(&hush);
+    diag_unmute(&muted);
     return coverage;
 }
 

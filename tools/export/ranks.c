@@ -1,11 +1,11 @@
 /* ranks.c - what each capture holds. Reads only metadata, headers and the small table of steps. */
-#include "database.h"
-#include "groups.h"
-#include "kinds_cluster.h"
+#include "ascend/kinds_cluster.h"
+#include "db/database.h"
+#include "record/groups.h"
 #include "sources.h"
 
 enum rank_column {
-    RANK_HOST = PLACE_COLUMN_COUNT,
+    RANK_HOST = IDENTITY_COLUMN_COUNT,
     RANK_FRAMEWORK,
     RANK_LEVEL,
     RANK_STEPS,
@@ -16,7 +16,7 @@ enum rank_column {
 };
 
 static const struct column columns[RANK_COLUMN_COUNT] = {
-    PLACE_COLUMNS,
+    IDENTITY_COLUMNS,
     [RANK_HOST] = { "host", TYPE_TEXT, "the machine that it ran on" },
     [RANK_FRAMEWORK] = { "framework", TYPE_TEXT, "what profiled it: pytorch, mindspore or msprof" },
     [RANK_LEVEL] = { "level", TYPE_INTEGER, "the profiler's level: 0, 1 or 2" },
@@ -59,7 +59,7 @@ static void look_in_step_trace(struct findings *findings, const struct capture *
     struct schema schema;
     schema_init(&schema, &kind_steps);
     SCHEMA_WANT(&schema, STEP_STEP);
-    table_scan(capture->files[ROLE_STEP_TRACE], capture->place,
+    table_scan(capture->files[ROLE_STEP_TRACE], capture->identity,
                &(struct consumer){ &schema, findings, .take = take_step });
     schema_free(&schema);
 }
@@ -109,10 +109,10 @@ static void look_in_database(struct findings *findings, const struct file *file,
 /* The framework's own name for the directory is HOST_PID_TIME_ascend_pt. */
 static struct value host_in_name(const struct capture *capture, struct arena *arena)
 {
-    if (capture->owner != HOME_OF_FRAMEWORK)
+    if (capture->producer != PRODUCER_FRAMEWORK)
         return UNKNOWN;
-    const struct text name = value_text(path_value(path_name(capture->home), arena));
-    const struct text time = value_text(capture->place.capture);
+    const struct text name = value_text(path_value(path_name(capture->rank_dir), arena));
+    const struct text time = value_text(capture->identity.capture);
     const char *end = memmem(name.at, name.length, time.at, time.length);
     if (!end || end == name.at)
         return UNKNOWN;
@@ -157,19 +157,19 @@ static struct value level_in(jv info)
 
 static const char *framework_of(const struct capture *capture, jv info)
 {
-    const struct text home = text_of(capture->owner ? capture->home : "");
+    const struct text rank_dir = text_of(capture->producer ? capture->rank_dir : "");
     const struct file *database = capture->files[ROLE_DATABASE];
     const struct text name = text_of(database ? path_name(database->name) : "");
-    bool mindspore = text_ends(home, "_ascend_ms") || text_starts(name, "ascend_mindspore") ||
+    bool mindspore = text_ends(rank_dir, "_ascend_ms") || text_starts(name, "ascend_mindspore") ||
                      has_member(info, "ms_version");
     for (enum role role = 0; role < ROLE_COUNT; role++)
         mindspore |= role_is_mindspore(role) && capture->files[role];
     if (mindspore)
         return "mindspore";
-    if (text_ends(home, "_ascend_pt") || text_starts(name, "ascend_pytorch") ||
+    if (text_ends(rank_dir, "_ascend_pt") || text_starts(name, "ascend_pytorch") ||
         has_member(info, "torch_npu_version"))
         return "pytorch";
-    return capture->owner == HOME_OF_MSPROF || text_starts(name, "msprof") ? "msprof" : NULL;
+    return capture->producer == PRODUCER_MSPROF || text_starts(name, "msprof") ? "msprof" : NULL;
 }
 
 static int64_t step_at(const struct groups *steps, size_t index)
@@ -208,11 +208,11 @@ void read_ranks(struct job *job)
     look_in_database(&findings, capture->files[ROLE_DATABASE], "STEP_TIME", "RANK_DEVICE_MAP");
     look_in_database(&findings, capture->files[ROLE_ANALYSIS_DATABASE], "StepTraceTime",
                      "StepTraceTime");
-    struct hush hush;
-    hush_begin(&hush);
+    struct muted muted;
+    diag_mute(&muted);
     for (size_t i = 0; i < COUNT_OF(name_their_device) && !known(record[COL_DEVICE]); i++)
         record[COL_DEVICE] = device_in_table(capture->files[name_their_device[i]]);
-    hush_end(&hush);
+    diag_unmute(&muted);
 
     for (size_t role = 0; role < ROLE_COUNT; role++)
         if (capture->empty[role])

@@ -1,7 +1,7 @@
 /* traffic.c - names of operations and groups, and positions in a group as global ranks. */
 #include "traffic.h"
 
-#include "json.h"
+#include "io/json.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -180,7 +180,7 @@ struct value *traffic_link(struct traffic *traffic, const struct entry *entry, s
     /* Every link starts at the rank that recorded it. */
     record[LINK_SRC] = rank_at(traffic, group, from);
     if (!known(record[LINK_SRC]))
-        record[LINK_SRC] = traffic->job->capture->place.rank;
+        record[LINK_SRC] = traffic->job->capture->identity.rank;
     record[LINK_DST] =
         known(to) && !value_compare(from, to) ? record[LINK_SRC] : rank_at(traffic, group, to);
     return record;

@@ -2,7 +2,7 @@
 #ifndef PROF_KERNELS_BOUND_H
 #define PROF_KERNELS_BOUND_H
 
-#include "record.h"
+#include "record/value.h"
 
 enum { PIPE_COUNT = 10 };
 

@@ -3,11 +3,11 @@
 #include "bound.h"
 #include "matmul.h"
 
-#include "diag.h"
-#include "input.h"
-#include "kinds_kernels.h"
-#include "output.h"
-#include "summary.h"
+#include "ascend/kinds_kernels.h"
+#include "base/diag.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/summary.h"
 
 #include <fnmatch.h>
 #include <stdatomic.h>
@@ -76,12 +76,12 @@ static bool type_matches(struct kernels *kernels, unsigned worker, struct value 
 }
 
 /* Where a kind has the columns that say what a kernel is. */
-struct identity {
+struct kernel_names {
     size_t name, type, core;
 };
 
 static bool is_counted(struct kernels *kernels, unsigned worker, const struct value *record,
-                       struct identity at)
+                       struct kernel_names at)
 {
     const enum kernel_role role = kernel_role(record[at.name], record[at.type], record[at.core]);
     const bool kept = role == KERNEL_COMPUTES || kernels->reading_a_summary ||
@@ -92,7 +92,7 @@ static bool is_counted(struct kernels *kernels, unsigned worker, const struct va
 }
 
 static struct group *group_of(struct kernels *kernels, unsigned worker, const struct value *record,
-                              const struct keys *keys, struct identity at)
+                              const struct keys *keys, struct kernel_names at)
 {
     if (known(record[at.type]) || !kernels->by_type || kernels->by_name)
         return summary_block(&kernels->summary, worker, record, keys);
@@ -126,7 +126,7 @@ static bool begin_kernels(void *context, const struct layout *layout)
 
 static void add_kernel(void *context, unsigned worker, const struct record *record)
 {
-    static const struct identity at = { KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE };
+    static const struct kernel_names at = { KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE };
     struct kernels *kernels = context;
     const struct value *kernel = record->values;
     if (!is_counted(kernels, worker, kernel, at) ||
@@ -155,7 +155,8 @@ static bool begin_statistics(void *context, const struct layout *layout)
 
 static void add_statistics(void *context, const struct record *record)
 {
-    static const struct identity at = { KERNEL_STATS_NAME, KERNEL_STATS_TYPE, KERNEL_STATS_CORE };
+    static const struct kernel_names at = { KERNEL_STATS_NAME, KERNEL_STATS_TYPE,
+                                            KERNEL_STATS_CORE };
     struct kernels *kernels = context;
     const struct value *row = record->values;
     if (kernels->unmergeable)

@@ -2,7 +2,7 @@
  * and N, the first input gives K, and the second must agree. */
 #include "matmul.h"
 
-#include "kinds_kernels.h"
+#include "ascend/kinds_kernels.h"
 
 enum { MAX_DIMENSIONS = 8, NZ_BLOCK = 32 };
 
@@ -60,9 +60,9 @@ static bool take_tensor(struct text *shapes, struct text *formats, struct tensor
 }
 
 /* Counting from the last, which is 1. */
-static int64_t size_from_end(const struct tensor *tensor, size_t place)
+static int64_t size_from_end(const struct tensor *tensor, size_t identity)
 {
-    return tensor->sizes[tensor->rank - place];
+    return tensor->sizes[tensor->rank - identity];
 }
 
 static bool pads(int64_t stored, int64_t real)

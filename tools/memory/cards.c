@@ -2,7 +2,7 @@
  * Holds a few words for each card; what has to wait for a zero waits on disk. */
 #include "cards.h"
 
-#include "diag.h"
+#include "base/diag.h"
 #include "spool.h"
 
 #include <inttypes.h>
@@ -42,21 +42,21 @@ bool record_has(const struct record *record, const struct kind *kind, size_t col
     return known(record->values[column]);
 }
 
-int place_compare(const struct value *a, const struct value *b)
+int identity_compare(const struct value *a, const struct value *b)
 {
     int order = 0;
-    for (size_t column = 0; column < PLACE_COLUMN_COUNT && !order; column++)
+    for (size_t column = 0; column < IDENTITY_COLUMN_COUNT && !order; column++)
         order = value_compare(a[column], b[column]);
     return order;
 }
 
 static struct card *card_of(struct reading *reading, const struct value *record)
 {
-    if (reading->latest && place_compare(record, reading->latest->place) == 0)
+    if (reading->latest && identity_compare(record, reading->latest->identity) == 0)
         return reading->latest;
     struct card *card = groups_get(reading->cards->all, record, NULL);
-    if (!card->place) {
-        card->place = groups_key(reading->cards->all, card);
+    if (!card->identity) {
+        card->identity = groups_key(reading->cards->all, card);
         card->state = allocate(1, reading->cards->state_size);
     }
     return reading->latest = card;
@@ -106,7 +106,7 @@ void cards_read(struct cards *cards, const struct options *options,
     SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
     if (schema->wanted[reading.time] && !cards->spares_origin)
         SCHEMA_WANT(schema, reading.origin);
-    cards->all = groups_new(PLACE_COLUMN_COUNT, sizeof(struct card));
+    cards->all = groups_new(IDENTITY_COLUMN_COUNT, sizeof(struct card));
 
     read(options, &(struct consumer){ schema, &reading, begin, .take = arrive }, 1);
     if (reading.waiting)

@@ -2,14 +2,14 @@
 #ifndef PROF_MEMORY_CARDS_H
 #define PROF_MEMORY_CARDS_H
 
-#include "groups.h"
-#include "input.h"
-#include "kinds_memory.h"
+#include "ascend/kinds_memory.h"
+#include "cli/input.h"
+#include "record/groups.h"
 #include "views.h"
 
 /* One device in one capture of one rank. */
 struct card {
-    const struct value *place;
+    const struct value *identity;
     struct value origin;      /* the first origin_us among its records */
     struct earliest earliest; /* stands in for a missing origin */
     void *state;              /* the view's own, zeroed at first */
@@ -37,7 +37,7 @@ void cards_read(struct cards *cards, const struct options *options,
 void cards_free(struct cards *cards);
 
 /* Orders records by their cards. */
-int place_compare(const struct value *a, const struct value *b);
+int identity_compare(const struct value *a, const struct value *b);
 
 /* Unknown if the card has no time at all. */
 struct value card_zero(const struct card *card);

@@ -1,15 +1,15 @@
 /* curve.c - the view curve: memory over time, as one row for each point.
  * The files are not in time order, so points go through a sorter, which spills to disk. With
  * --points, each series holds about 300 bytes for each point asked for. */
+#include "base/diag.h"
 #include "cards.h"
-#include "diag.h"
-#include "output.h"
-#include "sorter.h"
-#include "thin.h"
+#include "cli/output.h"
+#include "record/downsample.h"
+#include "record/sorter.h"
 
 #include <inttypes.h>
 
-enum { CURVE_SERIES = PLACE_COLUMN_COUNT, CURVE_TIME, CURVE_BYTES, CURVE_COLUMN_COUNT };
+enum { CURVE_SERIES = IDENTITY_COLUMN_COUNT, CURVE_TIME, CURVE_BYTES, CURVE_COLUMN_COUNT };
 
 enum grouping { GLOBAL, BY_COMPONENT, BY_STREAM };
 
@@ -26,7 +26,7 @@ struct series {
     const struct card *card; /* NULL until its first point */
     enum share share;
     struct value name;
-    struct thin *thin; /* only with --points */
+    struct downsample *downsample; /* only with --points */
 };
 
 /* The series of one component of a card, or of one of its streams. */
@@ -113,9 +113,10 @@ static void take(void *context, struct card *card, const struct record *record)
         if (!series->card)
             *series =
                 (struct series){ card, share, series_name(drawing, values, figures[i].name),
-                                 request->points < 0 ? NULL : thin_new((size_t)request->points) };
-        if (series->thin)
-            thin_add(series->thin, time.integer, bytes);
+                                 request->points < 0 ? NULL
+                                                     : downsample_new((size_t)request->points) };
+        if (series->downsample)
+            downsample_add(series->downsample, time.integer, bytes);
         else
             add_mark(drawing, series, time.integer, bytes);
     }
@@ -128,10 +129,11 @@ static void mark_thinned(struct drawing *drawing, const struct chart *chart)
         for (size_t figure = 0; figure < COUNT_OF(figures); figure++) {
             const struct series *series = &track->series[figure];
             size_t count = 0;
-            const struct point *points = series->thin ? thin_finish(series->thin, &count) : NULL;
+            const struct point *points =
+                series->downsample ? downsample_finish(series->downsample, &count) : NULL;
             for (size_t i = 0; i < count; i++)
                 add_mark(drawing, series, points[i].x, points[i].y);
-            thin_free(series->thin);
+            downsample_free(series->downsample);
         }
     }
 }
@@ -140,7 +142,7 @@ static int by_card_and_time(const void *left, const void *right)
 {
     const struct mark *a = left, *b = right;
     if (a->series->card != b->series->card)
-        return place_compare(a->series->card->place, b->series->card->place);
+        return identity_compare(a->series->card->identity, b->series->card->identity);
     return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->serial, b->serial);
 }
 
@@ -152,7 +154,7 @@ static void write_mark(void *context, const void *item)
     if (!is_drawn(drawing, card, mark->series->share))
         return;
     struct value row[CURVE_COLUMN_COUNT];
-    memcpy(row, card->place, PLACE_COLUMN_COUNT * sizeof *row);
+    memcpy(row, card->identity, IDENTITY_COLUMN_COUNT * sizeof *row);
     row[CURVE_SERIES] = mark->series->name;
     row[CURVE_TIME] = shown_time(drawing->request, card, integer_value(mark->time));
     row[CURVE_BYTES] = integer_value(mark->bytes);
@@ -181,7 +183,7 @@ void show_curve(const struct request *request)
                                .grouping = grouping_named(request->options.by) };
     struct schema input, result;
     schema_init(&result, NULL);
-    schema_add_all(&result, kind_memory.columns, PLACE_COLUMN_COUNT);
+    schema_add_all(&result, kind_memory.columns, IDENTITY_COLUMN_COUNT);
     schema_add(&result, (struct column){ "series", TYPE_TEXT,
                                          "a component or stream, and the figure: APP reserved" });
     schema_add(&result, time_column(request, "time_us", "when the series took this value"));

@@ -1,8 +1,8 @@
 /* graphs.c - the views static and static-curve: memory that a compiler planned, node by node.
  * The search streams; the curve holds two changes for each tensor. */
+#include "base/diag.h"
 #include "cards.h"
-#include "diag.h"
-#include "output.h"
+#include "cli/output.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* holders.c - the view holders: the tensors that are alive at one moment, by operator.
  * Holds one row for each card and key. Without memory records the moment is not known until the
  * end, and 56 bytes are held for each tensor. */
-#include "diag.h"
+#include "base/diag.h"
+#include "cli/output.h"
 #include "moments.h"
-#include "output.h"
 
 #define UNLISTED "(unlisted)"
 
@@ -28,7 +28,7 @@ struct life {
     struct holder *holder; /* NULL if the search leaves it out */
 };
 
-struct ledger {
+struct card_holdings {
     struct whole *whole;
     struct moment moment;
     int64_t listed;
@@ -39,9 +39,9 @@ struct ledger {
     } lives; /* until the moment is found */
 };
 
-struct census {
+struct holdings {
     const struct request *request;
-    struct keys keys, place_keys;
+    struct keys keys, identity_keys;
     struct cards memory;
     struct groups *holders, *wholes;
     size_t without_peak, without_total, overdrawn, out_of_step; /* cards to warn of */
@@ -68,39 +68,41 @@ static bool is_alive(const struct life *life, int64_t time)
     return life->start <= time && time < life->end;
 }
 
-static void enter(struct ledger *ledger, const struct life *life)
+static void enter(struct card_holdings *card_holdings, const struct life *life)
 {
-    ledger->listed = checked_add(ledger->listed, life->bytes);
-    ledger->allocates_then |= life->start == ledger->moment.time;
+    card_holdings->listed = checked_add(card_holdings->listed, life->bytes);
+    card_holdings->allocates_then |= life->start == card_holdings->moment.time;
     if (!life->holder)
         return;
     life->holder->count++;
     life->holder->bytes = checked_add(life->holder->bytes, life->bytes);
-    life->holder->whole = ledger->whole;
+    life->holder->whole = card_holdings->whole;
 }
 
 static void take(void *context, struct card *card, const struct record *record)
 {
-    struct census *census = context;
-    const struct request *request = census->request;
-    struct ledger *ledger = card->state;
-    if (!ledger->whole) {
-        ledger->whole = groups_get(census->wholes, card->place, census->place_keys.items);
-        ledger->moment = request->unreleased
-                             ? (struct moment){ .found = true, .time = INT64_MAX - 1 }
-                             : moment_of(&census->memory, card);
+    struct holdings *holdings = context;
+    const struct request *request = holdings->request;
+    struct card_holdings *card_holdings = card->state;
+    if (!card_holdings->whole) {
+        card_holdings->whole =
+            groups_get(holdings->wholes, card->identity, holdings->identity_keys.items);
+        card_holdings->moment = request->unreleased
+                                    ? (struct moment){ .found = true, .time = INT64_MAX - 1 }
+                                    : moment_of(&holdings->memory, card);
     }
 
     struct life life = life_of(record->values);
-    if (life.end <= life.start || (ledger->moment.found && !is_alive(&life, ledger->moment.time)) ||
+    if (life.end <= life.start ||
+        (card_holdings->moment.found && !is_alive(&life, card_holdings->moment.time)) ||
         !tensor_has_life(record) || !record_has(record, &kind_tensors, TENSOR_BYTES))
         return;
     if (tensor_is_sought(request, record->values))
-        life.holder = groups_get(census->holders, record->values, census->keys.items);
-    if (ledger->moment.found)
-        enter(ledger, &life);
+        life.holder = groups_get(holdings->holders, record->values, holdings->keys.items);
+    if (card_holdings->moment.found)
+        enter(card_holdings, &life);
     else
-        APPEND(&ledger->lives, life);
+        APPEND(&card_holdings->lives, life);
 }
 
 struct release {
@@ -141,19 +143,19 @@ static struct moment peak_of_lives(struct life *lives, size_t count)
 
 static void settle_from_tensors(const struct request *request, const struct card *card)
 {
-    struct ledger *ledger = card->state;
-    struct moment *moment = &ledger->moment;
+    struct card_holdings *card_holdings = card->state;
+    struct moment *moment = &card_holdings->moment;
     if (request->at == AT_PEAK)
-        *moment = peak_of_lives(ledger->lives.items, ledger->lives.count);
+        *moment = peak_of_lives(card_holdings->lives.items, card_holdings->lives.count);
     else
         *moment = (struct moment){ .found = true, .time = asked_time(request, card) };
     if (moment->found && moment->time != INT64_MIN)
         moment->shown = shown_time(request, card, integer_value(moment->time));
 
-    for (size_t i = 0; i < ledger->lives.count; i++)
-        if (is_alive(&ledger->lives.items[i], moment->time))
-            enter(ledger, &ledger->lives.items[i]);
-    free(ledger->lives.items);
+    for (size_t i = 0; i < card_holdings->lives.count; i++)
+        if (is_alive(&card_holdings->lives.items[i], moment->time))
+            enter(card_holdings, &card_holdings->lives.items[i]);
+    free(card_holdings->lives.items);
 }
 
 static bool lists_everything(const struct request *request)
@@ -162,64 +164,64 @@ static bool lists_everything(const struct request *request)
            !request->options.selection.where;
 }
 
-static void add_unlisted(struct census *census, const struct card *card, int64_t bytes)
+static void add_unlisted(struct holdings *holdings, const struct card *card, int64_t bytes)
 {
-    struct value *key = allocate(census->keys.count, sizeof *key);
-    for (size_t i = 0; i < census->keys.count; i++) {
-        const size_t column = census->keys.items[i];
-        if (column < PLACE_COLUMN_COUNT)
-            key[i] = card->place[column];
+    struct value *key = allocate(holdings->keys.count, sizeof *key);
+    for (size_t i = 0; i < holdings->keys.count; i++) {
+        const size_t column = holdings->keys.items[i];
+        if (column < IDENTITY_COLUMN_COUNT)
+            key[i] = card->identity[column];
         else if (column == TENSOR_NAME)
             key[i] = string_value(UNLISTED);
     }
-    struct holder *holder = groups_get(census->holders, key, NULL);
+    struct holder *holder = groups_get(holdings->holders, key, NULL);
     holder->bytes = checked_add(holder->bytes, bytes);
-    holder->whole = ((const struct ledger *)card->state)->whole;
+    holder->whole = ((const struct card_holdings *)card->state)->whole;
     free(key);
 }
 
-static void settle(struct census *census, const struct card *card)
+static void settle(struct holdings *holdings, const struct card *card)
 {
-    const struct request *request = census->request;
-    struct ledger *ledger = card->state;
-    if (!ledger->moment.found) {
+    const struct request *request = holdings->request;
+    struct card_holdings *card_holdings = card->state;
+    if (!card_holdings->moment.found) {
         settle_from_tensors(request, card);
-        census->without_peak += request->at == AT_PEAK;
+        holdings->without_peak += request->at == AT_PEAK;
     }
-    const struct value total = ledger->moment.total;
-    census->without_total += request->at != AT_PEAK && !known(total);
-    census->overdrawn += known(total) && total.integer < ledger->listed;
+    const struct value total = card_holdings->moment.total;
+    holdings->without_total += request->at != AT_PEAK && !known(total);
+    holdings->overdrawn += known(total) && total.integer < card_holdings->listed;
     /* A peak is reached by an allocation, which shows whether two clocks share their zero. */
-    census->out_of_step += request->at == AT_PEAK && ledger->moment.shifted &&
-                           !ledger->allocates_then && lists_everything(request);
+    holdings->out_of_step += request->at == AT_PEAK && card_holdings->moment.shifted &&
+                             !card_holdings->allocates_then && lists_everything(request);
     if (known(total) && lists_everything(request))
-        add_unlisted(census, card, checked_subtract(total.integer, ledger->listed));
+        add_unlisted(holdings, card, checked_subtract(total.integer, card_holdings->listed));
 
-    struct whole *whole = ledger->whole;
-    whole->bytes = checked_add(whole->bytes, known(total) ? total.integer : ledger->listed);
-    whole->at = whole->seen ? UNKNOWN : ledger->moment.shown;
+    struct whole *whole = card_holdings->whole;
+    whole->bytes = checked_add(whole->bytes, known(total) ? total.integer : card_holdings->listed);
+    whole->at = whole->seen ? UNKNOWN : card_holdings->moment.shown;
     whole->seen = true;
 }
 
-static void warn(const struct census *census, size_t cards)
+static void warn(const struct holdings *holdings, size_t cards)
 {
-    if (census->without_peak)
+    if (holdings->without_peak)
         diag_warn("no memory records for %zu of %zu cards: the peak comes from the tensors alone, "
                   "and may be too low; give the profile's directory, or --memory-file",
-                  census->without_peak, cards);
-    if (census->without_total)
+                  holdings->without_peak, cards);
+    if (holdings->without_total)
         diag_warn("no memory record up to --at for %zu of %zu cards: the total counts the tensors "
                   "alone, and may be too low",
-                  census->without_total, cards);
-    if (census->out_of_step)
+                  holdings->without_total, cards);
+    if (holdings->out_of_step)
         diag_warn(
             "on %zu of %zu cards no tensor is allocated at the peak, so their times may count "
             "from another zero than the memory records'; give them with --absolute times",
-            census->out_of_step, cards);
-    if (census->overdrawn)
+            holdings->out_of_step, cards);
+    if (holdings->overdrawn)
         diag_warn("on %zu of %zu cards the live tensors exceed the allocated total, so " UNLISTED
                   " is negative; are both from the same run?",
-                  census->overdrawn, cards);
+                  holdings->overdrawn, cards);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -228,17 +230,17 @@ static int largest_first(const void *left, const void *right)
     return COMPARE(b->bytes, a->bytes);
 }
 
-static void write_rows(struct output *output, const struct census *census)
+static void write_rows(struct output *output, const struct holdings *holdings)
 {
-    struct value *row = allocate(census->keys.count + HOLDER_COLUMN_COUNT, sizeof *row);
-    struct value *figures = row + census->keys.count;
-    groups_sort(census->holders, largest_first);
-    for (size_t index = 0; index < groups_count(census->holders); index++) {
-        const struct holder *holder = groups_block(census->holders, index);
+    struct value *row = allocate(holdings->keys.count + HOLDER_COLUMN_COUNT, sizeof *row);
+    struct value *figures = row + holdings->keys.count;
+    groups_sort(holdings->holders, largest_first);
+    for (size_t index = 0; index < groups_count(holdings->holders); index++) {
+        const struct holder *holder = groups_block(holdings->holders, index);
         if (!holder->whole)
             continue;
-        for (size_t i = 0; i < census->keys.count; i++)
-            row[i] = groups_key(census->holders, holder)[i];
+        for (size_t i = 0; i < holdings->keys.count; i++)
+            row[i] = groups_key(holdings->holders, holder)[i];
         figures[HOLDER_COUNT] = holder->count ? integer_value(holder->count) : UNKNOWN;
         figures[HOLDER_BYTES] = integer_value(holder->bytes);
         figures[HOLDER_SHARE] = percent_value((double)holder->bytes, (double)holder->whole->bytes);
@@ -248,7 +250,7 @@ static void write_rows(struct output *output, const struct census *census)
     free(row);
 }
 
-static void describe_result(struct schema *result, const struct census *census,
+static void describe_result(struct schema *result, const struct holdings *holdings,
                             const struct schema *input)
 {
     struct column columns[] = {
@@ -256,14 +258,14 @@ static void describe_result(struct schema *result, const struct census *census,
         [HOLDER_BYTES] = { "bytes", TYPE_BYTES, "the memory that they hold" },
         [HOLDER_SHARE] = { "share_pct", TYPE_REAL, "of all that was allocated on the card then",
                            .decimals = 2 },
-        [HOLDER_AT] = time_column(census->request, "at_us", "the time of the peak, or --at"),
+        [HOLDER_AT] = time_column(holdings->request, "at_us", "the time of the peak, or --at"),
     };
     columns[HOLDER_AT].optional = true;
     schema_init(result, NULL);
-    for (size_t i = 0; i < census->keys.count; i++)
-        schema_add(result, input->columns[census->keys.items[i]]);
+    for (size_t i = 0; i < holdings->keys.count; i++)
+        schema_add(result, input->columns[holdings->keys.items[i]]);
     schema_add_all(result, columns, COUNT_OF(columns));
-    options_check_keys(result, census->keys);
+    options_check_keys(result, holdings->keys);
 }
 
 void show_holders(const struct request *request)
@@ -273,40 +275,40 @@ void show_holders(const struct request *request)
     SCHEMA_WANT(&input, TENSOR_BYTES, TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE,
                 TENSOR_DURATION, TENSOR_ALLOC_ALLOCATED);
     want_tensor_search(request, &input);
-    struct census census = { .request = request };
-    census.keys = options_keys(&request->options, "rank,capture,device,name", &input);
-    for (size_t i = 0; i < census.keys.count; i++)
-        if (census.keys.items[i] < PLACE_COLUMN_COUNT)
-            APPEND(&census.place_keys, census.keys.items[i]);
-    census.holders = groups_new(census.keys.count, sizeof(struct holder));
-    census.wholes = groups_new(census.place_keys.count, sizeof(struct whole));
-    describe_result(&result, &census, &input);
+    struct holdings holdings = { .request = request };
+    holdings.keys = options_keys(&request->options, "rank,capture,device,name", &input);
+    for (size_t i = 0; i < holdings.keys.count; i++)
+        if (holdings.keys.items[i] < IDENTITY_COLUMN_COUNT)
+            APPEND(&holdings.identity_keys, holdings.keys.items[i]);
+    holdings.holders = groups_new(holdings.keys.count, sizeof(struct holder));
+    holdings.wholes = groups_new(holdings.identity_keys.count, sizeof(struct whole));
+    describe_result(&result, &holdings, &input);
     struct output *output = output_open(&request->options, &result);
 
     const bool spares_origin = request->at == AT_PEAK && !request->memory_file &&
-                               !output_uses(output, census.keys.count + HOLDER_AT);
+                               !output_uses(output, holdings.keys.count + HOLDER_AT);
     if (!request->unreleased)
-        moments_read(&census.memory, request, spares_origin);
+        moments_read(&holdings.memory, request, spares_origin);
     struct cards cards = { .request = request,
                            .schema = &input,
-                           .state_size = sizeof(struct ledger),
+                           .state_size = sizeof(struct card_holdings),
                            .spares_origin = spares_origin,
                            .begin = input_has_lives,
                            .take = take,
-                           .context = &census };
+                           .context = &holdings };
     cards_read(&cards, &request->options, input_read);
     for (size_t i = 0; i < groups_count(cards.all); i++)
-        settle(&census, groups_block(cards.all, i));
-    warn(&census, groups_count(cards.all));
-    write_rows(output, &census);
+        settle(&holdings, groups_block(cards.all, i));
+    warn(&holdings, groups_count(cards.all));
+    write_rows(output, &holdings);
 
     output_close(output);
     cards_free(&cards);
-    cards_free(&census.memory);
-    groups_free(census.wholes);
-    groups_free(census.holders);
-    free(census.place_keys.items);
-    free(census.keys.items);
+    cards_free(&holdings.memory);
+    groups_free(holdings.wholes);
+    groups_free(holdings.holders);
+    free(holdings.identity_keys.items);
+    free(holdings.keys.items);
     schema_free(&result);
     schema_free(&input);
 }

@@ -1,7 +1,7 @@
 /* prof-memory - curves, peaks, tensors, components and static graphs.
  * This file is the command line; each view states its own cost. */
-#include "diag.h"
-#include "thin.h"
+#include "base/diag.h"
+#include "record/downsample.h"
 #include "views.h"
 
 enum { PEAK, CURVE, TENSORS, HOLDERS, COMPONENTS, STATIC, STATIC_CURVE, VIEW_COUNT };
@@ -78,9 +78,9 @@ static void check_request(void)
     if (request.changed && !request.time.given && !request.nodes.given)
         diag_misuse("--changed needs a window: give %s MIN..MAX",
                     request.options.view == STATIC ? "--nodes" : "--time");
-    if (request.points >= 0 && request.points < THIN_LEAST)
+    if (request.points >= 0 && request.points < DOWNSAMPLE_LEAST)
         diag_misuse("--points: expected %d or more, for both ends, the peak and the trough",
-                    THIN_LEAST);
+                    DOWNSAMPLE_LEAST);
     if (request.unreleased && (request.at != AT_PEAK || request.memory_file))
         diag_misuse("--unreleased looks at the end of the profile, and cannot go with %s",
                     request.memory_file ? "--memory-file" : "--at");

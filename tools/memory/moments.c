@@ -2,7 +2,7 @@
  * Holds two readings for each card. */
 #include "moments.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 struct reading {
     bool found;
@@ -69,12 +69,12 @@ void moments_read(struct cards *memory, const struct request *request, bool spar
 /* NULL unless exactly one card fits. */
 static const struct card *counterpart(const struct groups *memory, const struct card *tensors)
 {
-    const struct card *found = groups_find(memory, tensors->place, NULL);
+    const struct card *found = groups_find(memory, tensors->identity, NULL);
     if (found)
         return found;
     for (size_t i = 0; i < groups_count(memory); i++) {
         const struct card *card = groups_block(memory, i);
-        if (!places_may_agree(card->place, tensors->place))
+        if (!identities_may_agree(card->identity, tensors->identity))
             continue;
         if (found)
             return NULL;

@@ -1,7 +1,7 @@
 /* peak.c - the views peak and components: the largest value of each figure, and its first time.
  * Holds one row for each card and key. */
 #include "cards.h"
-#include "output.h"
+#include "cli/output.h"
 
 enum { MAX_FIGURES = 3 };
 

@@ -2,7 +2,7 @@
  * The file is a row of blocks, each its length and then whole records. Holds one block. */
 #include "spool.h"
 
-#include "temporary.h"
+#include "base/temporary.h"
 
 enum { BLOCK_BYTES = 256 * KIB };
 

@@ -2,7 +2,7 @@
 #ifndef PROF_MEMORY_SPOOL_H
 #define PROF_MEMORY_SPOOL_H
 
-#include "reader.h"
+#include "io/reader.h"
 
 struct spool;
 

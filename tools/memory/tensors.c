@@ -1,7 +1,7 @@
 /* tensors.c - the view tensors: the search. Streams. */
+#include "base/diag.h"
 #include "cards.h"
-#include "diag.h"
-#include "output.h"
+#include "cli/output.h"
 
 static const size_t times[] = { TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE };
 

@@ -2,8 +2,8 @@
 #ifndef PROF_MEMORY_VIEWS_H
 #define PROF_MEMORY_VIEWS_H
 
-#include "options.h"
-#include "reader.h"
+#include "cli/options.h"
+#include "io/reader.h"
 
 struct request {
     struct options options;

@@ -12,8 +12,11 @@ enum { MOST_ROWS = 32, ODD_BARS = 3, LONGEST_NAME = 40 };
 #define STEP_PARTS "computing_us,comm_exposed_us,free_us"
 
 static const struct preset presets[] = {
-    { "chip," STEP_PARTS, { "chip,role," PLACE ",step", STEP_PARTS }, FOLD_MEAN, "Predicted time" },
-    { "rank," STEP_PARTS, { PLACE, STEP_PARTS }, FOLD_MEAN, "Where a step goes" },
+    { "chip," STEP_PARTS,
+      { "chip,role," IDENTITY ",step", STEP_PARTS },
+      FOLD_MEAN,
+      "Predicted time" },
+    { "rank," STEP_PARTS, { IDENTITY, STEP_PARTS }, FOLD_MEAN, "Where a step goes" },
     { STEP_PARTS, { [ROLE_Y] = STEP_PARTS }, FOLD_MEAN },
     { "rank,floor_us,wait_us",
       { "rank", "floor_us,wait_us" },

@@ -2,8 +2,8 @@
 #ifndef PROF_PLOT_LABELS_H
 #define PROF_PLOT_LABELS_H
 
-#include "groups.h"
 #include "mapping.h"
+#include "record/groups.h"
 
 struct label {
     size_t position; /* in the order of drawing */

@@ -2,8 +2,8 @@
  * Holds a thinned copy of each series, whatever its length. */
 #include "line.h"
 
+#include "base/diag.h"
 #include "chart.h"
-#include "diag.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,17 +13,17 @@ enum { FINE_POINTS = 2000, FINE_CURVES = 64, COARSE_POINTS = 256 };
 
 static const struct preset presets[] = {
     { "time_us,bytes",
-      { "time_us", "bytes", [ROLE_SERIES] = PLACE ",series" },
+      { "time_us", "bytes", [ROLE_SERIES] = IDENTITY ",series" },
       .title = "Memory over time" },
     { "node,bytes",
-      { "node", "bytes,total_bytes", [ROLE_SERIES] = PLACE ",graph" },
+      { "node", "bytes,total_bytes", [ROLE_SERIES] = IDENTITY ",graph" },
       .title = "Static memory by node" },
     { "time_us,reserved_bytes",
-      { "time_us", "allocated_bytes,reserved_bytes", [ROLE_SERIES] = PLACE ",component" } },
-    { "alloc_us,bytes", { "alloc_us", "bytes", [ROLE_SERIES] = PLACE } },
-    { "start_us,rank,duration_us", { "start_us", "duration_us", [ROLE_SERIES] = PLACE } },
-    { "start_us,rank", { "start_us", [ROLE_SERIES] = PLACE } },
-    { "step,computing_us", { "step", "step_us", [ROLE_SERIES] = PLACE } },
+      { "time_us", "allocated_bytes,reserved_bytes", [ROLE_SERIES] = IDENTITY ",component" } },
+    { "alloc_us,bytes", { "alloc_us", "bytes", [ROLE_SERIES] = IDENTITY } },
+    { "start_us,rank,duration_us", { "start_us", "duration_us", [ROLE_SERIES] = IDENTITY } },
+    { "start_us,rank", { "start_us", [ROLE_SERIES] = IDENTITY } },
+    { "step,computing_us", { "step", "step_us", [ROLE_SERIES] = IDENTITY } },
     { "start_us", { "start_us" } },
     { "time_us", { "time_us" } },
     { "step", { "step" } },
@@ -105,10 +105,11 @@ static void take(void *state, const struct record *record)
         double y;
         if (index == chart->lines.count)
             APPEND(&chart->lines,
-                   (struct curve){ label, labels_get(&chart->families, record->values), layer,
-                                   thin_new(index < FINE_CURVES ? FINE_POINTS : COARSE_POINTS) });
+                   (struct curve){
+                       label, labels_get(&chart->families, record->values), layer,
+                       downsample_new(index < FINE_CURVES ? FINE_POINTS : COARSE_POINTS) });
         if (mapping_figure(chart->mapping, record, figures.items[layer], &y))
-            thin_add(chart->lines.items[index].thin, x, real_value(y));
+            downsample_add(chart->lines.items[index].downsample, x, real_value(y));
     }
 }
 
@@ -120,9 +121,9 @@ static void finish_curves(struct lines *lines)
 
     for (size_t i = 0; i < lines->count; i++) {
         struct curve curve = lines->items[i];
-        curve.points = thin_finish(curve.thin, &curve.count);
+        curve.points = downsample_finish(curve.downsample, &curve.count);
         if (!curve.count) {
-            thin_free(curve.thin);
+            downsample_free(curve.downsample);
             continue;
         }
         curve.peak = -INFINITY;
@@ -238,7 +239,7 @@ static bool draw(void *state, struct picture *picture, size_t top)
         draw_all(chart, picture);
 
     for (size_t i = 0; i < chart->lines.count; i++)
-        thin_free(chart->lines.items[i].thin);
+        downsample_free(chart->lines.items[i].downsample);
     free(chart->lines.items);
     labels_close(&chart->series);
     labels_close(&chart->families);

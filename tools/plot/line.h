@@ -3,13 +3,13 @@
 #define PROF_PLOT_LINE_H
 
 #include "picture.h"
-#include "thin.h"
+#include "record/downsample.h"
 
 struct curve {
     const struct label *label;
     const struct label *family; /* its label without the rank */
     size_t layer;               /* which of the figures' columns */
-    struct thin *thin;
+    struct downsample *downsample;
     const struct point *points;
     size_t count;
     double peak;

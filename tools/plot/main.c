@@ -1,8 +1,8 @@
 /* prof-plot - any records as a picture in the terminal or in SVG, or as a trace for Perfetto.
  * A picture holds its bars, cells or thinned curves; a trace holds every event. */
+#include "base/diag.h"
 #include "chart.h"
-#include "diag.h"
-#include "input.h"
+#include "cli/input.h"
 #include "svg.h"
 
 enum view_index { VIEW_AUTO, VIEW_LINE, VIEW_BARS, VIEW_HEAT, VIEW_TRACE };
@@ -89,7 +89,7 @@ static bool is_from_profiler(const struct layout *layout)
         false; /* as in Duration(us); our own headers may match a kind's spellings too */
 
     for (size_t i = 0; i < layout->width; i++)
-        has_units |= text_ends(layout->header[i], ")");
+        has_units |= text_ends(layout->names[i], ")");
     return layout->kind && layout->vendor && has_units;
 }
 

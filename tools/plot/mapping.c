@@ -1,8 +1,8 @@
 /* mapping.c - chooses the columns to draw. Holds a few lists of their indexes. */
 #include "mapping.h"
 
-#include "diag.h"
-#include "kinds.h"
+#include "ascend/kinds.h"
+#include "base/diag.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -27,7 +27,7 @@ static struct keys header_columns(const struct schema *schema, const struct layo
     struct keys columns = { 0 };
 
     for (size_t i = 0; i < layout->width; i++) {
-        const size_t column = schema_find(schema, layout->header[i]);
+        const size_t column = schema_find(schema, layout->names[i]);
         if (column != NOT_FOUND)
             APPEND(&columns, column);
     }
@@ -259,7 +259,7 @@ bool mapping_figure(const struct mapping *mapping, const struct record *record, 
 
     if (value_number(value, number) && fabs(*number) < LARGEST_FIGURE)
         return true;
-    if (known(value_meant(value)))
+    if (known(value_or_unknown(value)))
         diag_bad("%s:%" PRIu64 ": %s: expected a number to draw, found \"%.*s\"", record->path,
                  record->line, mapping_name(mapping, column), (int)MIN(value.length, 60), value.at);
     return false;

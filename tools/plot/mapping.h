@@ -2,9 +2,9 @@
 #ifndef PROF_PLOT_MAPPING_H
 #define PROF_PLOT_MAPPING_H
 
-#include "display.h"
-#include "options.h"
-#include "reader.h"
+#include "cli/options.h"
+#include "io/reader.h"
+#include "show/display.h"
 
 enum role { ROLE_X, ROLE_Y, ROLE_Z, ROLE_SERIES, ROLE_COUNT };
 
@@ -13,7 +13,7 @@ enum fold { FOLD_BY_NAME, FOLD_SUM, FOLD_MEAN, FOLD_MIN, FOLD_MAX };
 
 extern const char *const fold_names[];
 
-#define PLACE "rank,capture,device"
+#define IDENTITY "rank,capture,device"
 
 /* How to draw records that have all the columns of `needs`. A list of them ends in a zeroed one. */
 struct preset {

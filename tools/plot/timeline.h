@@ -2,8 +2,8 @@
 #ifndef PROF_PLOT_TIMELINE_H
 #define PROF_PLOT_TIMELINE_H
 
-#include "outfile.h"
-#include "record.h"
+#include "base/outfile.h"
+#include "record/value.h"
 
 /* In the order in which a rank's tracks are shown. */
 enum track_kind { TRACK_CALLS, TRACK_KERNELS, TRACK_TENSORS, TRACK_KINDS };

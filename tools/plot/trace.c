@@ -1,8 +1,8 @@
 /* trace.c - reads kernels, calls and tensors as the events of one timeline. Holds none itself. */
+#include "ascend/kinds.h"
+#include "base/diag.h"
 #include "chart.h"
-#include "diag.h"
-#include "input.h"
-#include "kinds.h"
+#include "cli/input.h"
 #include "timeline.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* caveats.c - checking the profile against the chips, and the chips against the profile. */
 #include "caveats.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 #include <math.h>
 
@@ -116,12 +116,12 @@ static bool compares_hosts(const struct chips *chips)
     return false;
 }
 
-static bool depends_on(const struct study *study, enum chip_column column)
+static bool depends_on(const struct profile *profile, enum chip_column column)
 {
     if (column < rate_column(RATE_COUNT))
-        return study->tally->rates >> (column - rate_column(0)) & 1;
-    for (size_t i = 0; i < study->predicted.count && study->traced; i++) {
-        const struct rank *rank = study->predicted.items[i];
+        return profile->tally->rates >> (column - rate_column(0)) & 1;
+    for (size_t i = 0; i < profile->predicted.count && profile->traced; i++) {
+        const struct rank *rank = profile->predicted.items[i];
         if (column == CHIP_CPU ? rank->times.free > 0
                                : MIN(rank->transfer, rank->times.exposed) > 0)
             return true;
@@ -145,13 +145,13 @@ static void append_lacking(struct buffer *message, const struct scales *scales,
     }
 }
 
-static void warn_of_figures(const struct study *study, const struct chips *chips)
+static void warn_of_figures(const struct profile *profile, const struct chips *chips)
 {
     struct buffer message = { 0 };
     for (enum chip_column column = 0; column < CHIP_COLUMN_COUNT; column++)
-        if (stand_ins[column] && depends_on(study, column) &&
+        if (stand_ins[column] && depends_on(profile, column) &&
             (column != CHIP_CPU || compares_hosts(chips)))
-            append_lacking(&message, study->scales, column);
+            append_lacking(&message, profile->scales, column);
     if (message.length)
         diag_warn("missing figures: %s", buffer_string(&message));
     buffer_free(&message);
@@ -159,12 +159,12 @@ static void warn_of_figures(const struct study *study, const struct chips *chips
 
 /* Every prediction is relative to the source, so nothing may stand in for its rates. Hardly any
  * source has a published figure for HF32, though. */
-static bool has_needed_rates(const struct study *study, const struct chip *source)
+static bool has_needed_rates(const struct profile *profile, const struct chip *source)
 {
     for (enum rate rate = 0; rate < RATE_COUNT; rate++) {
         const enum chip_column column = rate_column(rate);
         const bool covered = rate == CUBE_TF32 && !lacks(source, CHIP_CUBE_FP32);
-        if (depends_on(study, column) && lacks(source, column) && !covered) {
+        if (depends_on(profile, column) && lacks(source, column) && !covered) {
             diag_error("the source, %s, has no %s, which this profile needs; "
                        "add it to the table of --list-devices, and pass that to --devices",
                        source->id, kind_chips.columns[column].name);
@@ -174,19 +174,19 @@ static bool has_needed_rates(const struct study *study, const struct chip *sourc
     return true;
 }
 
-bool report_caveats(const struct study *study, const struct chips *chips)
+bool report_caveats(const struct profile *profile, const struct chips *chips)
 {
-    const struct chip *source = study->scales->items[source_index(study->scales)].chip;
-    if (!has_needed_rates(study, source))
+    const struct chip *source = profile->scales->items[source_index(profile->scales)].chip;
+    if (!has_needed_rates(profile, source))
         return false;
-    warn_of_kernels(study->tally);
-    for (size_t i = 0; i < study->predicted.count; i++) {
-        if (!could_have_run(source, study->predicted.items[i]->clock)) {
-            warn_of_other_chip(study->predicted.items[i]->clock, source, chips);
+    warn_of_kernels(profile->tally);
+    for (size_t i = 0; i < profile->predicted.count; i++) {
+        if (!could_have_run(source, profile->predicted.items[i]->clock)) {
+            warn_of_other_chip(profile->predicted.items[i]->clock, source, chips);
             break;
         }
     }
-    if (study->scales->count > 1)
-        warn_of_figures(study, chips);
+    if (profile->scales->count > 1)
+        warn_of_figures(profile, chips);
     return true;
 }

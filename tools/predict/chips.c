@@ -1,9 +1,9 @@
 /* chips.c - reading the device table, and finding a chip in it. Holds the whole table. */
 #include "chips.h"
 
-#include "diag.h"
-#include "output.h"
-#include "reader.h"
+#include "base/diag.h"
+#include "cli/output.h"
+#include "io/reader.h"
 
 static const unsigned char built_in[] = {
 #include "devices.inc"
@@ -219,7 +219,7 @@ static bool read_table(struct chips *chips, struct reader *reader)
         SCHEMA_WANT(&schema, column);
     const struct consumer consumer = { .schema = &schema, .context = chips, .take = take_chip };
     const bool whole =
-        reader_run(reader, &consumer, &(struct selection){ 0 }, (struct place){ 0 }, 1);
+        reader_run(reader, &consumer, &(struct selection){ 0 }, (struct identity){ 0 }, 1);
     schema_free(&schema);
 
     for (enum chip_column column = 0; column < CHIP_COLUMN_COUNT; column++)

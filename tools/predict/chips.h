@@ -2,7 +2,7 @@
 #ifndef PREDICT_CHIPS_H
 #define PREDICT_CHIPS_H
 
-#include "options.h"
+#include "cli/options.h"
 
 enum chip_column {
     CHIP_VENDOR,

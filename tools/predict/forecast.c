@@ -28,30 +28,31 @@ static double work_of(struct forecast forecast)
     return forecast.computing + forecast.transfer + forecast.free;
 }
 
-double *forecast_work(const struct study *study)
+double *forecast_work(const struct profile *profile)
 {
-    double *work = allocate(study->scales->count, sizeof *work);
-    for (size_t index = 0; index < study->scales->count; index++)
-        for (size_t i = 0; i < study->predicted.count; i++)
-            work[index] += work_of(rank_forecast(study->predicted.items[i], study->scales, index));
+    double *work = allocate(profile->scales->count, sizeof *work);
+    for (size_t index = 0; index < profile->scales->count; index++)
+        for (size_t i = 0; i < profile->predicted.count; i++)
+            work[index] +=
+                work_of(rank_forecast(profile->predicted.items[i], profile->scales, index));
     return work;
 }
 
 /* A rank that has no peer in the input is taken to be like its peers. */
-static double peers_work(const struct study *study, double all, struct forecast own)
+static double peers_work(const struct profile *profile, double all, struct forecast own)
 {
-    return study->predicted.count > 1 ? all - work_of(own) : all;
+    return profile->predicted.count > 1 ? all - work_of(own) : all;
 }
 
-static void add_rank(struct forecast *means, const struct study *study, const double *work,
+static void add_rank(struct forecast *means, const struct profile *profile, const double *work,
                      const struct rank *rank, double count)
 {
-    const size_t source = source_index(study->scales);
+    const size_t source = source_index(profile->scales);
     const double before =
-        peers_work(study, work[source], rank_forecast(rank, study->scales, source));
-    for (size_t index = 0; index < study->scales->count; index++) {
-        const struct forecast own = rank_forecast(rank, study->scales, index);
-        const double pace = before > 0 ? peers_work(study, work[index], own) / before : 1;
+        peers_work(profile, work[source], rank_forecast(rank, profile->scales, source));
+    for (size_t index = 0; index < profile->scales->count; index++) {
+        const struct forecast own = rank_forecast(rank, profile->scales, index);
+        const double pace = before > 0 ? peers_work(profile, work[index], own) / before : 1;
         means[index].computing += own.computing / count;
         means[index].transfer += own.transfer / count;
         means[index].wait += own.wait / count;
@@ -60,20 +61,20 @@ static void add_rank(struct forecast *means, const struct study *study, const do
     }
 }
 
-struct forecast *forecast_mean(const struct study *study, const double *work,
+struct forecast *forecast_mean(const struct profile *profile, const double *work,
                                const struct rank *const *ranks, size_t count)
 {
-    const struct scales *scales = study->scales;
+    const struct scales *scales = profile->scales;
     struct forecast *means = allocate(scales->count, sizeof *means);
     for (size_t i = 0; i < count; i++)
-        add_rank(means, study, work, ranks[i], (double)count);
+        add_rank(means, profile, work, ranks[i], (double)count);
 
     const double before = forecast_total(&means[source_index(scales)]);
     for (size_t index = 0; index < scales->count; index++) {
         const double after = forecast_total(&means[index]);
         means[index].scale = index;
         means[index].speedup =
-            after > 0 ? before / after : 1 / kernel_ratio(study->tally, scales, index);
+            after > 0 ? before / after : 1 / kernel_ratio(profile->tally, scales, index);
     }
     return means;
 }

@@ -2,7 +2,7 @@
 #ifndef PREDICT_FORECAST_H
 #define PREDICT_FORECAST_H
 
-#include "study.h"
+#include "profile.h"
 
 /* Times in nanoseconds. Without step times, computing is the kernels' time and the rest is 0. */
 struct forecast {
@@ -18,10 +18,10 @@ static inline double forecast_total(const struct forecast *forecast)
 }
 
 /* For each scale, the work of all predicted ranks together. The caller frees it. */
-double *forecast_work(const struct study *study);
+double *forecast_work(const struct profile *profile);
 
 /* For each scale, the mean over some of the predicted ranks. The caller frees it. */
-struct forecast *forecast_mean(const struct study *study, const double *work,
+struct forecast *forecast_mean(const struct profile *profile, const double *work,
                                const struct rank *const *ranks, size_t count);
 
 /* Puts the targets in falling order of speedup, ties in table order; the source stays last. */

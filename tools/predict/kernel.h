@@ -2,8 +2,8 @@
 #ifndef PREDICT_KERNEL_H
 #define PREDICT_KERNEL_H
 
-#include "groups.h"
-#include "kinds_kernels.h"
+#include "ascend/kinds_kernels.h"
+#include "record/groups.h"
 
 enum model { MODEL_CLASSIC, MODEL_REFINED };
 

@@ -1,8 +1,8 @@
 /* prof-predict - the same work on another chip.
  * Holds a few hundred bytes for each rank and each group of --by, however many kernels there are.
  */
+#include "base/diag.h"
 #include "caveats.h"
-#include "diag.h"
 #include "reference.h"
 #include "views.h"
 
@@ -83,7 +83,7 @@ static const struct result_view *choose_view(struct keys keys, enum model model)
     if (settings.detail)
         return &detail_view;
     for (size_t i = 0; i < keys.count; i++)
-        if (keys.items[i] >= PLACE_COLUMN_COUNT)
+        if (keys.items[i] >= IDENTITY_COLUMN_COUNT)
             return &group_view;
     if (keys.count && model == MODEL_CLASSIC)
         diag_misuse("the classic model predicts the mean of all ranks; add --model refined");
@@ -108,25 +108,25 @@ static void predict(const struct options *options, const struct chips *chips, en
     const struct scales scales = scales_between(chips, settings.source, settings.targets, model);
     options_need_input(options);
     check_usage(options);
-    const struct study_plan plan = {
-        .census = { .scales = &scales,
-                    .schema = &kernels,
-                    .keys = view == &group_view ? keys : (struct keys){ 0 },
-                    .step = settings.step < 0 ? UNKNOWN : integer_value(settings.step),
-                    .spools = settings.detail || settings.reference_directory },
+    const struct profile_plan plan = {
+        .kernel_sums = { .scales = &scales,
+                         .schema = &kernels,
+                         .keys = view == &group_view ? keys : (struct keys){ 0 },
+                         .step = settings.step < 0 ? UNKNOWN : integer_value(settings.step),
+                         .spools = settings.detail || settings.reference_directory },
         .steps_file = settings.steps_file,
         .links_file = settings.links_file,
     };
-    struct study study;
-    study_read(&study, &plan, options);
-    if (study.predicted.count && report_caveats(&study, chips)) {
+    struct profile profile;
+    profile_read(&profile, &plan, options);
+    if (profile.predicted.count && report_caveats(&profile, chips)) {
         if (settings.reference_directory)
-            reference_write(settings.reference_directory, &study);
-        view->write(output, &study, keys);
+            reference_write(settings.reference_directory, &profile);
+        view->write(output, &profile, keys);
     }
     output_close(output);
 
-    study_free(&study);
+    profile_free(&profile);
     free(scales.items);
     free(keys.items);
     schema_free(&result);

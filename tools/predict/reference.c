@@ -2,10 +2,10 @@
  * are meant for spreadsheets: a byte order mark, Chinese headers, two decimals. Streams. */
 #include "reference.h"
 
-#include "diag.h"
+#include "base/diag.h"
+#include "base/outfile.h"
+#include "cli/output.h"
 #include "forecast.h"
-#include "outfile.h"
-#include "output.h"
 
 #include <errno.h>
 #include <math.h>
@@ -74,17 +74,17 @@ static void put_number(struct sheet *sheet, double number)
     buffer_add_char(&sheet->bytes, ',');
 }
 
-static void put_forecast(struct sheet *sheet, const struct study *study,
+static void put_forecast(struct sheet *sheet, const struct profile *profile,
                          const struct forecast *forecast)
 {
-    const struct chip *chip = study->scales->items[forecast->scale].chip;
-    const struct rank *first = study->predicted.items[0];
-    const bool is_source = forecast->scale == source_index(study->scales);
+    const struct chip *chip = profile->scales->items[forecast->scale].chip;
+    const struct rank *first = profile->predicted.items[0];
+    const bool is_source = forecast->scale == source_index(profile->scales);
 
     put_text(sheet, text_of(chip->id), is_source ? " (基线)" : "");
     put_text(sheet, value_text(chip->cells[CHIP_ARCHITECTURE]), "");
     put_number(sheet, forecast->computing / US);
-    if (study->traced) {
+    if (profile->traced) {
         put_number(sheet, (forecast->transfer + forecast->wait) / US);
         put_number(sheet, forecast->free / US);
     } else {
@@ -92,34 +92,34 @@ static void put_forecast(struct sheet *sheet, const struct study *study,
     }
     put_number(sheet, forecast_total(forecast) / US);
     put_number(sheet, forecast->speedup);
-    if (first->has_links && (study->traced || is_source))
+    if (first->has_links && (profile->traced || is_source))
         buffer_printf(&sheet->bytes, "\"通信=%.2fus, 等待=%.2fus\"",
-                      (study->traced ? forecast->transfer : first->transfer) / US,
+                      (profile->traced ? forecast->transfer : first->transfer) / US,
                       forecast->wait / US);
     buffer_add_char(&sheet->bytes, '\n');
 }
 
-static void put_summary(struct sheet *sheet, const struct study *study)
+static void put_summary(struct sheet *sheet, const struct profile *profile)
 {
-    double *work = forecast_work(study);
+    double *work = forecast_work(profile);
     struct forecast *means =
-        forecast_mean(study, work, study->predicted.items, study->predicted.count);
-    for (size_t i = 0; i < study->scales->count; i++)
+        forecast_mean(profile, work, profile->predicted.items, profile->predicted.count);
+    for (size_t i = 0; i < profile->scales->count; i++)
         means[i].speedup = two_decimals(means[i].speedup);
-    forecast_sort(means, study->scales);
+    forecast_sort(means, profile->scales);
 
     buffer_add_string(&sheet->bytes, "设备,架构,Computing(us),Comm Not Overlapped(us),FreeTime(us),"
                                      "Total Time(us),Speedup,通信详情\n");
-    for (size_t i = 0; i < study->scales->count; i++)
-        put_forecast(sheet, study, &means[i]);
+    for (size_t i = 0; i < profile->scales->count; i++)
+        put_forecast(sheet, profile, &means[i]);
     sheet_flush(sheet);
     free(means);
     free(work);
 }
 
-static void put_kernels(struct sheet *sheet, const struct study *study)
+static void put_kernels(struct sheet *sheet, const struct profile *profile)
 {
-    const struct scales *scales = study->scales;
+    const struct scales *scales = profile->scales;
     buffer_add_string(&sheet->bytes,
                       "算子名称,类型(Type),Accelerator Core,核心分类,Input Data Types,"
                       "精度,原始Duration(us),");
@@ -129,8 +129,8 @@ static void put_kernels(struct sheet *sheet, const struct study *study)
 
     struct value kernel[KERNEL_COLUMN_COUNT];
     struct split split;
-    spool_rewind(study->census.spool);
-    while (study_next_kernel(study, kernel, &split)) {
+    spool_rewind(profile->kernel_sums.spool);
+    while (profile_next_kernel(profile, kernel, &split)) {
         put_text(sheet, value_text(kernel[KERNEL_NAME]), "");
         put_text(sheet, value_text(kernel[KERNEL_TYPE]), "");
         put_text(sheet, value_text(kernel[KERNEL_CORE]), "");
@@ -155,14 +155,14 @@ static bool prepare_directory(const char *directory)
     return made;
 }
 
-void reference_write(const char *directory, const struct study *study)
+void reference_write(const char *directory, const struct profile *profile)
 {
     struct sheet summary = { 0 }, kernels = { 0 };
     if (!diag_failed() && prepare_directory(directory) &&
         sheet_open(&summary, directory, "performance_prediction.csv") &&
         sheet_open(&kernels, directory, "kernel_prediction_detail.csv")) {
-        put_summary(&summary, study);
-        put_kernels(&kernels, study);
+        put_summary(&summary, profile);
+        put_kernels(&kernels, profile);
     }
     sheet_close(&kernels);
     sheet_close(&summary);

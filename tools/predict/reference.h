@@ -2,10 +2,10 @@
 #ifndef PREDICT_REFERENCE_H
 #define PREDICT_REFERENCE_H
 
-#include "study.h"
+#include "profile.h"
 
 /* Makes the directory if need be. The study has spooled its kernels, and has some rank predicted.
  * The files appear only if nothing has failed. */
-void reference_write(const char *directory, const struct study *study);
+void reference_write(const char *directory, const struct profile *profile);
 
 #endif

@@ -1,7 +1,7 @@
 /* scale.c - the factors between two chips, in either model. */
 #include "scale.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 static double ratio_or_one(double a, double b)
 {

@@ -2,7 +2,7 @@
  * Holds one kernel in memory. */
 #include "spool.h"
 
-#include "temporary.h"
+#include "base/temporary.h"
 
 static const size_t kept[] = { COL_RANK,    COL_CAPTURE,         COL_DEVICE,
                                KERNEL_STEP, KERNEL_NAME,         KERNEL_TYPE,

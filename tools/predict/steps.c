@@ -2,8 +2,8 @@
  * each communication operation of the step. */
 #include "steps.h"
 
-#include "kinds_cluster.h"
-#include "transfer.h"
+#include "ascend/kinds_cluster.h"
+#include "ascend/transfer.h"
 
 enum figure { COMPUTING, EXPOSED, FREE, TRANSFER, FIGURE_COUNT };
 
@@ -12,13 +12,13 @@ struct sums {
     int64_t count[FIGURE_COUNT];
 };
 
-struct page {
+struct step_row {
     struct value step;
     struct sums sums;
 };
 
 struct reading {
-    struct ledger ledger;
+    struct step_table step_table;
     struct groups *operations;
     bool between_cards;
 };
@@ -34,13 +34,14 @@ char *span_describe(struct step_span span)
 }
 
 /* The sums for the record's place, or NULL if that has a better step than the record's. */
-static struct sums *sums_for(struct ledger *ledger, const struct value *record, struct value step)
+static struct sums *sums_for(struct step_table *step_table, const struct value *record,
+                             struct value step)
 {
-    struct page *page = groups_get(ledger->places, record, NULL);
-    span_add(&ledger->seen, step);
-    if (step_is_better(step, page->step, ledger->step))
-        *page = (struct page){ .step = step };
-    return same_number(step, page->step) ? &page->sums : NULL;
+    struct step_row *step_row = groups_get(step_table->identities, record, NULL);
+    span_add(&step_table->seen, step);
+    if (step_is_better(step, step_row->step, step_table->step))
+        *step_row = (struct step_row){ .step = step };
+    return same_number(step, step_row->step) ? &step_row->sums : NULL;
 }
 
 static void add(struct sums *sums, enum figure figure, struct value ns)
@@ -53,7 +54,7 @@ static void take_step(void *context, const struct record *record)
 {
     struct reading *reading = context;
     const struct value *step = record->values;
-    struct sums *sums = sums_for(&reading->ledger, step, step[STEP_STEP]);
+    struct sums *sums = sums_for(&reading->step_table, step, step[STEP_STEP]);
     if (!sums)
         return;
     add(sums, COMPUTING, step[STEP_COMPUTING]);
@@ -64,93 +65,96 @@ static void take_step(void *context, const struct record *record)
 static void take_link(void *context, const struct record *record)
 {
     struct reading *reading = context;
-    const struct value *link = record->values, wanted = reading->ledger.step;
+    const struct value *link = record->values, wanted = reading->step_table.step;
     if (known(wanted) && !same_number(link[LINK_STEP], wanted))
         return;
     if (!reading->between_cards && text_is_nocase(value_text(link[LINK_KIND]), "p2p"))
         return;
-    struct sums *sums = sums_for(&reading->ledger, link, link[LINK_STEP]);
+    struct sums *sums = sums_for(&reading->step_table, link, link[LINK_STEP]);
     if (!sums)
         return;
     const bool counts = !reading->between_cards || !link_is_local(link);
     add(sums, TRANSFER, integer_value(counts ? transfer_add(reading->operations, link) : 0));
 }
 
-static void read_ledger(struct reading *reading, const struct options *options,
-                        input_function *read, const struct consumer *consumer)
+static void read_step_table(struct reading *reading, const struct options *options,
+                            input_function *read, const struct consumer *consumer)
 {
-    struct ledger *ledger = &reading->ledger;
-    ledger->places = groups_new(PLACE_COLUMN_COUNT, sizeof(struct page));
+    struct step_table *step_table = &reading->step_table;
+    step_table->identities = groups_new(IDENTITY_COLUMN_COUNT, sizeof(struct step_row));
     SCHEMA_WANT(consumer->schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
     if (options->path_count)
         read(options, consumer, 1);
-    groups_sort(ledger->places, NULL);
-    if (!known(ledger->step))
-        ledger->step = ledger->seen.last;
+    groups_sort(step_table->identities, NULL);
+    if (!known(step_table->step))
+        step_table->step = step_table->seen.last;
 }
 
-struct ledger ledger_of_steps(const struct options *options, input_function *read,
-                              struct value wanted)
+struct step_table step_table_of_steps(const struct options *options, input_function *read,
+                                      struct value wanted)
 {
     struct schema schema;
     schema_init(&schema, &kind_steps);
     SCHEMA_WANT(&schema, STEP_STEP, STEP_COMPUTING, STEP_COMM_EXPOSED, STEP_FREE);
-    struct reading reading = { .ledger.step = wanted };
-    read_ledger(&reading, options, read,
-                &(struct consumer){ &schema, &reading, .take = take_step });
+    struct reading reading = { .step_table.step = wanted };
+    read_step_table(&reading, options, read,
+                    &(struct consumer){ &schema, &reading, .take = take_step });
     schema_free(&schema);
-    return reading.ledger;
+    return reading.step_table;
 }
 
-struct ledger ledger_of_links(const struct options *options, input_function *read,
-                              struct value wanted, bool between_cards)
+struct step_table step_table_of_links(const struct options *options, input_function *read,
+                                      struct value wanted, bool between_cards)
 {
     struct schema schema;
     schema_init(&schema, &kind_links);
     struct reading reading = { { .step = wanted }, transfer_new(&schema), between_cards };
-    read_ledger(&reading, options, read,
-                &(struct consumer){ &schema, &reading, .take = take_link });
+    read_step_table(&reading, options, read,
+                    &(struct consumer){ &schema, &reading, .take = take_link });
     groups_free(reading.operations);
     schema_free(&schema);
-    return reading.ledger;
+    return reading.step_table;
 }
 
-void ledger_free(struct ledger *ledger)
+void step_table_free(struct step_table *step_table)
 {
-    groups_free(ledger->places);
+    groups_free(step_table->identities);
 }
 
-struct value ledger_first_of_several(const struct ledger *ledger)
+struct value step_table_first_rank(const struct step_table *step_table)
 {
-    if (groups_count(ledger->places) < 2)
+    if (groups_count(step_table->identities) < 2)
         return UNKNOWN;
-    return groups_key(ledger->places, groups_block(ledger->places, 0))[COL_RANK];
+    return groups_key(step_table->identities, groups_block(step_table->identities, 0))[COL_RANK];
 }
 
 /* Where there is just one step number, a row without a number is taken to be of that step. */
-static bool has_the_step(const struct ledger *ledger, const struct page *page)
+static bool has_the_step(const struct step_table *step_table, const struct step_row *step_row)
 {
-    if (known(page->step))
-        return same_number(page->step, ledger->step);
-    return same_number(ledger->seen.first, ledger->step) &&
-           same_number(ledger->seen.last, ledger->step);
+    if (known(step_row->step))
+        return same_number(step_row->step, step_table->step);
+    return same_number(step_table->seen.first, step_table->step) &&
+           same_number(step_table->seen.last, step_table->step);
 }
 
-static struct sums sums_at(const struct ledger *ledger, const struct value *place, size_t most)
+static struct sums sums_at(const struct step_table *step_table, const struct value *identity,
+                           size_t most)
 {
-    const struct page *exact = place ? groups_find(ledger->places, place, NULL) : NULL;
-    if (exact && has_the_step(ledger, exact))
+    const struct step_row *exact =
+        identity ? groups_find(step_table->identities, identity, NULL) : NULL;
+    if (exact && has_the_step(step_table, exact))
         return exact->sums;
 
     struct sums sums = { 0 };
-    for (size_t i = 0; i < groups_count(ledger->places) && most; i++) {
-        const struct page *page = groups_block(ledger->places, i);
-        if (!has_the_step(ledger, page) ||
-            (place && !places_may_agree(place, groups_key(ledger->places, page))))
+    for (size_t i = 0; i < groups_count(step_table->identities) && most; i++) {
+        const struct step_row *step_row = groups_block(step_table->identities, i);
+        if (!has_the_step(step_table, step_row) ||
+            (identity &&
+             !identities_may_agree(identity, groups_key(step_table->identities, step_row))))
             continue;
         for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
-            sums.ns[figure] += page->sums.ns[figure];
-            sums.count[figure] += page->sums.count[figure];
+            sums.ns[figure] += step_row->sums.ns[figure];
+            sums.count[figure] += step_row->sums.count[figure];
         }
         most--;
     }
@@ -164,17 +168,17 @@ static bool mean(const struct sums *sums, enum figure figure, double *ns)
     return sums->count[figure] > 0;
 }
 
-bool ledger_step_times(const struct ledger *steps, const struct value *place,
-                       struct step_times *times)
+bool step_table_times(const struct step_table *steps, const struct value *identity,
+                      struct step_times *times)
 {
-    const struct sums sums = sums_at(steps, place, SIZE_MAX);
+    const struct sums sums = sums_at(steps, identity, SIZE_MAX);
     return mean(&sums, COMPUTING, &times->computing) && mean(&sums, EXPOSED, &times->exposed) &&
            mean(&sums, FREE, &times->free);
 }
 
-bool ledger_transfer(const struct ledger *links, const struct value *place, double *ns)
+bool step_table_transfer(const struct step_table *links, const struct value *identity, double *ns)
 {
-    const struct sums sums = sums_at(links, place, 1);
+    const struct sums sums = sums_at(links, identity, 1);
     *ns = (double)sums.ns[TRANSFER];
     return sums.count[TRANSFER] > 0;
 }

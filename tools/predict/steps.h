@@ -2,8 +2,8 @@
 #ifndef PREDICT_STEPS_H
 #define PREDICT_STEPS_H
 
-#include "groups.h"
-#include "input.h"
+#include "cli/input.h"
+#include "record/groups.h"
 
 typedef bool input_function(const struct options *options, const struct consumer *consumers,
                             size_t count);
@@ -45,34 +45,34 @@ static inline void span_merge(struct step_span *into, struct step_span from)
 char *span_describe(struct step_span span);
 
 /* Figures of one step, for each place. */
-struct ledger {
-    struct groups *places; /* in order; those that lack the step are among them */
+struct step_table {
+    struct groups *identities; /* in order; those that lack the step are among them */
     struct step_span seen;
     struct value step;
 };
 
 /* Each reads the step `wanted`, or the last one if that is unknown. With no path, nothing is read.
  */
-struct ledger ledger_of_steps(const struct options *options, input_function *read,
-                              struct value wanted);
+struct step_table step_table_of_steps(const struct options *options, input_function *read,
+                                      struct value wanted);
 /* `between_cards` counts every transfer between two cards; otherwise the collectives count, copies
  * within a card included. */
-struct ledger ledger_of_links(const struct options *options, input_function *read,
-                              struct value wanted, bool between_cards);
-void ledger_free(struct ledger *ledger);
+struct step_table step_table_of_links(const struct options *options, input_function *read,
+                                      struct value wanted, bool between_cards);
+void step_table_free(struct step_table *step_table);
 
 /* The lowest rank; unknown unless there are several places. */
-struct value ledger_first_of_several(const struct ledger *ledger);
+struct value step_table_first_rank(const struct step_table *step_table);
 
 /* In nanoseconds. */
 struct step_times {
     double computing, exposed, free;
 };
 
-/* The means over the rows that may be of `place`, or over all if it is NULL; false if none. */
-bool ledger_step_times(const struct ledger *steps, const struct value *place,
-                       struct step_times *times);
-/* The transfer time of `place`, or of the first that has one if it is NULL; false if none. */
-bool ledger_transfer(const struct ledger *links, const struct value *place, double *ns);
+/* The means over the rows that may be of `identity`, or over all if it is NULL; false if none. */
+bool step_table_times(const struct step_table *steps, const struct value *identity,
+                      struct step_times *times);
+/* The transfer time of `identity`, or of the first that has one if it is NULL; false if none. */
+bool step_table_transfer(const struct step_table *links, const struct value *identity, double *ns);
 
 #endif

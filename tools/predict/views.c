@@ -1,7 +1,7 @@
 /* views.c - the three kinds of result. Only groups of kernels are held, a tally for each. */
 #include "views.h"
 
-#include "diag.h"
+#include "base/diag.h"
 #include "forecast.h"
 
 #include <math.h>
@@ -69,9 +69,9 @@ static void add_step_columns(struct schema *result, enum model model)
 }
 
 static void put_forecast(struct output *output, struct value *record, struct value *cells,
-                         const struct study *study, const struct forecast *forecast)
+                         const struct profile *profile, const struct forecast *forecast)
 {
-    const struct scale *scale = &study->scales->items[forecast->scale];
+    const struct scale *scale = &profile->scales->items[forecast->scale];
     const double total = forecast_total(forecast);
     const double with_peers = total - forecast->wait + forecast->wait_with_peers;
     char *note =
@@ -79,10 +79,10 @@ static void put_forecast(struct output *output, struct value *record, struct val
 
     cells[RESULT_CHIP] = string_value(scale->chip->id);
     cells[RESULT_ROLE] =
-        string_value(forecast->scale == source_index(study->scales) ? "source" : "target");
+        string_value(forecast->scale == source_index(profile->scales) ? "source" : "target");
     cells[RESULT_ARCHITECTURE] = scale->chip->cells[CHIP_ARCHITECTURE];
     cells[RESULT_COMPUTING] = duration_value(forecast->computing);
-    if (study->traced) {
+    if (profile->traced) {
         cells[RESULT_EXPOSED] = duration_value(forecast->transfer + forecast->wait);
         cells[RESULT_TRANSFER] = duration_value(forecast->transfer);
         cells[RESULT_WAIT] = duration_value(forecast->wait);
@@ -102,24 +102,25 @@ struct members {
     size_t count, capacity;
 };
 
-static void write_steps(struct output *output, const struct study *study, struct keys keys)
+static void write_steps(struct output *output, const struct profile *profile, struct keys keys)
 {
     struct groups *groups = groups_new(keys.count, sizeof(struct members));
-    for (size_t i = 0; i < study->predicted.count; i++) {
-        struct members *members = groups_get(groups, study->predicted.items[i]->place, keys.items);
-        APPEND(members, study->predicted.items[i]);
+    for (size_t i = 0; i < profile->predicted.count; i++) {
+        struct members *members =
+            groups_get(groups, profile->predicted.items[i]->identity, keys.items);
+        APPEND(members, profile->predicted.items[i]);
     }
     groups_sort(groups, NULL);
 
-    double *work = forecast_work(study);
+    double *work = forecast_work(profile);
     struct value *record = record_new(keys, RESULT_COUNT);
     for (size_t i = 0; i < groups_count(groups); i++) {
         const struct members *members = groups_block(groups, i);
-        struct forecast *means = forecast_mean(study, work, members->items, members->count);
-        forecast_sort(means, study->scales);
+        struct forecast *means = forecast_mean(profile, work, members->items, members->count);
+        forecast_sort(means, profile->scales);
         memcpy(record, groups_key(groups, members), keys.count * sizeof *record);
-        for (size_t j = 0; j < study->scales->count; j++)
-            put_forecast(output, record, record + keys.count, study, &means[j]);
+        for (size_t j = 0; j < profile->scales->count; j++)
+            put_forecast(output, record, record + keys.count, profile, &means[j]);
         free(means);
         free(members->items);
     }
@@ -171,15 +172,15 @@ static int longer_first(const void *left, const void *right)
     return COMPARE(b->duration, a->duration);
 }
 
-static void write_groups(struct output *output, const struct study *study, struct keys keys)
+static void write_groups(struct output *output, const struct profile *profile, struct keys keys)
 {
-    const struct scales *scales = study->scales;
-    const struct groups *entries = study->census.entries;
+    const struct scales *scales = profile->scales;
+    const struct groups *entries = profile->kernel_sums.entries;
     struct groups *groups = groups_new(keys.count, tally_size(scales));
     for (size_t i = 0; i < groups_count(entries); i++) {
         const struct entry *entry = groups_block(entries, i);
         const struct value *key = groups_key(entries, entry);
-        if (entry->tally->count && study_includes(study, key, entry->step))
+        if (entry->tally->count && profile_includes(profile, key, entry->step))
             tally_merge(groups_get(groups, key + ENTRY_KEYS, NULL), entry->tally, scales);
     }
     groups_sort(groups, longer_first);
@@ -211,15 +212,15 @@ static void add_detail_columns(struct schema *result, enum model model)
     schema_add_all(result, change_columns, CHANGE_COUNT);
 }
 
-static void write_detail(struct output *output, const struct study *study, struct keys keys)
+static void write_detail(struct output *output, const struct profile *profile, struct keys keys)
 {
-    const struct scales *scales = study->scales;
+    const struct scales *scales = profile->scales;
     struct value kernel[KERNEL_COLUMN_COUNT];
     struct split split;
     struct value *record = record_new(keys, 2 + CHANGE_COUNT), *cells = record + keys.count;
 
-    spool_rewind(study->census.spool);
-    while (!output_is_full(output) && study_next_kernel(study, kernel, &split)) {
+    spool_rewind(profile->kernel_sums.spool);
+    while (!output_is_full(output) && profile_next_kernel(profile, kernel, &split)) {
         for (size_t i = 0; i < keys.count; i++)
             record[i] = kernel[keys.items[i]];
         cells[0] = string_value(class_names[split.traits.class]);

@@ -2,12 +2,12 @@
  * Holds one row for each row of the result. */
 #include "views.h"
 
-#include "diag.h"
-#include "groups.h"
-#include "input.h"
-#include "kinds_kernels.h"
-#include "occupancy.h"
-#include "output.h"
+#include "ascend/kinds_kernels.h"
+#include "ascend/occupancy.h"
+#include "base/diag.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "record/groups.h"
 
 #include <inttypes.h>
 

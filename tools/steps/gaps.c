@@ -2,15 +2,15 @@
  * Holds one row for each group; single gaps stream. */
 #include "views.h"
 
-#include "groups.h"
-#include "input.h"
-#include "kinds_kernels.h"
-#include "occupancy.h"
-#include "output.h"
-#include "stats.h"
+#include "ascend/kinds_kernels.h"
+#include "ascend/occupancy.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "record/groups.h"
+#include "record/stats.h"
 
 enum gap_column {
-    GAP_STEP = PLACE_COLUMN_COUNT,
+    GAP_STEP = IDENTITY_COLUMN_COUNT,
     GAP_BEFORE,
     GAP_AFTER,
     GAP_SIZE,
@@ -23,7 +23,7 @@ enum gap_column {
 };
 
 static const struct column gap_columns[] = {
-    PLACE_COLUMNS,
+    IDENTITY_COLUMNS,
     [GAP_STEP] = { "step", TYPE_INTEGER, "the step of the task that started last before the gap" },
     [GAP_BEFORE] = { "before", TYPE_TEXT, "the type of the task whose end opened the gap" },
     [GAP_AFTER] = { "after", TYPE_TEXT, "the type of the task whose start closed it" },

@@ -1,7 +1,7 @@
 /* keys.c - --by, for views that group what they derive instead of what they read. */
 #include "views.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 static _Noreturn void refuse_key(const char *name, const struct column *columns, size_t count)
 {

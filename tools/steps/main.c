@@ -1,7 +1,7 @@
 /* main.c - prof-steps: where each step's time goes, and where the device sits idle. */
 #include "views.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 enum { VIEW_BREAKDOWN, VIEW_GAPS };
 

@@ -2,7 +2,7 @@
 #ifndef STEPS_VIEWS_H
 #define STEPS_VIEWS_H
 
-#include "options.h"
+#include "cli/options.h"
 
 struct request {
     struct options options;

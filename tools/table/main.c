@@ -1,7 +1,7 @@
 /* prof-table - any records as a table for people, or in another format.
  * Streams, a page at a time; --sort holds every record. */
-#include "diag.h"
-#include "input.h"
+#include "base/diag.h"
+#include "cli/input.h"
 #include "reshape.h"
 
 static struct {
@@ -55,10 +55,10 @@ static bool begin(void *context, const struct layout *layout)
 
     run->moves.count = 0;
     for (size_t i = 0; i < layout->width && !opt.jq; i++) {
-        const size_t from = schema_find_exact(&run->input, layout->header[i]);
+        const size_t from = schema_find_exact(&run->input, layout->names[i]);
         if (from == NOT_FOUND)
             continue;
-        const size_t to = result_column(&run->result, layout->header[i], layout->path);
+        const size_t to = result_column(&run->result, layout->names[i], layout->path);
         if (to != NOT_FOUND)
             APPEND(&run->moves, (struct move){ from, to });
     }

@@ -1,7 +1,7 @@
 /* reshape.c - turns jq's values into ours. Holds one result at a time. */
 #include "reshape.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 #include <inttypes.h>
 #include <math.h>

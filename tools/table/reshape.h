@@ -2,8 +2,8 @@
 #ifndef PROF_TABLE_RESHAPE_H
 #define PROF_TABLE_RESHAPE_H
 
-#include "query.h"
-#include "reader.h"
+#include "cli/query.h"
+#include "io/reader.h"
 #include "result.h"
 
 struct reshape {

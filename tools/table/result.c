@@ -2,9 +2,9 @@
  * or a later result of --jq has is in the header too. */
 #include "result.h"
 
-#include "diag.h"
-#include "groups.h"
-#include "kinds.h"
+#include "ascend/kinds.h"
+#include "base/diag.h"
+#include "record/groups.h"
 
 void result_open(struct result *result, const struct options *options,
                  struct table_settings settings)

@@ -2,7 +2,7 @@
  * Holds one page: see rows.h. */
 #include "table.h"
 
-#include "diag.h"
+#include "base/diag.h"
 
 #include <math.h>
 
@@ -40,7 +40,7 @@ static void settle_field(const struct table *table, struct field *field)
             field->least = fmin(field->least, number);
             field->most = fmax(field->most, number);
         } else {
-            texts += known(value_meant(value));
+            texts += known(value_or_unknown(value));
         }
     }
     if (field->is_bar) {

@@ -2,9 +2,9 @@
 #ifndef PROF_TABLE_TABLE_H
 #define PROF_TABLE_TABLE_H
 
-#include "display.h"
-#include "output.h"
+#include "cli/output.h"
 #include "rows.h"
+#include "show/display.h"
 
 enum { BAR_WIDTH = 20 };
 

@@ -1,0 +1,346 @@
+/* identity.c - the rank, capture and device that a path implies.
+ * Users rename directories, so a rank's directory is known by what it holds. */
+#include "identity.h"
+
+#include "base/diag.h"
+#include "base/number.h"
+#include "io/json.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+enum {
+    MAX_RANK_DIR_ENTRIES =
+        256,            /* a directory with more is no rank's, and is not listed to its end */
+    MAX_RANK_DIGITS = 7 /* a longer number in a name is a time */
+};
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_parent(const char *path, struct arena *arena)
+{
+    size_t length = (size_t)(path_name(path) - path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return length ? text_copy(arena, (struct text){ path, length }).at : ".";
+}
+
+const char *path_join(const char *directory, const char *name, struct arena *arena)
+{
+    char *path = format("%s%s%s", directory, text_ends(text_of(directory), "/") ? "" : "/", name);
+    const char *copy = text_copy(arena, text_of(path)).at;
+    free(path);
+    return copy;
+}
+
+struct value path_value(const char *path, struct arena *arena)
+{
+    struct buffer safe = { 0 };
+    visible_append(&safe, text_of(path));
+    const struct value value = value_copy(arena, text_value(buffer_text(&safe)));
+    buffer_free(&safe);
+    return value;
+}
+
+static size_t count_digits(const char *string)
+{
+    return strspn(string, "0123456789");
+}
+
+static struct value leading_number(const char *string)
+{
+    const struct text digits = { string, count_digits(string) };
+    int64_t number;
+    const bool valid = digits.length <= MAX_RANK_DIGITS && parse_integer(digits, &number);
+    return valid ? integer_value(number) : UNKNOWN;
+}
+
+/* The N of a name that is `prefix`, N and `suffix`. */
+static struct value number_between(const char *name, const char *prefix, const char *suffix)
+{
+    if (!text_starts(text_of(name), prefix))
+        return UNKNOWN;
+    name += strlen(prefix);
+    return strcmp(name + count_digits(name), suffix) == 0 ? leading_number(name) : UNKNOWN;
+}
+
+/* MindSpore's `profiler` directory may hold several ranks, told apart by these names. */
+static struct value rank_in_mindspore_name(const char *name)
+{
+    static const char *const names[][2] = {
+        { "aicore_intermediate_", "_detail.csv" },
+        { "aicore_intermediate_", "_type.csv" },
+        { "aicpu_intermediate_", ".csv" },
+        { "output_timeline_data_", ".txt" },
+        { "framework_raw_", ".csv" },
+        { "flops_", ".txt" },
+        { "cpu_ms_memory_record_", ".txt" },
+        { "operator_memory_", ".csv" },
+    };
+    struct value rank = UNKNOWN;
+    for (size_t i = 0; !known(rank) && i < COUNT_OF(names); i++)
+        rank = number_between(name, names[i][0], names[i][1]);
+    return rank;
+}
+
+static struct value rank_in_database_name(const char *name)
+{
+    if (text_starts(text_of(name), "msmonitor_"))
+        return number_between(strrchr(name, '_'), "_", ".db");
+    const struct value rank = number_between(name, "ascend_pytorch_profiler_", ".db");
+    return known(rank) ? rank : number_between(name, "ascend_mindspore_profiler_", ".db");
+}
+
+static struct value rank_in_info_name(const char *name)
+{
+    return number_between(name, "profiler_info_", ".json");
+}
+
+struct value rank_in_file_name(const char *name)
+{
+    struct value rank = rank_in_database_name(name);
+    if (!known(rank))
+        rank = rank_in_info_name(name);
+    return known(rank) ? rank : rank_in_mindspore_name(name);
+}
+
+static struct value rank_in_directory_name(const char *name)
+{
+    const size_t word = strlen("rank");
+    if (strlen(name) <= word || !text_is_nocase((struct text){ name, word }, "rank"))
+        return UNKNOWN;
+    return leading_number(name + word + (name[word] == '_' || name[word] == '-'));
+}
+
+struct value capture_in_name(const char *name, struct arena *arena)
+{
+    struct text time = { 0 };
+    for (struct text rest = text_of(name), word; text_split(&rest, '_', &word);)
+        if ((word.length == strlen("yyyymmddHHMMSS") ||
+             word.length == strlen("yyyymmddHHMMSSmmm")) &&
+            text_starts(word, "20") && count_digits(word.at) == word.length)
+            time = word;
+    return time.length ? value_copy(arena, text_value(time)) : path_value(name, arena);
+}
+
+/* A number that is known only while nothing contradicts it. */
+struct sole {
+    struct value value;
+    bool several;
+};
+
+static void sole_add(struct sole *sole, struct value number)
+{
+    if (!known(number))
+        return;
+    sole->several |= known(sole->value) && sole->value.integer != number.integer;
+    sole->value = sole->several ? UNKNOWN : number;
+}
+
+/* What the names in one directory say. */
+struct survey {
+    struct sole info_rank, database_rank, device;
+    const char *msprof_folder; /* the newest */
+    bool framework_folder, info, mindspore, msprof_output, host;
+};
+
+static bool is_msprof_name(const char *name)
+{
+    return text_starts(text_of(name), "PROF_") && is_digit(name[strlen("PROF_")]);
+}
+
+static void survey_add(struct survey *survey, const char *name, struct arena *arena)
+{
+    sole_add(&survey->info_rank, rank_in_info_name(name));
+    sole_add(&survey->database_rank, rank_in_database_name(name));
+    sole_add(&survey->device, number_between(name, "device_", ""));
+    survey->framework_folder |=
+        !strcmp(name, "ASCEND_PROFILER_OUTPUT") || !strcmp(name, "FRAMEWORK");
+    survey->info |= !strcmp(name, "profiler_info.json") || known(rank_in_info_name(name));
+    survey->mindspore |= known(rank_in_mindspore_name(name));
+    survey->msprof_output |= !strcmp(name, "mindstudio_profiler_output");
+    survey->host |= !strcmp(name, "host");
+    if (is_msprof_name(name) && (!survey->msprof_folder || strcmp(name, survey->msprof_folder) > 0))
+        survey->msprof_folder = text_copy(arena, text_of(name)).at;
+}
+
+static struct survey survey_of(const char *path, struct arena *arena)
+{
+    struct survey survey = { 0 };
+    DIR *directory = opendir(path);
+    if (!directory)
+        return survey;
+    size_t count = 0;
+    for (const struct dirent *entry; count <= MAX_RANK_DIR_ENTRIES && (entry = readdir(directory));
+         count++)
+        survey_add(&survey, entry->d_name, arena);
+    closedir(directory);
+    return count > MAX_RANK_DIR_ENTRIES ? (struct survey){ 0 } : survey;
+}
+
+static enum producer producer_of(const char *path, const struct survey *survey)
+{
+    const struct text name = text_of(path_name(path));
+    if (survey->framework_folder || text_ends(name, "_ascend_pt") ||
+        text_ends(name, "_ascend_ms") ||
+        (survey->info && !survey->info_rank.several && !survey->mindspore))
+        return PRODUCER_FRAMEWORK;
+    if (survey->msprof_output || is_msprof_name(name.at) ||
+        (survey->host && (known(survey->device.value) || survey->device.several)))
+        return PRODUCER_MSPROF;
+    return PRODUCER_UNKNOWN;
+}
+
+static struct value rank_after_key(struct json *json)
+{
+    int64_t rank;
+    const enum json_token token = json_next(json);
+    const bool valid = (token == JSON_STRING || token == JSON_NUMBER) &&
+                       parse_integer(json->text, &rank) && rank >= 0;
+    return valid ? integer_value(rank) : UNKNOWN;
+}
+
+/* A damaged file gives no rank. It is reported by whoever needs its other contents. */
+static struct value rank_in_json(const char *path, const char *key, unsigned depth)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return UNKNOWN;
+    struct muted muted;
+    diag_mute(&muted);
+    struct source *source = source_open(path);
+    struct value rank = UNKNOWN;
+    if (source) {
+        struct json json;
+        json_open(&json, source);
+        for (enum json_token token; !known(rank) && (token = json_next(&json)) > JSON_END;)
+            if (token == JSON_KEY && json.depth == depth && text_is(json.text, key))
+                rank = rank_after_key(&json);
+        json_close(&json);
+        source_close(source);
+    }
+    diag_unmute(&muted);
+    return rank;
+}
+
+static struct value rank_of_framework(const char *path, const struct survey *survey,
+                                      struct arena *arena)
+{
+    struct value rank =
+        survey_of(path_join(path, "ASCEND_PROFILER_OUTPUT", arena), arena).database_rank.value;
+    if (!known(rank))
+        rank = survey->info_rank.value;
+    if (!known(rank))
+        rank = survey->database_rank.value;
+    if (!known(rank))
+        rank = rank_in_json(path_join(path, "profiler_info.json", arena), "rank_id", 1);
+    if (!known(rank))
+        rank = rank_in_json(path_join(path, "profiler_metadata.json", arena), "rank", 2);
+    return rank;
+}
+
+static void identity_from_msprof(struct identity *identity, const char *path, struct arena *arena)
+{
+    identity->device = survey_of(path, arena).device.value;
+    if (known(identity->rank) || !known(identity->device))
+        return;
+    const long long device = identity->device.integer;
+    char *info = format("%s/device_%lld/info.json.%lld", path, device, device);
+    identity->rank = rank_in_json(info, "rank_id", 1);
+    free(info);
+}
+
+static const char *real_path(const char *path, struct arena *arena)
+{
+    char *real = realpath(path, NULL);
+    const char *copy = text_copy(arena, text_of(real ? real : path)).at;
+    free(real);
+    return copy;
+}
+
+/* The same directory under a path that ends in its name; a link keeps the name that it was given.
+ */
+static const char *named_path(const char *path, struct arena *arena)
+{
+    struct text trimmed = text_of(path);
+    while (trimmed.length > 1 && text_ends(trimmed, "/"))
+        trimmed.length--;
+    path = text_copy(arena, trimmed).at;
+    const char *name = path_name(path);
+    return !strcmp(name, ".") || !strcmp(name, "..") ? real_path(path, arena) : path;
+}
+
+static const char *above(const char *path, struct arena *arena)
+{
+    return named_path(path_parent(path, arena), arena);
+}
+
+static bool was_made_by(const char *path, enum producer producer, struct arena *arena)
+{
+    const struct survey survey = survey_of(path, arena);
+    return producer_of(path, &survey) == producer;
+}
+
+/* Climbs out of the folders that the profiler makes inside a home. */
+static const char *climb(const char *path, struct arena *arena)
+{
+    const char *name = path_name(path), *parent = above(path, arena);
+    if (!strcmp(name, "ASCEND_PROFILER_OUTPUT"))
+        return parent;
+    if ((!strcmp(name, "summary") || !strcmp(name, "timeline")) &&
+        known(number_between(path_name(parent), "device_", "")))
+        path = above(parent, arena);
+    else if (!strcmp(name, "mindstudio_profiler_output") ||
+             (!strcmp(name, "analyze") && was_made_by(parent, PRODUCER_MSPROF, arena)))
+        path = parent;
+    parent = above(path, arena);
+    return is_msprof_name(path_name(path)) && was_made_by(parent, PRODUCER_FRAMEWORK, arena)
+               ? parent
+               : path;
+}
+
+struct rank_dir rank_dir_of(const char *directory, struct arena *arena)
+{
+    const char *given = climb(named_path(directory, arena), arena);
+    struct rank_dir rank_dir = { .path = real_path(given, arena) };
+    const struct survey survey = survey_of(rank_dir.path, arena);
+    struct identity *identity = &rank_dir.identity;
+
+    rank_dir.producer = producer_of(rank_dir.path, &survey);
+    identity->capture = capture_in_name(path_name(rank_dir.path), arena);
+    if (rank_dir.producer == PRODUCER_FRAMEWORK)
+        identity->rank = rank_of_framework(rank_dir.path, &survey, arena);
+    if (rank_dir.producer == PRODUCER_FRAMEWORK && survey.msprof_folder)
+        identity_from_msprof(identity, path_join(rank_dir.path, survey.msprof_folder, arena),
+                             arena);
+    else if (rank_dir.producer)
+        identity_from_msprof(identity, rank_dir.path, arena);
+    rank_dir.rank_is_guess = !known(identity->rank);
+    if (!known(identity->rank))
+        identity->rank = rank_in_directory_name(path_name(rank_dir.path));
+    if (!known(identity->rank))
+        identity->rank = rank_in_directory_name(path_name(given));
+    if (!known(identity->rank) && rank_dir.producer)
+        identity->rank = rank_in_directory_name(path_name(path_parent(rank_dir.path, arena)));
+    return rank_dir;
+}
+
+struct identity identity_of_file(const char *path, struct arena *arena)
+{
+    if (is_standard_stream(path))
+        return (struct identity){ 0 };
+    const char *name = path_name(path);
+    const struct rank_dir rank_dir = rank_dir_of(path_parent(path, arena), arena);
+    if (rank_dir.producer)
+        return rank_dir.identity;
+
+    const struct value named = rank_in_file_name(name);
+    const bool in_ranks_directory =
+        known(rank_dir.identity.rank) || known(rank_in_mindspore_name(name));
+    return (struct identity){ .rank = known(named) ? named : rank_dir.identity.rank,
+                              .capture = in_ranks_directory ? rank_dir.identity.capture : UNKNOWN };
+}

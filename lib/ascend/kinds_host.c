@@ -1,0 +1,60 @@
+/* kinds_host.c - the column tables of host calls and of their statistics. */
+#include "kinds_host.h"
+
+#include "io/layout.h"
+
+static const struct column call_columns[CALL_COLUMN_COUNT] = {
+    IDENTITY_COLUMNS,
+    [CALL_STEP] = { "step", TYPE_INTEGER, "the marked step in which the call began" },
+    [CALL_THREAD] = { "thread", TYPE_INTEGER, "the thread that made it" },
+    [CALL_LEVEL] = { "level", TYPE_TEXT, "the layer called: framework, acl, node, runtime..." },
+    [CALL_MODE] = { "mode", TYPE_TEXT, "the family within the level, such as ACL_NN" },
+    [CALL_NAME] = { "name", TYPE_TEXT, "the function or operator" },
+    [CALL_START] = { "start_us", TYPE_STAMP, "when it began" },
+    [CALL_DURATION] = { "duration_us", TYPE_DURATION, "how long it took" },
+    [CALL_SELF] = { "self_us", TYPE_DURATION, "that, less the calls directly inside it" },
+};
+
+const struct kind kind_calls = {
+    .name = "calls",
+    .help = "every call on the host: CANN's and the framework's",
+    .columns = call_columns,
+    .count = CALL_COLUMN_COUNT,
+    .required = "duration_us",
+    .time_column = "start_us",
+    .name_column = "name",
+};
+
+static const struct column api_columns[API_COLUMN_COUNT] = {
+    IDENTITY_COLUMNS,
+    [API_LEVEL] = { "level", TYPE_TEXT, "the layer called: acl, node, runtime..." },
+    [API_NAME] = { "name", TYPE_TEXT, "the function", "API Name" },
+    [API_COUNT] = { "count", TYPE_INTEGER, "how often it was called" },
+    [API_TOTAL] = { "total_us", TYPE_DURATION, "its time in all", "Time|Total Time" },
+    [API_MEAN] = { "mean_us", TYPE_DURATION, "its mean time", "Avg|Avg Time" },
+    [API_MIN] = { "min_us", TYPE_DURATION, "its shortest time", "Min Time" },
+    [API_MAX] = { "max_us", TYPE_DURATION, "its longest time", "Max Time" },
+    [API_VARIANCE] = { "variance_us2", TYPE_REAL, "the population's variance", "Variance",
+                       .decimals = 3 },
+    [API_SELF] = { "self_us", TYPE_DURATION, "its time less that of the calls inside it",
+                   .optional = true },
+};
+
+static bool adapt_api(struct layout *layout)
+{
+    if (layout_find(layout, "Total Time(ns)") != NOT_FOUND)
+        layout->warning = "msprof-analyze wrote this file, and it times the device's tasks, not "
+                          "the calls; prof-export api reads the calls from the database";
+    /* Other tables have a Time(us) too. */
+    return !layout->vendor || layout_has(layout, API_COUNT);
+}
+
+const struct kind kind_api = {
+    .name = "api",
+    .help = "statistics of CANN's calls on the host",
+    .columns = api_columns,
+    .count = API_COLUMN_COUNT,
+    .required = "total_us",
+    .name_column = "name",
+    .adapt = adapt_api,
+};

@@ -1,0 +1,48 @@
+/* occupancy.h - steps and idle gaps, from the union of each device's tasks.
+ * Tasks may come in any order. Memory grows with the steps and the types, not with the tasks. */
+#ifndef PROF_ASCEND_OCCUPANCY_H
+#define PROF_ASCEND_OCCUPANCY_H
+
+#include "io/reader.h"
+#include "kinds_cluster.h"
+
+/* What is remembered of a task besides its times. */
+struct task_label {
+    struct value type; /* its name, where the profile has no types */
+    struct value name; /* unknown unless names are kept */
+    bool communicates, receives;
+};
+
+/* Time in which a device ran no task. */
+struct gap {
+    const struct value *step; /* the step's rank, capture, device and number, as in its record */
+    int64_t start, duration;
+    const struct task_label *before, *after;
+};
+
+struct derived_step {
+    struct value record[STEP_COLUMN_COUNT]; /* without the time of preparing */
+    int64_t start;                          /* of its first task */
+    bool outside;                           /* the tasks between a device's numbered steps */
+};
+
+/* Either function may be NULL. Every gap comes before the first step. */
+struct occupancy_visitor {
+    void *context;
+    void (*gap)(void *context, const struct gap *gap);
+    void (*step)(void *context, const struct derived_step *step);
+};
+
+struct occupancy;
+
+/* Wants the columns that occupancy_add() reads. */
+void occupancy_want(struct schema *kernels);
+
+struct occupancy *occupancy_new(bool keeps_names);
+void occupancy_free(struct occupancy *occupancy);
+
+void occupancy_add(struct occupancy *occupancy, const struct record *kernel);
+/* Call it once, after the last task. Reports the tasks that had no start time. */
+void occupancy_visit(struct occupancy *occupancy, const struct occupancy_visitor *visitor);
+
+#endif

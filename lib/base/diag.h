@@ -1,0 +1,64 @@
+/* diag.h - messages on stderr, and the exit status that they add up to.
+ * Work goes on after bad data, so a fault is reported where it is found, and main() ends with
+ * `return diag_finish()`. A message is one line, safe for a terminal. Any thread may report. */
+#ifndef PROF_BASE_DIAG_H
+#define PROF_BASE_DIAG_H
+
+#include "memory.h"
+
+enum exit_status { EXIT_OK, EXIT_BAD_DATA, EXIT_MISUSE, EXIT_OVER_LIMIT };
+
+struct diag_settings {
+    const char *tool;
+    bool quiet, strict, skip_bad;
+};
+
+/* Set by options_parse(). */
+extern struct diag_settings diag_settings;
+
+/* Silent with -q; a failure with --strict. */
+void diag_warn(const char *pattern, ...) PRINTF_LIKE(1, 2);
+/* A failure, after which the rest is still processed. */
+void diag_error(const char *pattern, ...) PRINTF_LIKE(1, 2);
+/* A bad row or an unreadable rank: a failure, or a warning with --skip-bad. After ten, a count. */
+void diag_bad(const char *pattern, ...) PRINTF_LIKE(1, 2);
+_Noreturn void diag_fatal(const char *pattern, ...) PRINTF_LIKE(1, 2);
+_Noreturn void diag_misuse(const char *pattern, ...) PRINTF_LIKE(1, 2);
+_Noreturn void diag_out_of_memory(void);
+/* Ends the program from any thread, after the cause was reported. */
+_Noreturn void diag_exit(enum exit_status code);
+
+/* Adopts the status of a child that has already explained itself. */
+void diag_adopt(enum exit_status worse);
+bool diag_failed(void);
+enum exit_status diag_finish(void);
+
+/* Keeps this thread's messages in `held`, or prints them again if it is NULL, so that threads can
+ * report in the order of the input. Returns what was in force before. */
+struct buffer *diag_hold(struct buffer *held);
+/* Reports the messages in `held` as if they were made now, and empties it. */
+void diag_release(struct buffer *held);
+
+/* Drops this thread's messages from one call to the other, for a look that is allowed to fail. */
+struct muted {
+    struct buffer dropped, *before;
+};
+
+static inline void diag_mute(struct muted *muted)
+{
+    muted->dropped = (struct buffer){ 0 };
+    muted->before = diag_hold(&muted->dropped);
+}
+
+static inline void diag_unmute(struct muted *muted)
+{
+    diag_hold(muted->before);
+    buffer_free(&muted->dropped);
+}
+
+/* Counts bytes read. After a second, their sum shows on stderr if that is a terminal. */
+void diag_progress(uint64_t bytes);
+/* Takes the progress line away, before anything else is written to the terminal. */
+void diag_clear_progress(void);
+
+#endif

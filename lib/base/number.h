@@ -1,0 +1,56 @@
+/* number.h - exact numbers to and from text, with no double on the way and no locale. */
+#ifndef PROF_BASE_NUMBER_H
+#define PROF_BASE_NUMBER_H
+
+#include "text.h"
+
+/* Units, as multiples of the nanosecond and of the byte. */
+enum { NS = 1, US = 1000, MS = 1000000, SECOND = 1000000000 };
+enum { KIB = 1 << 10, MIB = 1 << 20, GIB = 1 << 30 };
+
+enum quantity { QUANTITY_COUNT, QUANTITY_TIME, QUANTITY_SIZE };
+
+/* Inclusive. An open end is INT64_MIN or INT64_MAX. */
+struct range {
+    bool given;
+    int64_t min, max;
+};
+
+/* Each parser takes the whole text, and fails on anything else or on overflow. */
+
+/* Digits after an optional minus sign. */
+bool parse_integer(struct text text, int64_t *result);
+/* A decimal such as -1.5e3, times `unit`, rounded half away from zero. */
+bool parse_scaled(struct text text, int64_t unit, int64_t *result);
+/* A finite decimal. */
+bool parse_real(struct text text, double *result);
+/* 100ms or 65KiB, in nanoseconds or bytes. A bare time is in microseconds. */
+bool parse_quantity(struct text text, enum quantity quantity, int64_t *result);
+/* MIN..MAX with either end optional, or one quantity for both. */
+bool parse_range(struct text text, enum quantity quantity, struct range *range);
+
+/* The size of a unit such as "ms" or "KB" (1024), in any case; 0 if there is no such unit. */
+int64_t unit_size(struct text name, enum quantity quantity);
+
+/* A range that was not given holds everything. */
+static inline bool range_holds(struct range range, int64_t number)
+{
+    return !range.given || (number >= range.min && number <= range.max);
+}
+
+/* Rounds half away from zero. */
+int64_t divide_rounded(int128 dividend, int64_t divisor);
+/* Ends the program, naming the cause, if the sum does not fit in 64 bits. */
+int64_t checked_add(int64_t a, int64_t b);
+int64_t checked_subtract(int64_t a, int64_t b);
+int64_t checked_narrow(int128 number);
+
+/* Each printer needs NUMBER_ROOM bytes at `to`, adds no NUL, and returns the end. */
+enum { NUMBER_ROOM = 48 };
+char *print_integer(char *to, int64_t number);
+/* Nanoseconds as microseconds with three decimals. */
+char *print_micros(char *to, int64_t ns);
+/* With `decimals` places; with 0, in as few digits as read back the same. */
+char *print_real(char *to, double number, int decimals);
+
+#endif

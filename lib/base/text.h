@@ -1,0 +1,140 @@
+/* text.h - borrowed runs of bytes, and their encodings. Case means ASCII case, in any locale. */
+#ifndef PROF_BASE_TEXT_H
+#define PROF_BASE_TEXT_H
+
+#include "memory.h"
+
+/* Not terminated by a NUL. */
+struct text {
+    const char *at;
+    size_t length;
+};
+
+/* The arguments for "%.*s". */
+#define TEXT_ARGS(text) (int)(text).length, (text).at ? (text).at : ""
+
+static inline struct text text_of(const char *string)
+{
+    return (struct text){ string, strlen(string) };
+}
+
+static inline struct text buffer_text(const struct buffer *buffer)
+{
+    return (struct text){ buffer->bytes ? buffer->bytes : "", buffer->length };
+}
+
+static inline bool text_equal(struct text a, struct text b)
+{
+    return a.length == b.length && (!b.length || memcmp(a.at, b.at, b.length) == 0);
+}
+
+static inline bool text_is(struct text text, const char *string)
+{
+    return text_equal(text, text_of(string));
+}
+
+static inline bool text_starts(struct text text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return text.length >= length && text_is((struct text){ text.at, length }, prefix);
+}
+
+static inline bool text_ends(struct text text, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return text.length >= length &&
+           text_is((struct text){ text.at + text.length - length, length }, suffix);
+}
+
+/* What follows the first `count` bytes. */
+static inline struct text text_after(struct text text, size_t count)
+{
+    return (struct text){ text.at + count, text.length - count };
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Where the run of digits from `index` on ends. */
+static inline size_t skip_digits(struct text text, size_t index)
+{
+    while (index < text.length && is_digit(text.at[index]))
+        index++;
+    return index;
+}
+
+static inline char to_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline bool is_letter(char c)
+{
+    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+/* For working on eight bytes at once; the first is the lowest. */
+#define EACH_BYTE(byte) (0x0101010101010101ULL * (byte))
+
+static inline uint64_t load_word(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* 0x80 in each byte that equals `c`, and 0 in the others. */
+static inline uint64_t bytes_equal(uint64_t word, char c)
+{
+    const uint64_t x = word ^ EACH_BYTE((uint8_t)c);
+    return ~(((x & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | x) & EACH_BYTE(0x80);
+}
+
+/* Not 0 if some byte is `c` or below it. */
+static inline uint64_t bytes_up_to(uint64_t word, char c)
+{
+    return (word - EACH_BYTE((uint8_t)c + 1)) & ~word & EACH_BYTE(0x80);
+}
+
+int text_compare(struct text a, struct text b);
+bool text_is_nocase(struct text text, const char *string);
+bool text_contains_nocase(struct text text, const char *part);
+struct text text_trim(struct text text);
+/* The copy is followed by a NUL. */
+struct text text_copy(struct arena *arena, struct text text);
+
+/* Cuts the next piece off `rest`; false once there is none. "a,,b" has three pieces, "" has one:
+ *     for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) */
+bool text_split(struct text *rest, char separator, struct text *piece);
+
+/* The length of the full-width bracket that starts the text, else 0. Chinese keyboards type them.
+ */
+static inline size_t wide_bracket_length(struct text text)
+{
+    return text_starts(text, "\uff08") || text_starts(text, "\uff09") ? strlen("\uff08") : 0;
+}
+
+/* Whether `item` is one of the pieces of `list`, which may be NULL. */
+bool list_has(const char *list, char separator, struct text item);
+
+/* Decodes the first character and returns its length, or 0 if `text` does not start in UTF-8. */
+size_t utf8_decode(struct text text, uint32_t *code);
+void utf8_append(struct buffer *buffer, uint32_t code);
+bool utf8_valid(struct text text);
+/* Whether the bytes outside ASCII are mostly not UTF-8, as in a file saved as GBK. */
+bool looks_like_gbk(struct text text);
+/* Appends GBK text as UTF-8; false if it is not GBK. */
+bool gbk_append(struct buffer *buffer, struct text text);
+
+/* Appends text that a terminal cannot act on: control characters, marks that turn the direction
+ * of writing and bytes that are not UTF-8 become \n, \t, \x1b or \u202e. */
+void visible_append(struct buffer *buffer, struct text text);
+
+#endif

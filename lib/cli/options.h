@@ -1,0 +1,86 @@
+/* options.h - the command line. One table serves parsing and --help. */
+#ifndef PROF_CLI_OPTIONS_H
+#define PROF_CLI_OPTIONS_H
+
+#include "io/encode.h"
+#include "selection.h"
+
+enum flag_type {
+    FLAG_SWITCH,      /* bool */
+    FLAG_STRING,      /* const char * */
+    FLAG_NUMBER_LIST, /* const char *, for number_list_holds() */
+    FLAG_COUNT,       /* int64_t, not negative */
+    FLAG_TIME,        /* int64_t, nanoseconds */
+    FLAG_SIZE,        /* int64_t, bytes */
+    FLAG_COUNT_RANGE, /* struct range, and so the next two */
+    FLAG_TIME_RANGE,
+    FLAG_SIZE_RANGE
+};
+
+struct flag {
+    char letter; /* or 0 */
+    const char *name;
+    const char *argument; /* its label in the help; NULL for a switch */
+    enum flag_type type;
+    void *to;
+    const char *help;  /* NULL hides a second spelling */
+    const char *views; /* if only some views take it, their names between commas */
+};
+
+struct view {
+    const char *name, *help;
+};
+
+struct command {
+    const char *name; /* prof-kernels */
+    const char *purpose;
+    const char *operands;     /* NULL means [PATH]... */
+    const char *examples;     /* lines, each ending in a newline */
+    const struct view *views; /* the first is the default; ends in a zeroed entry; or NULL */
+    const struct flag *flags; /* ends in a zeroed entry; one named like a common flag replaces it */
+    const char *view_label;   /* in the usage line; NULL means [VIEW] */
+    const char *without;      /* common flags that mean nothing here, by name, between commas */
+};
+
+struct options {
+    const struct command *command;
+    size_t view;
+    bool view_given;
+    const char **paths;
+    size_t path_count;
+
+    struct selection selection;
+    const char *shard; /* passed on to prof-export */
+    const char *by;
+
+    const char *columns, *sort;
+    int64_t top; /* -1 keeps all */
+    enum format format;
+    bool format_given, no_header, line_buffered, list_columns;
+    const char *output;
+
+    unsigned jobs; /* 1 to MAX_JOBS */
+};
+
+/* Also sets up diag.h. Exits after --help and --version, and on misuse. */
+void options_parse(struct options *options, const struct command *command, int argc, char **argv);
+void options_free(struct options *options);
+
+/* Prints the help, and exits as misuse. */
+_Noreturn void options_usage(const struct options *options);
+/* Does so if there is no path and stdin is a terminal. */
+void options_need_input(const struct options *options);
+
+/* The keys of a summary. */
+struct keys {
+    size_t *items; /* indexes into the schema */
+    size_t count, capacity;
+};
+
+/* Wants the columns of --by, or of `fallback` without it; `none` gives no keys. */
+struct keys options_keys(const struct options *options, const char *fallback,
+                         struct schema *schema);
+/* A result starts with its keys. It is misuse if one of them is named like a figure after them. */
+void options_check_keys(const struct schema *result, struct keys keys);
+
+#endif

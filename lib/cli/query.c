@@ -1,0 +1,207 @@
+/* query.c - records as jq sees them. */
+#include "query.h"
+
+#include "base/diag.h"
+
+#include <jq.h>
+#include <pthread.h>
+
+struct query {
+    struct query *next_idle;
+    char *expression;
+    jq_state *jq;
+    struct buffer error;
+};
+
+/* jq 1.6 takes 20 ms to compile anything, so a freed query waits here for the next file. */
+static struct query *idle;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Takes the message, and keeps the first line of the first one. */
+static void keep_error(void *context, jv message)
+{
+    struct query *query = context;
+    if (jv_get_kind(message) != JV_KIND_STRING)
+        message = jv_dump_string(message, 0);
+    struct text text = text_of(jv_string_value(message));
+    if (text_starts(text, "jq: error: "))
+        text = text_after(text, strlen("jq: error: "));
+    if (!query->error.length)
+        buffer_add(&query->error, text.at, strcspn(text.at, "\n"));
+    jv_free(message);
+}
+
+static void out_of_memory(void *context)
+{
+    (void)context;
+    diag_out_of_memory();
+}
+
+/* jq points only at the end of its stack, which a leak checker takes for a leak. The lock is held
+ * if the program ends over an expression that does not compile. */
+static void free_idle(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0)
+        return;
+    for (struct query *query; (query = idle); free(query)) {
+        idle = query->next_idle;
+        jq_teardown(&query->jq);
+        buffer_free(&query->error);
+        free(query->expression);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static struct query *compile(const char *expression, const char *option)
+{
+    struct query *query = allocate(1, sizeof *query);
+    query->expression = format("%s", expression);
+    query->jq = jq_init();
+    if (!query->jq)
+        diag_out_of_memory();
+    jq_set_error_cb(query->jq, keep_error, query);
+    /* Without a list of directories, libjq aborts on `import`. */
+    jq_set_attr(query->jq, jv_string("JQ_LIBRARY_PATH"), jv_array());
+    jq_set_attr(query->jq, jv_string("JQ_ORIGIN"), jv_string("."));
+    jq_set_attr(query->jq, jv_string("PROGRAM_ORIGIN"), jv_string("."));
+    if (!jq_compile(query->jq, expression))
+        diag_misuse("%s '%s': %s", option, expression, buffer_string(&query->error));
+    return query;
+}
+
+struct query *query_new(const char *expression, const char *option)
+{
+    jv_nomem_handler(out_of_memory, NULL);
+    pthread_mutex_lock(&lock);
+    static bool frees_at_exit;
+    if (!frees_at_exit)
+        frees_at_exit = atexit(free_idle) == 0;
+    struct query **link = &idle;
+    while (*link && strcmp((*link)->expression, expression) != 0)
+        link = &(*link)->next_idle;
+    struct query *query = *link ? *link : compile(expression, option);
+    *link = query->next_idle;
+    pthread_mutex_unlock(&lock);
+    return query;
+}
+
+void query_free(struct query *query)
+{
+    if (!query)
+        return;
+    pthread_mutex_lock(&lock);
+    query->next_idle = idle;
+    idle = query;
+    pthread_mutex_unlock(&lock);
+}
+
+static struct text word_at(const char *at)
+{
+    size_t length = 0;
+    while (is_letter(at[length]) || is_digit(at[length]) || at[length] == '_')
+        length++;
+    return (struct text){ at, length };
+}
+
+/* Whether the expression can reach the record only as .name. Wants those names if given a schema.
+ */
+static bool picks_by_name(const char *at, struct schema *schema)
+{
+    static const char harmless[] = "and or not null true false if then elif else end select test "
+                                   "startswith endswith ascii_downcase";
+    while (*at) {
+        if (*at == '"') {
+            for (at++; *at != '"'; at += *at == '\\' ? 2 : 1)
+                if (!*at || (*at == '\\' && (at[1] == '(' || !at[1])))
+                    return false;
+            at++;
+        } else if (is_digit(*at)) {
+            at += strspn(at, "0123456789.eE");
+        } else if (*at == '.' && is_letter(at[1])) {
+            const struct text name = word_at(at + 1);
+            if (schema)
+                schema_want_if_any(schema, name);
+            at = name.at + name.length;
+        } else if (list_has(harmless, ' ', word_at(at))) {
+            at += word_at(at).length;
+        } else if (!strchr(" \t\n()<>=!+-*/%|,", *at++)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool query_want_named(const char *expression, struct schema *schema)
+{
+    return picks_by_name(expression, NULL) && picks_by_name(expression, schema);
+}
+
+void query_want(const char *expression, struct schema *schema)
+{
+    if (schema->kind && query_want_named(expression, schema))
+        return;
+    schema->takes_all = true;
+    for (size_t i = 0; i < schema->count; i++)
+        schema->wanted[i] = true;
+}
+
+static jv literal_to_jq(struct text text)
+{
+    double number;
+    if (parse_real(text, &number))
+        return jv_number(number);
+    const jv parsed = jv_parse_sized(text.at, (int)text.length);
+    if (jv_is_valid(parsed))
+        return parsed;
+    jv_free(parsed);
+    return jv_string_sized(text.at, (int)text.length);
+}
+
+static jv value_to_jq(struct value value, const struct column *column)
+{
+    char digits[NUMBER_ROOM];
+    switch (value.tag) {
+    case TAG_INTEGER:
+    case TAG_REAL:
+        /* As printed, so that a figure equals the one that the user sees. */
+        return literal_to_jq(
+            (struct text){ digits, (size_t)(print_number(digits, value, column) - digits) });
+    case TAG_TEXT:
+        return jv_string_sized(value.at, (int)value.length);
+    case TAG_LITERAL:
+        return literal_to_jq(value_text(value));
+    default:
+        return jv_null();
+    }
+}
+
+void query_start(struct query *query, const struct schema *schema, const struct value *record)
+{
+    jv object = jv_object();
+    for (size_t i = 0; i < schema->count; i++)
+        if (schema->wanted[i])
+            object = jv_object_set(object, jv_string(schema->columns[i].name),
+                                   value_to_jq(value_or_unknown(record[i]), &schema->columns[i]));
+    query->error.length = 0;
+    jq_start(query->jq, object, 0);
+}
+
+bool query_next(struct query *query, jv *result)
+{
+    *result = jq_next(query->jq);
+    if (jv_is_valid(*result))
+        return true;
+    if (jv_invalid_has_msg(jv_copy(*result))) {
+        keep_error(query, jv_invalid_get_msg(*result));
+        buffer_add_string(&query->error, query->error.length ? "" : "an error with no message");
+        buffer_string(&query->error);
+    } else {
+        jv_free(*result);
+    }
+    return false;
+}
+
+const char *query_error(const struct query *query)
+{
+    return query->error.length ? query->error.bytes : NULL;
+}

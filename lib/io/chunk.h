@@ -1,0 +1,60 @@
+/* chunk.h - a run of whole records, and one thread's means to convert them. Private to the reader.
+ */
+#ifndef PROF_IO_CHUNK_H
+#define PROF_IO_CHUNK_H
+
+#include "json.h"
+#include "plan.h"
+#include "reader.h"
+#include "scan.h"
+
+/* What stays the same from chunk to chunk, and is shared by the threads. */
+struct reading {
+    const struct header *header;
+    const struct consumer *consumer;
+    struct plan plan;
+    struct {
+        size_t *items;
+        size_t count, capacity;
+    } wanted, absent; /* the columns that take() sees; those of them that no field fills */
+    struct identity identity;
+    bool has_identity;
+    void (*mend)(struct value *record, const struct layout *layout);
+    enum scanner scanner;
+};
+
+struct chunk {
+    const struct reading *reading;
+    unsigned worker;
+    char *bytes; /* followed by SCAN_PADDING more */
+    size_t length;
+    uint64_t line;  /* of the record at hand */
+    bool cut_short; /* the input ended here, without a newline */
+    struct scan scan;
+    struct buffer rewritten; /* by libcsv */
+    struct json json;
+    struct converter converter;
+    struct selector *selector;
+    struct value *record;
+    struct buffer kept;   /* for take(): each record's line and wanted values */
+    struct text late_key; /* an NDJSON key for which there is no column */
+};
+
+/* Each of these shortens the chunk to its whole records, counts their lines in scan.lines, and
+ * returns how many of the bytes that it had they were. */
+size_t chunk_cut_table(struct chunk *chunk);
+size_t chunk_cut_ndjson(struct chunk *chunk);
+
+/* Each of these fills in chunk->record and calls chunk_emit(), record by record. */
+void chunk_convert_table(struct chunk *chunk);
+void chunk_convert_ndjson(struct chunk *chunk);
+
+void chunk_emit(struct chunk *chunk);
+/* Gives take() the records that were emitted. */
+void chunk_pass_kept(struct chunk *chunk);
+
+void chunk_bad_cell(const struct chunk *chunk, const struct field *field, const char *expected,
+                    struct text found);
+void chunk_bad_row(const struct chunk *chunk, const char *pattern, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,76 @@
+/* json.h - a pull tokenizer for JSON of any size, which keeps a number's text.
+ * Holds one buffer, as large as the longest token. */
+#ifndef PROF_IO_JSON_H
+#define PROF_IO_JSON_H
+
+#include "source.h"
+
+enum { JSON_MAX_DEPTH = 64 };
+
+enum json_token {
+    JSON_ERROR, /* and from then on */
+    JSON_END,
+    JSON_OBJECT,
+    JSON_OBJECT_END,
+    JSON_ARRAY,
+    JSON_ARRAY_END,
+    JSON_KEY,
+    JSON_STRING,
+    JSON_NUMBER,
+    JSON_TRUE,
+    JSON_FALSE,
+    JSON_NULL /* also NaN and Infinity, which Python writes */
+};
+
+struct json {
+    struct text text;  /* of a key, string or number, unescaped; lasts until the next call */
+    const char *error; /* what was wrong, after JSON_ERROR */
+    unsigned depth;    /* containers that are open */
+
+    /* The rest is the tokenizer's own. */
+    const char *start, *at, *end;
+    uint64_t offset;  /* of `start` in the input */
+    uint64_t objects; /* a bit for each open container, set if it is an object */
+    unsigned expect;
+    struct source *source;
+    struct buffer window, unescaped;
+};
+
+/* Several values may follow each other at the top level. The source stays the caller's. */
+void json_open(struct json *json, struct source *source);
+/* Starts, or starts again, on text in memory. `json` is zeroed or was used before. */
+void json_over(struct json *json, struct text text);
+void json_close(struct json *json);
+
+enum json_token json_next(struct json *json);
+/* Passes over the rest of the value that began with `first`; false on an error. */
+bool json_skip(struct json *json, enum json_token first);
+
+/* Bytes consumed so far. */
+uint64_t json_offset(const struct json *json);
+/* Reports json->error, or else that `expected` was not found, with the file and the offset. */
+void json_report(const struct json *json, const char *expected);
+
+/* The length of the number that `text` starts with, by JSON's grammar; 0 if there is none. */
+static inline size_t json_number_length(struct text text)
+{
+    const size_t first = text.length && text.at[0] == '-';
+    size_t end = skip_digits(text, first);
+    if (end == first)
+        return 0;
+    if (text.at[first] == '0')
+        end = first + 1;
+    if (end + 1 < text.length && text.at[end] == '.' && is_digit(text.at[end + 1]))
+        end = skip_digits(text, end + 2);
+    if (end + 1 < text.length && to_lower(text.at[end]) == 'e') {
+        const size_t exponent = end + 1 + (text.at[end + 1] == '-' || text.at[end + 1] == '+');
+        if (skip_digits(text, exponent) > exponent)
+            end = skip_digits(text, exponent);
+    }
+    return end;
+}
+
+/* Appends `text` as a JSON string, quotes included. */
+void json_append_string(struct buffer *buffer, struct text text);
+
+#endif

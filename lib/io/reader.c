@@ -1,0 +1,342 @@
+/* reader.c - cutting an input into chunks, and leading the threads through them.
+ * Each chunk is read and converted on its own, but is cut, and later delivered, in its turn: where
+ * it begins depends on where the one before it ended. */
+#include "reader.h"
+
+#include "ascend/kinds.h"
+#include "base/diag.h"
+#include "base/threads.h"
+#include "chunk.h"
+
+/* A chunk stays in the core's own cache from the read to its last record. */
+enum { CHUNK_BYTES = 256 << 10, HEADROOM = 4 << 10 };
+
+struct reader {
+    struct source *source;
+    struct header header;
+};
+
+struct worker {
+    struct chunk chunk;
+    struct buffer bytes; /* HEADROOM for the end of the chunk before, then what was read */
+    struct buffer messages;
+};
+
+struct run {
+    struct reading reading;
+    struct source *source;
+    const struct selection *selection;
+    size_t chunk_bytes;
+    bool seekable;
+    struct buffer *messages; /* where the calling thread holds its own, if it does */
+    struct worker *workers[MAX_JOBS];
+    _Atomic uint64_t tickets;
+    atomic_bool ended;
+
+    struct turn cutting;
+    struct buffer carry; /* the start of a record that the last chunk did not finish */
+    size_t fruitless;    /* the length at which that was last searched for its end */
+    uint64_t next_line;
+    bool failed;
+
+    struct turn delivering;
+    bool warned_of_rounding, warned_of_key;
+};
+
+struct reader *reader_open(struct source *source, const struct kind *const *expected, size_t count)
+{
+    struct reader *reader = allocate(1, sizeof *reader);
+    reader->source = source;
+    if (header_read(&reader->header, source, expected, count))
+        return reader;
+    reader_close(reader);
+    return NULL;
+}
+
+void reader_close(struct reader *reader)
+{
+    if (reader)
+        arena_free(&reader->header.arena);
+    free(reader);
+}
+
+const struct layout *reader_layout(const struct reader *reader)
+{
+    return &reader->header.layout;
+}
+
+void reader_assume(struct reader *reader, const struct kind *kind)
+{
+    if (reader->header.layout.kind != kind)
+        layout_match(&reader->header.layout, kind, &reader->header.arena);
+}
+
+void reader_add_columns(const struct reader *reader, struct schema *schema)
+{
+    struct arena scratch = { 0 };
+    const char *const *names = plan_spare_names(&reader->header.layout, schema, &scratch);
+    for (size_t i = 0; i < reader->header.layout.width; i++) {
+        if (names[i] && schema_find_exact(schema, text_of(names[i])) == NOT_FOUND) {
+            struct column column = untyped_column(names[i]);
+            column.optional = schema->kind != NULL;
+            schema_add(schema, column);
+        }
+    }
+    arena_free(&scratch);
+}
+
+bool reader_has(const struct reader *reader, const struct schema *schema, size_t column)
+{
+    const struct layout *layout = &reader->header.layout;
+    if (schema->kind && column < schema->kind->count)
+        return layout_has(layout, column);
+    struct arena scratch = { 0 };
+    const size_t cell = plan_find_spare(plan_spare_names(layout, schema, &scratch), layout->width,
+                                        schema->columns[column].name, &scratch);
+    arena_free(&scratch);
+    return cell != NOT_FOUND;
+}
+
+static struct worker *worker_of(struct run *run, unsigned index)
+{
+    if (run->workers[index])
+        return run->workers[index];
+    const struct schema *schema = run->reading.consumer->schema;
+    struct worker *worker = allocate(1, sizeof *worker);
+    worker->chunk = (struct chunk){ .reading = &run->reading,
+                                    .worker = index,
+                                    .selector = selector_new(run->selection, schema),
+                                    .record = allocate(schema->count, sizeof(struct value)) };
+    buffer_room(&worker->bytes, HEADROOM + run->chunk_bytes + 1 + SCAN_PADDING);
+    return run->workers[index] = worker;
+}
+
+static void free_worker(struct worker *worker)
+{
+    if (!worker)
+        return;
+    struct chunk *chunk = &worker->chunk;
+    scan_free(&chunk->scan);
+    buffer_free(&chunk->rewritten);
+    json_close(&chunk->json);
+    arena_free(&chunk->converter.arena);
+    selector_free(chunk->selector);
+    free(chunk->record);
+    buffer_free(&chunk->kept);
+    buffer_free(&worker->bytes);
+    buffer_free(&worker->messages);
+    free(worker);
+}
+
+/* Puts the carry in front of what was read, and returns the two together. */
+static char *prepend_carry(struct run *run, struct worker *worker, size_t length)
+{
+    const size_t carried = run->carry.length, start = MAX(carried, HEADROOM);
+    char *bytes = buffer_room(&worker->bytes, start + length + 1 + SCAN_PADDING);
+    if (start > HEADROOM)
+        memmove(bytes + start, bytes + HEADROOM, length);
+    if (carried)
+        memcpy(bytes + start - carried, run->carry.bytes, carried);
+    run->carry.length = 0;
+    return bytes + start - carried;
+}
+
+static void give_up(struct run *run, const char *why)
+{
+    if (why)
+        diag_error("%s:%llu: %s", source_name(run->source), (unsigned long long)run->next_line,
+                   why);
+    run->failed = true;
+    run->ended = true;
+}
+
+static void cut(struct run *run, struct worker *worker, size_t got)
+{
+    struct chunk *chunk = &worker->chunk;
+    size_t length = run->carry.length + got;
+    run->ended = got < run->chunk_bytes;
+    /* Searching a huge record again for each chunk would take quadratic time. */
+    if (!run->ended && length < 2 * run->fruitless && length <= MAX_RECORD_BYTES) {
+        buffer_add(&run->carry, worker->bytes.bytes + HEADROOM, got);
+        return;
+    }
+    char *bytes = prepend_carry(run, worker, got);
+    const bool unended = run->ended && length && bytes[length - 1] != '\n';
+    chunk->cut_short = unended && bytes[length - 1] != '\r';
+    if (unended)
+        bytes[length++] = '\n';
+    chunk->bytes = bytes;
+    chunk->length = length;
+    chunk->line = run->next_line;
+    const size_t taken =
+        run->reading.header->separator ? chunk_cut_table(chunk) : chunk_cut_ndjson(chunk);
+    run->next_line += chunk->scan.lines;
+    run->fruitless = taken ? 0 : length;
+    if (length - taken > MAX_RECORD_BYTES)
+        give_up(run, "a record is over the limit of 16 MiB; is a quote left open?");
+    else if (run->ended && taken < length)
+        diag_bad("%s:%llu: a quote is never closed; is the input cut off?",
+                 source_name(run->source), (unsigned long long)run->next_line);
+    else
+        buffer_add(&run->carry, bytes + taken, length - taken);
+}
+
+/* False if the input ended before this ticket. */
+static bool fetch(struct run *run, struct worker *worker, uint64_t ticket)
+{
+    char *to = worker->bytes.bytes + HEADROOM;
+    ssize_t got = 0;
+    if (run->seekable && !run->ended)
+        got = source_read_at(run->source, to, run->chunk_bytes, ticket * run->chunk_bytes);
+    turn_wait(&run->cutting, ticket);
+    const bool within = !run->ended;
+    if (within && !run->seekable)
+        got = source_read(run->source, to, run->chunk_bytes);
+    worker->chunk.length = 0;
+    if (within && got < 0)
+        give_up(run, NULL);
+    else if (within)
+        cut(run, worker, (size_t)got);
+    turn_pass(&run->cutting);
+    return within;
+}
+
+static void convert(struct chunk *chunk)
+{
+    arena_reset(&chunk->converter.arena);
+    chunk->late_key = (struct text){ 0 };
+    if (!chunk->length)
+        return;
+    if (chunk->scan.ascii)
+        chunk->converter.charset = CHARSET_ASCII;
+    else if (looks_like_gbk((struct text){ chunk->bytes, chunk->length }))
+        chunk->converter.charset = CHARSET_GBK;
+    else
+        chunk->converter.charset = CHARSET_UTF8;
+    if (chunk->reading->header->separator)
+        chunk_convert_table(chunk);
+    else
+        chunk_convert_ndjson(chunk);
+}
+
+static bool has_delivery(const struct run *run, const struct worker *worker)
+{
+    const struct chunk *chunk = &worker->chunk;
+    return run->reading.consumer->settle || chunk->kept.length || worker->messages.length ||
+           chunk->converter.rounded || chunk->late_key.at;
+}
+
+static void deliver(struct run *run, struct worker *worker)
+{
+    const struct consumer *consumer = run->reading.consumer;
+    struct chunk *chunk = &worker->chunk;
+    diag_release(&worker->messages);
+    if (chunk->converter.rounded && !run->warned_of_rounding) {
+        run->warned_of_rounding = true;
+        diag_warn("%s: %.*s: times such as 1.69512E+15 were rounded by a spreadsheet, and count as "
+                  "unknown; use the profiler's own file",
+                  source_name(run->source), TEXT_ARGS(chunk->converter.rounded->header));
+    }
+    if (chunk->late_key.at && consumer->schema->takes_all && !run->warned_of_key) {
+        run->warned_of_key = true;
+        diag_warn("%s: left out \"%.*s\" and any other key that the first records lack",
+                  source_name(run->source), TEXT_ARGS(chunk->late_key));
+    }
+    chunk_pass_kept(chunk);
+    if (consumer->settle)
+        consumer->settle(consumer->context, chunk->worker);
+}
+
+static bool do_chunk(struct run *run, unsigned index)
+{
+    struct worker *worker = worker_of(run, index);
+    const uint64_t ticket = run->tickets++;
+    struct buffer *own_messages = diag_hold(&worker->messages);
+    const bool within = fetch(run, worker, ticket);
+    if (within) {
+        convert(&worker->chunk);
+        diag_hold(run->messages);
+        if (has_delivery(run, worker)) {
+            turn_wait(&run->delivering, ticket);
+            deliver(run, worker);
+        }
+        turn_forgo(&run->delivering, ticket);
+    }
+    diag_hold(own_messages);
+    return within;
+}
+
+static void do_chunks(void *run, unsigned index)
+{
+    while (do_chunk(run, index))
+        continue;
+}
+
+static void prepare(struct reading *reading)
+{
+    const struct schema *schema = reading->consumer->schema;
+    plan_make(&reading->plan, reading->header, schema);
+    reading->mend = schema->kind && reading->header->layout.vendor ? schema->kind->mend : NULL;
+    reading->has_identity = schema->kind && schema->count >= IDENTITY_COLUMN_COUNT &&
+                            strcmp(schema->columns[COL_RANK].name, "rank") == 0;
+    for (size_t i = 0, field = 0; i < schema->count; i++) {
+        const bool filled = field < reading->plan.count && reading->plan.items[field].column == i;
+        field += filled;
+        if (schema->wanted[i])
+            APPEND(&reading->wanted, i);
+        if (schema->wanted[i] && !filled && reading->mend)
+            APPEND(&reading->absent, i);
+    }
+}
+
+/* The tests make chunks tiny, to put their ends everywhere. */
+static size_t chunk_bytes(void)
+{
+    const char *setting = getenv("PROF_CHUNK_BYTES");
+    int64_t size;
+    const bool set = setting && parse_integer(text_of(setting), &size) && size > 0;
+    return set ? (size_t)MIN(size, MAX_RECORD_BYTES) : CHUNK_BYTES;
+}
+
+bool reader_run(struct reader *reader, const struct consumer *consumer,
+                const struct selection *selection, struct identity identity, unsigned jobs)
+{
+    struct schema *schema = consumer->schema;
+    const struct layout *layout = &reader->header.layout;
+    if (schema->takes_all) {
+        reader_add_columns(reader, schema);
+        for (size_t i = 0; i < schema->count; i++)
+            if (!schema->wanted[i])
+                schema->wanted[i] = true;
+    }
+    if (layout->warning && schema->kind)
+        diag_warn("%s: %s", layout->path, layout->warning);
+    if (consumer->begin && !consumer->begin(consumer->context, layout))
+        return true;
+    struct run run = {
+        .reading = { &reader->header, consumer, .identity = identity, .scanner = scanner_best() },
+        .source = reader->source,
+        .selection = selection,
+        .chunk_bytes = chunk_bytes(),
+        .seekable = source_is_seekable(reader->source),
+        .messages = diag_hold(NULL),
+        .cutting = TURN_INIT,
+        .delivering = TURN_INIT,
+        .next_line = reader->header.lines + 1,
+    };
+    diag_hold(run.messages);
+    prepare(&run.reading);
+    /* The writer of a pipe needs cores too, unless jq makes this the slow end. */
+    if (!run.seekable && !(selection && selection->where))
+        jobs = (jobs + 1) / 2;
+    /* Most files are one chunk, and need no threads. */
+    if (do_chunk(&run, 0) && !run.ended)
+        threads_run(jobs, do_chunks, &run);
+    for (size_t i = 0; i < COUNT_OF(run.workers); i++)
+        free_worker(run.workers[i]);
+    buffer_free(&run.carry);
+    free(run.reading.plan.items);
+    free(run.reading.wanted.items);
+    free(run.reading.absent.items);
+    return !run.failed;
+}

@@ -1,0 +1,26 @@
+/* top_n.h - records held in memory, and given back in order. Ties keep the order of arrival. */
+#ifndef PROF_RECORD_TOP_N_H
+#define PROF_RECORD_TOP_N_H
+
+#include "value.h"
+
+struct sort_key {
+    size_t column;
+    bool descending; /* unknown comes last either way */
+};
+
+struct top_n;
+
+/* Holds the columns marked in `used`, of at most about twice `limit` records if that is not
+ * negative. The keys and marks stay the caller's. */
+struct top_n *top_n_new(const struct sort_key *keys, size_t key_count, const bool *used,
+                        size_t width, int64_t limit);
+void top_n_free(struct top_n *top_n);
+
+void top_n_add(struct top_n *top_n, const struct value *record);
+size_t top_n_bytes(const struct top_n *top_n);
+/* Gives each record to `take`, and forgets them. */
+void top_n_drain(struct top_n *top_n, void (*take)(void *context, const struct value *record),
+                 void *context);
+
+#endif

@@ -1,0 +1,62 @@
+/* display.h - text and figures as people see them, in a terminal or on a page. */
+#ifndef PROF_SHOW_DISPLAY_H
+#define PROF_SHOW_DISPLAY_H
+
+#include "record/value.h"
+
+enum { MAX_DISPLAY_WIDTH = 4096 };
+
+struct display {
+    size_t width; /* in cells; 0 if there is no limit */
+    bool unicode, color;
+};
+
+/* For output to `path`, or to stdout if it is NULL. The width is `width` unless that is negative,
+ * else COLUMNS, else the terminal's. */
+struct display display_detect(const char *path, int64_t width);
+
+/* The cells that the text takes in a terminal, in any locale. It has been made visible. */
+size_t display_width(struct text text);
+/* Appends at most `width` cells. The middle goes, because kernels' names differ at both ends. */
+void display_shorten(struct buffer *buffer, struct text text, size_t width, bool unicode);
+void display_repeat(struct buffer *buffer, const char *glyph, size_t count);
+/* Ends a line, without the spaces at its end. */
+void display_end_line(struct buffer *buffer);
+/* A bar that is `cells` long, to an eighth of a cell in Unicode. */
+void display_bar(struct buffer *buffer, double cells, bool unicode);
+
+/* Appends text that stays text in HTML and XML, also inside an attribute. */
+void markup_append(struct buffer *buffer, struct text text);
+
+/* What a column's numbers are, going by its name. */
+enum measure {
+    MEASURE_LABEL, /* ranks, steps and ids: never added up, rounded or given separators */
+    MEASURE_NUMBER,
+    MEASURE_TIME, /* microseconds */
+    MEASURE_BYTES,
+    MEASURE_PERCENT
+};
+
+enum measure measure_of(const char *column);
+/* The name without its unit, for a heading above figures that carry their own. */
+struct text measure_heading(const char *column);
+/* Whether a time is a date, too far from zero to be a duration. */
+bool is_date(double microseconds);
+
+/* The number in a column of no known type; false for text and for unknown. */
+bool value_number(struct value value, double *number);
+
+struct unit {
+    const char *suffix; /* with the space before it, if it has one */
+    double size;
+};
+
+/* The largest unit of which `number` is at least one. */
+struct unit unit_for(enum measure measure, double number);
+/* Appends a plain decimal with commas between its thousands, and any other text as it is. */
+void display_grouped(struct buffer *buffer, struct text number);
+void display_decimal(struct buffer *buffer, double number, int decimals);
+/* Appends 63.13 ms, 1.50 GiB, 27.29% or 2,448. */
+void display_figure(struct buffer *buffer, enum measure measure, double number);
+
+#endif

@@ -1,0 +1,190 @@
+/* comm.c - operations and links from the main database, by the rules of the profiler's
+ * own analysis. Holds the collectives, and each link's totals. */
+#include "../sources.h"
+#include "../traffic.h"
+#include "collectives.h"
+
+static struct entry entry_of(const struct collective *collective, char id_room[NUMBER_ROOM])
+{
+    const struct task *task = collective->task;
+    const struct value group = collective->group;
+    return (struct entry){
+        .step = task->window ? integer_value(task->window->step) : UNKNOWN,
+        .name = task->operation->traits[TRAIT_NAME],
+        .group_id = known(group) ? group_id_of(value_text(group), id_room) : UNKNOWN,
+    };
+}
+
+/* Schema 1.0 does not mark the master plane. It was the lowest one that deals with another card. */
+static uint32_t lowest_remote_plane(const struct collective *collective)
+{
+    uint32_t plane = NO_ID;
+    for (size_t i = 0; i < collective->piece_count; i++)
+        if (collective->pieces[i].action != ACTION_LOCAL_COPY)
+            plane = MIN(plane, collective->pieces[i].plane);
+    return plane;
+}
+
+/* Bytes count on every plane, and times on the master plane alone. */
+static void measure(const struct collective *collective, bool marks_masters, struct value *record)
+{
+    const uint32_t master = lowest_remote_plane(collective);
+    int64_t bytes = 0, transit = 0, wait = 0, sync = 0;
+    bool began = false, uses_rdma = false;
+
+    for (size_t i = 0; i < collective->piece_count; i++) {
+        const struct piece *piece = &collective->pieces[i];
+        if (piece->action == ACTION_COPY || piece->action == ACTION_RDMA_SEND)
+            bytes = checked_add(bytes, piece->bytes);
+        uses_rdma |= piece->action == ACTION_RDMA_SEND;
+        if (marks_masters ? !piece->is_master : piece->plane != master)
+            continue;
+        if (piece->action == ACTION_COPY) {
+            transit = checked_add(transit, piece->duration);
+            began = true;
+        } else if (piece->action == ACTION_WAIT) {
+            wait = checked_add(wait, piece->duration);
+            sync = began ? sync : wait;
+        }
+    }
+    record[COMM_BYTES] = integer_value(bytes);
+    if (uses_rdma)
+        return;
+    record[COMM_VENDOR_TRANSIT] = integer_value(transit);
+    record[COMM_VENDOR_WAIT] = integer_value(wait);
+    record[COMM_VENDOR_SYNC] = integer_value(sync);
+    record[COMM_VENDOR_IDLE] =
+        integer_value(record[COMM_ELAPSED].integer - checked_add(transit, wait));
+}
+
+static void emit_operations(const struct collectives *collectives, struct traffic *traffic)
+{
+    for (size_t i = 0; i < collectives->count; i++) {
+        const struct collective *collective = &collectives->items[i];
+        const struct task *task = collective->task;
+        char room[NUMBER_ROOM];
+        const struct entry entry = entry_of(collective, room);
+        struct value *record = traffic_operation(traffic, &entry);
+
+        record[COL_DEVICE] = id_value(task->device);
+        record[COMM_START] = integer_value(task->start);
+        record[COMM_ELAPSED] = integer_value(task->end - task->start);
+        if (known(collective->size))
+            record[COMM_GROUP_SIZE] = collective->size;
+        if (collective->piece_count)
+            measure(collective, collectives->marks_masters, record);
+        job_emit(traffic->job);
+    }
+}
+
+/* The entry under which a matrix files an operation: the first of some words to occur in its name.
+ * So reduceScatter goes under reduce. */
+static struct value total_name(struct buffer *total, struct text name)
+{
+    static const char *const words[] = { "send",      "reduce",       "invalid",   "broadcast",
+                                         "allreduce", "receive",      "allgather", "scatter",
+                                         "alltoall",  "batchsendrecv" };
+    struct text word = operation_of(name);
+    /* Backwards, so that the leftmost hit is the one that stays. */
+    for (size_t at = name.length; at--;)
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            if (text_is_nocase(
+                    (struct text){ name.at + at, MIN(strlen(words[i]), name.length - at) },
+                    words[i]))
+                word = text_of(words[i]);
+    total->length = 0;
+    buffer_printf(total, "%.*s-total", TEXT_ARGS(word));
+    return text_value(buffer_text(total));
+}
+
+enum { KEY_DEVICE, KEY_STEP, KEY_GROUP_ID, KEY_NAME, KEY_FROM, KEY_TO, KEY_TRANSPORT, KEY_COUNT };
+
+struct total {
+    int64_t bytes, transit;
+    bool untimed;
+};
+
+static void add_to_totals(struct groups *totals, const struct collective *collective,
+                          struct buffer *name)
+{
+    char room[NUMBER_ROOM];
+    const struct entry entry = entry_of(collective, room);
+    struct value key[KEY_COUNT] = { id_value(collective->task->device), entry.step, entry.group_id,
+                                    total_name(name, value_text(entry.name)) };
+
+    for (size_t i = 0; i < collective->piece_count; i++) {
+        const struct piece *piece = &collective->pieces[i];
+        if (piece->action == ACTION_WAIT)
+            continue;
+        key[KEY_FROM] = id_value(piece->from);
+        key[KEY_TO] = id_value(piece->action == ACTION_LOCAL_COPY ? piece->from : piece->to);
+        key[KEY_TRANSPORT] = string_value(piece->transport);
+        struct total *total = groups_get(totals, key, NULL);
+        total->bytes = checked_add(total->bytes, piece->bytes);
+        total->transit = checked_add(total->transit, piece->duration);
+        total->untimed |= piece->action == ACTION_RDMA_SEND;
+    }
+}
+
+static void emit_links(const struct collectives *collectives, struct traffic *traffic)
+{
+    struct groups *totals = groups_new(KEY_COUNT, sizeof(struct total));
+    struct buffer name = { 0 };
+
+    for (size_t i = 0; i < collectives->count; i++)
+        add_to_totals(totals, &collectives->items[i], &name);
+    groups_sort(totals, NULL);
+    for (size_t i = 0; i < groups_count(totals); i++) {
+        const struct total *total = groups_block(totals, i);
+        const struct value *key = groups_key(totals, total);
+        const struct entry entry = { key[KEY_STEP], UNKNOWN, key[KEY_NAME], key[KEY_GROUP_ID] };
+        struct value *record = traffic_link(traffic, &entry, key[KEY_FROM], key[KEY_TO]);
+        record[COL_DEVICE] = key[KEY_DEVICE];
+        record[LINK_TRANSPORT] = key[KEY_TRANSPORT];
+        record[LINK_BYTES] = integer_value(total->bytes);
+        record[LINK_TRANSIT] = total->untimed ? UNKNOWN : integer_value(total->transit);
+        job_emit(traffic->job);
+    }
+    buffer_free(&name);
+    groups_free(totals);
+}
+
+static void read_collectives(struct job *job, bool with_pieces,
+                             void (*emit)(const struct collectives *, struct traffic *))
+{
+    struct collectives collectives;
+    struct traffic traffic;
+
+    traffic_init(&traffic, job);
+    if (collectives_load(&collectives, job->file, job->threads, with_pieces))
+        emit(&collectives, &traffic);
+    collectives_free(&collectives);
+    traffic_free(&traffic);
+}
+
+void read_database_comm(struct job *job)
+{
+    bool with_pieces = false;
+    for (size_t column = COMM_BYTES; column < COMM_COLUMN_COUNT; column++)
+        with_pieces |= job_wants(job, column);
+    read_collectives(job, with_pieces, emit_operations);
+}
+
+void read_database_links(struct job *job)
+{
+    read_collectives(job, true, emit_links);
+}
+
+/* At level 0 the small tasks are listed, but with a size of -1 and no link. */
+enum coverage if_transfers_are_sized(const struct capture *capture)
+{
+    struct database *database = database_open(capture->files[ROLE_DATABASE]);
+    bool sized = false;
+    if (database) {
+        struct rows *rows =
+            rows_open(database, "COMMUNICATION_TASK_INFO", "size", "WHERE size > 0");
+        sized = rows_next(rows);
+        rows_close(rows);
+    }
+    return !database_close(database) || sized ? COVERS_ALL : COVERS_NOTHING;
+}

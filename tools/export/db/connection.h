@@ -1,0 +1,22 @@
+/* connection.h - what database.c shares with rows.c. Sources use database.h. */
+#ifndef EXPORT_DB_CONNECTION_H
+#define EXPORT_DB_CONNECTION_H
+
+#include "database.h"
+
+#include <sqlite3.h>
+
+struct database {
+    sqlite3 *handle;
+    const char *name;
+    bool failed, has_bad_rows;
+};
+
+/* NULL once anything has failed. */
+sqlite3_stmt *connection_prepare(struct database *database, const char *query);
+/* Whether there is another row. `statement` may be NULL. */
+bool connection_step(struct database *database, sqlite3_stmt *statement);
+/* The first of the names, between `|`, that the table has a column for; else empty. */
+struct text connection_column(struct database *database, const char *table, struct text names);
+
+#endif

@@ -1,0 +1,207 @@
+/* database.c - SQLite, read without trusting the file. A connection caches 256 KiB of pages. */
+#include "connection.h"
+
+#include "base/diag.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+/* The bytes on which SQLite's writers take their locks. */
+enum {
+    PENDING_BYTE = 0x40000000,
+    RESERVED_BYTE = PENDING_BYTE + 1,
+    SHARED_BYTE = PENDING_BYTE + 2
+};
+
+static void fail(struct database *database)
+{
+    const int code = sqlite3_errcode(database->handle);
+    if (code == SQLITE_NOMEM)
+        diag_fatal("out of memory");
+    if (!database->failed)
+        diag_bad("%s: cannot read the database: %s%s", database->name,
+                 sqlite3_errmsg(database->handle),
+                 code == SQLITE_CORRUPT || code == SQLITE_NOTADB
+                     ? "; it is corrupt or cut short: copy it or parse the profile again"
+                     : "");
+    database->failed = true;
+}
+
+static bool is_write_locked(int descriptor, off_t byte)
+{
+    struct flock lock = { .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1 };
+    return fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+/* A log or a journal that holds nothing is absent, empty, or starts with zeros. */
+static bool has_companion(const char *path, const char *suffix)
+{
+    char *real = realpath(path, NULL);
+    char *name = format("%s%s", real ? real : path, suffix), first = 0;
+    const int descriptor = open(name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const bool has = descriptor >= 0 ? read(descriptor, &first, 1) == 1 && first : errno == EACCES;
+    if (descriptor >= 0)
+        close(descriptor);
+    free(name);
+    free(real);
+    return has;
+}
+
+/* We take no locks, as they fail on some network file systems, so we look for a writer's. */
+static bool is_at_rest(const struct file *file)
+{
+    const int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
+    const char *problem = NULL;
+    if (descriptor < 0)
+        problem = strerror(errno);
+    else if (is_write_locked(descriptor, PENDING_BYTE) || is_write_locked(descriptor, SHARED_BYTE))
+        problem = "it is locked by a program that is writing it; try again when that has ended";
+    else if (!is_write_locked(descriptor, RESERVED_BYTE) && has_companion(file->path, "-journal"))
+        problem = "a write was interrupted; opening it once with sqlite3 rolls that back";
+    if (problem)
+        diag_bad("%s: cannot read the database: %s", file->name, problem);
+    if (descriptor >= 0)
+        close(descriptor);
+    return !problem;
+}
+
+/* An immutable file gets no -shm or -wal beside it, but its log would be ignored. With a log,
+ * exclusive mode on the VFS without locks keeps the log's index in memory instead. */
+static char *uri_of(const char *path, bool has_log)
+{
+    struct buffer uri = { 0 };
+    buffer_add_string(&uri, *path == '/' ? "file://" : "file:./");
+    for (; *path; path++)
+        if (strchr("%?#", *path))
+            buffer_printf(&uri, "%%%02x", (unsigned)*path);
+        else
+            buffer_add_char(&uri, *path);
+    buffer_add_string(&uri, has_log ? "?vfs=unix-none" : "?immutable=1");
+    buffer_add_char(&uri, '\0');
+    return uri.bytes;
+}
+
+/* Counting its memory makes SQLite's threads share a lock. */
+static void configure_sqlite(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    sqlite3_initialize();
+}
+
+static bool open_handle(struct database *database, const char *path)
+{
+    char *uri = uri_of(path, has_companion(path, "-wal"));
+    const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    const int status = sqlite3_open_v2(uri, &database->handle, flags, NULL);
+    free(uri);
+    if (status != SQLITE_OK)
+        return false;
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, MAX_RECORD_BYTES);
+    return sqlite3_exec(database->handle,
+                        "PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF;"
+                        "PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0;"
+                        "PRAGMA cache_size = -256; SELECT 1 FROM sqlite_master LIMIT 1",
+                        NULL, NULL, NULL) == SQLITE_OK;
+}
+
+struct database *database_open(const struct file *file)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, configure_sqlite);
+    if (!is_at_rest(file))
+        return NULL;
+    struct database *database = allocate(1, sizeof *database);
+    database->name = file->name;
+    if (open_handle(database, file->path))
+        return database;
+    fail(database);
+    database_close(database);
+    return NULL;
+}
+
+bool database_close(struct database *database)
+{
+    if (!database)
+        return false;
+    const bool sound = !database->failed;
+    sqlite3_close(database->handle);
+    free(database);
+    return sound;
+}
+
+bool database_has_bad_rows(const struct database *database)
+{
+    return database->has_bad_rows;
+}
+
+sqlite3_stmt *connection_prepare(struct database *database, const char *query)
+{
+    sqlite3_stmt *statement = NULL;
+    if (!database->failed &&
+        sqlite3_prepare_v2(database->handle, query, -1, &statement, NULL) != SQLITE_OK)
+        fail(database);
+    return statement;
+}
+
+bool connection_step(struct database *database, sqlite3_stmt *statement)
+{
+    if (!statement || database->failed)
+        return false;
+    const int status = sqlite3_step(statement);
+    if (status != SQLITE_ROW && status != SQLITE_DONE)
+        fail(database);
+    return status == SQLITE_ROW;
+}
+
+/* Views and virtual tables do not count: reading one would run the file's own code. */
+static bool has_table(struct database *database, struct text table)
+{
+    sqlite3_stmt *statement = connection_prepare(
+        database, "SELECT 1 FROM sqlite_master WHERE type = 'table' AND rootpage > 0 "
+                  "AND name = ? COLLATE NOCASE AND sql LIKE 'CREATE TABLE%'");
+    if (statement)
+        sqlite3_bind_text(statement, 1, table.at, (int)table.length, SQLITE_STATIC);
+    const bool found = connection_step(database, statement);
+    sqlite3_finalize(statement);
+    return found;
+}
+
+bool database_has(struct database *database, const char *tables)
+{
+    for (struct text rest = text_of(tables), choice; text_split(&rest, ' ', &choice);) {
+        bool found = false;
+        for (struct text table; !found && text_split(&choice, '|', &table);)
+            found = has_table(database, table);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+struct text connection_column(struct database *database, const char *table, struct text names)
+{
+    char *query = format("PRAGMA table_info(%s)", table);
+    sqlite3_stmt *statement = connection_prepare(database, query);
+    struct text found = { 0 };
+    for (struct text name; !found.length && text_split(&names, '|', &name);) {
+        while (!found.length && connection_step(database, statement)) {
+            const char *column = (const char *)sqlite3_column_text(statement, 1);
+            if (column && text_is_nocase(name, column))
+                found = name;
+        }
+        sqlite3_reset(statement);
+    }
+    sqlite3_finalize(statement);
+    free(query);
+    return found;
+}
+
+bool database_has_column(struct database *database, const char *table, const char *column)
+{
+    return has_table(database, text_of(table)) &&
+           connection_column(database, table, text_of(column)).length;
+}

@@ -1,0 +1,106 @@
+/* host_calls.c - the host's calls in CANN_API and PYTORCH_API, in one pass over each. */
+#include "../calls.h"
+#include "../sources.h"
+
+/* Of ENUM_API_TYPE. */
+enum { TYPE_LAUNCH = 10000, TYPE_OPERATOR = 50001 };
+
+#define CALL_COLUMNS "startNs endNs type globalTid name ?connectionId"
+enum { START, END, TYPE, GLOBAL_THREAD, NAME, CONNECTION };
+
+static void load_steps(struct calls *calls, struct database *database)
+{
+    struct rows *rows = rows_open(database, "STEP_TIME", "startNs endNs id", NULL);
+    for (struct range span; rows_next(rows);) {
+        const struct value step = row_integer(rows, 2);
+        if (known(step) && row_span(rows, START, &span))
+            APPEND(&calls->steps, (struct host_step){ step.integer, span.min, span.max });
+    }
+    rows_close(rows);
+    calls_sort_steps(calls);
+}
+
+static void add_call(struct calls *calls, struct rows *rows, struct value level, struct range span)
+{
+    /* The process is in the upper half. */
+    struct value thread = row_integer(rows, GLOBAL_THREAD);
+    thread.integer &= UINT32_MAX;
+    const struct value key[SITE_PART_COUNT] = {
+        [SITE_THREAD] = thread, [SITE_LEVEL] = level, [SITE_NAME] = row_integer(rows, NAME)
+    };
+    calls_add(calls, key, span.min, span.max - span.min);
+}
+
+static void note_launch(const struct calls *calls, struct rows *rows, struct range span,
+                        struct idmap *launches)
+{
+    const struct host_step *step = calls_step_at(calls, span.min);
+    const struct value connection = row_integer(rows, CONNECTION);
+    if (step && span.max <= step->end && known(connection))
+        idmap_add(launches, connection.integer, (size_t)(step - calls->steps.items));
+}
+
+struct cann_loader {
+    struct calls *calls;
+    struct idmap *launches;
+};
+
+static void take_cann_call(void *context, struct rows *rows)
+{
+    const struct cann_loader *loader = context;
+    const struct value type = row_integer(rows, TYPE);
+    const bool launch = loader->launches && type.integer == TYPE_LAUNCH;
+    struct range span;
+    if ((!launch && !loader->calls->keeping) || !row_span(rows, START, &span))
+        return;
+    if (launch)
+        note_launch(loader->calls, rows, span, loader->launches);
+    if (loader->calls->keeping)
+        add_call(loader->calls, rows, type, span);
+}
+
+void calls_load_cann(struct calls *calls, struct database *database, struct idmap *launches)
+{
+    load_steps(calls, database);
+    if (!calls->keeping && !calls->steps.count)
+        return;
+    calls->levels = names_load(database, "ENUM_API_TYPE");
+    rows_each(database, "CANN_API", CALL_COLUMNS, take_cann_call,
+              &(struct cann_loader){ calls, launches });
+}
+
+/* PYTORCH_API's other types are Python's frames and the queue between two threads. */
+static void take_operator(void *calls, struct rows *rows)
+{
+    struct range span;
+    if (row_integer(rows, TYPE).integer == TYPE_OPERATOR && row_span(rows, START, &span))
+        add_call(calls, rows, string_value(FRAMEWORK_LEVEL), span);
+}
+
+void calls_resolve(struct calls *calls, const struct names *strings)
+{
+    for (size_t i = 0; i < calls_site_count(calls); i++) {
+        struct value *parts = ((struct site *)groups_block(calls->sites, i))->parts;
+        parts[SITE_NAME] = names_find(strings, parts[SITE_NAME]);
+        if (!holds_text(parts[SITE_LEVEL]))
+            parts[SITE_LEVEL] = names_find(calls->levels, parts[SITE_LEVEL]);
+    }
+}
+
+void read_database_calls(struct job *job)
+{
+    struct database *database = database_open(job->file);
+    if (!database)
+        return;
+    struct calls calls = calls_for(job);
+    calls_load_cann(&calls, database, NULL);
+    if (calls.keeping == KEEP_CALLS && database_has_column(database, "PYTORCH_API", "type"))
+        rows_each(database, "PYTORCH_API", CALL_COLUMNS, take_operator, &calls);
+    struct names *strings = names_load(database, "STRING_IDS");
+    if (database_close(database)) {
+        calls_resolve(&calls, strings);
+        calls_emit(&calls, job);
+    }
+    names_free(strings);
+    calls_free(&calls);
+}

@@ -1,0 +1,157 @@
+/* kernels.c - a database's timeline as kernel records, equal to those of its text. */
+#include "../sources.h"
+#include "counters.h"
+#include "timeline.h"
+
+#include <math.h>
+
+/* The kind's own column for the counter, or NOT_FOUND. A unified core's counters have no prefix. */
+static size_t own_column(const struct schema *schema, const struct counter *counter)
+{
+    struct text name = counter->name;
+    const char *core = text_starts(name, "aiv_") ? "aiv" : "aic";
+    if (text_starts(name, "aic_") || text_starts(name, "aiv_"))
+        name = text_after(name, strlen("aic_"));
+    char *own = NULL;
+    if (text_is(name, "total_time") || text_is(name, "total_cycles")) {
+        own = format("%s_%s", core, counter_is_time(counter) ? "us" : "cycles");
+    } else if (text_ends(name, "_time")) {
+        name.length -= strlen(text_ends(name, "_exe_time") ? "_exe_time" : "_time");
+        own = format("%s_%.*s_us", text_is(name, "vec") ? "aiv" : core, TEXT_ARGS(name));
+    }
+    const size_t column = own ? schema_find(schema, text_of(own)) : NOT_FOUND;
+    free(own);
+    return column >= KERNEL_AIC && column <= KERNEL_AIV_CYCLES ? column : NOT_FOUND;
+}
+
+/* What kernel_details.csv's header for the counter is tidied to. */
+static const char *further_name(const struct counter *counter, struct arena *arena)
+{
+    char *header =
+        format("%.*s%s", TEXT_ARGS(counter->name), counter_is_time(counter) ? "(us)" : "");
+    const char *name = tidy_name(arena, text_of(header));
+    free(header);
+    return name;
+}
+
+void offer_database_counters(const struct capture *capture, struct schema *schema)
+{
+    struct database *database = database_open(capture->files[ROLE_DATABASE]);
+    if (!database)
+        return;
+    struct counters *counters = counters_load(database, true);
+    struct names *strings = names_load(database, "STRING_IDS");
+    counters_resolve(counters, strings);
+    for (size_t i = 0; i < counters->count; i++) {
+        const char *name = further_name(&counters->items[i], &schema->names);
+        if (*name && own_column(schema, &counters->items[i]) == NOT_FOUND &&
+            schema_find(schema, text_of(name)) == NOT_FOUND)
+            schema_add(schema, (struct column){ name, TYPE_REAL, "a counter in the database",
+                                                .optional = true });
+    }
+    names_free(strings);
+    counters_free(counters);
+    database_close(database);
+}
+
+static bool wants_counters(const struct job *job)
+{
+    for (size_t column = KERNEL_AIC; column < job->schema->count; column++)
+        if (job_wants(job, column) &&
+            (column <= KERNEL_AIV_CYCLES || column >= KERNEL_COLUMN_COUNT))
+            return true;
+    return false;
+}
+
+struct feed {
+    const struct counter *counter;
+    size_t column;
+};
+
+struct feeds {
+    struct feed *items;
+    size_t count, capacity;
+};
+
+static struct feeds feeds_of(const struct job *job, const struct counters *counters)
+{
+    struct feeds feeds = { 0 };
+    struct arena scratch = { 0 };
+    for (size_t i = 0; counters && i < counters->count; i++) {
+        const struct counter *counter = &counters->items[i];
+        size_t column = own_column(job->schema, counter);
+        if (column == NOT_FOUND) {
+            column = schema_find(job->schema, text_of(further_name(counter, &scratch)));
+            column = column < KERNEL_COLUMN_COUNT ? NOT_FOUND : column;
+        }
+        if (column != NOT_FOUND && job_wants(job, column))
+            APPEND(&feeds, (struct feed){ counter, column });
+    }
+    arena_free(&scratch);
+    return feeds;
+}
+
+/* The profiler's arithmetic leaves an exact half as 1582.4999999999998. */
+static int64_t round_counter(double value)
+{
+    return llround(value + copysign(5e-7, value));
+}
+
+static void fill_counters(struct value *record, const struct feeds *feeds, size_t position)
+{
+    for (const struct feed *feed = feeds->items; feed < feeds->items + feeds->count; feed++) {
+        const struct value value = counter_value(feed->counter, position);
+        if (known(value) && feed->column >= KERNEL_COLUMN_COUNT)
+            record[feed->column] = real_value(value.real / feed->counter->unit);
+        else if (known(value) && fabs(value.real) < 9e18)
+            record[feed->column] = integer_value(round_counter(value.real));
+    }
+}
+
+static void fill_task(struct value *record, const struct task *task)
+{
+    const struct value *traits = task->operation->traits;
+    record[COL_DEVICE] = id_value(task->device);
+    record[KERNEL_STEP] = task->window ? integer_value(task->window->step) : UNKNOWN;
+    record[KERNEL_STREAM] = id_value(task->stream);
+    record[KERNEL_TASK] = id_value(task->task);
+    record[KERNEL_NAME] = traits[TRAIT_NAME];
+    record[KERNEL_TYPE] = traits[TRAIT_TYPE];
+    record[KERNEL_CORE] = traits[TRAIT_CORE];
+    record[KERNEL_START] = integer_value(task->start);
+    record[KERNEL_DURATION] = integer_value(task->end - task->start);
+    record[KERNEL_BLOCK_DIM] = traits[TRAIT_BLOCK_DIM];
+    record[KERNEL_HF32] = traits[TRAIT_HF32];
+    record[KERNEL_INPUT_SHAPES] = task->operation->input_shapes;
+    record[KERNEL_INPUT_DTYPES] = traits[TRAIT_INPUT_DTYPES];
+    record[KERNEL_INPUT_FORMATS] = traits[TRAIT_INPUT_FORMATS];
+    record[KERNEL_OUTPUT_SHAPES] = task->operation->output_shapes;
+    record[KERNEL_OUTPUT_DTYPES] = traits[TRAIT_OUTPUT_DTYPES];
+    record[KERNEL_OUTPUT_FORMATS] = traits[TRAIT_OUTPUT_FORMATS];
+    record[KERNEL_MIX_BLOCK_DIM] = traits[TRAIT_MIX_BLOCK_DIM];
+    record[KERNEL_STATE] = traits[TRAIT_STATE];
+    record[KERNEL_MODEL] = id_value(task->model);
+    record[KERNEL_CONTEXT] = id_value(task->context);
+}
+
+void read_database_kernels(struct job *job)
+{
+    const struct timeline_request request = { .steps = job_wants(job, KERNEL_STEP),
+                                              .counters = wants_counters(job),
+                                              .threads = job->threads };
+    struct timeline timeline;
+    if (timeline_load(&timeline, job->file, request)) {
+        struct feeds feeds = feeds_of(job, timeline.counters);
+        for (size_t i = 0; i < timeline.tasks.count; i++) {
+            const struct task *task = &timeline.tasks.items[i];
+            struct value *record = job_record(job);
+            fill_task(record, task);
+            record[KERNEL_WAIT] = integer_value(timeline_wait(&timeline, task));
+            if (feeds.count)
+                fill_counters(record, &feeds, idmap_find(&timeline.counters->tasks, task->id));
+            job_emit(job);
+        }
+        free(feeds.items);
+    }
+    timeline_free(&timeline);
+}

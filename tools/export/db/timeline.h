@@ -1,0 +1,92 @@
+/* timeline.h - what a database says that the devices did: kernels and communication operations in
+ * order, each in its step. About 100 bytes a task, and 8 more for each counter that is loaded. */
+#ifndef EXPORT_DB_TIMELINE_H
+#define EXPORT_DB_TIMELINE_H
+
+#include "../calls.h"
+#include "ascend/kinds_kernels.h"
+#include "database.h"
+
+/* An id that the database does not give. */
+#define NO_ID UINT32_MAX
+
+static inline struct value id_value(uint32_t id)
+{
+    return id == NO_ID ? UNKNOWN : integer_value(id);
+}
+
+enum trait {
+    TRAIT_NAME,
+    TRAIT_TYPE,
+    TRAIT_CORE,
+    TRAIT_INPUT_SHAPES,
+    TRAIT_INPUT_DTYPES,
+    TRAIT_INPUT_FORMATS,
+    TRAIT_OUTPUT_SHAPES,
+    TRAIT_OUTPUT_DTYPES,
+    TRAIT_OUTPUT_FORMATS,
+    TRAIT_STATE,
+    TRAIT_HF32,
+    TRAIT_BLOCK_DIM, /* this and the next are numbers; the others are text, as the vendor has it */
+    TRAIT_MIX_BLOCK_DIM,
+    TRAIT_COUNT
+};
+
+/* What the executions of one kernel have in common. */
+struct operation {
+    struct value traits[TRAIT_COUNT];
+    struct value input_shapes, output_shapes; /* in our spelling */
+    enum kernel_role role;
+    size_t number; /* among the timeline's operations */
+};
+
+/* A step on one device. It opens with the first task that the host launched during the step, and
+ * closes when both the last of them and the host's step have ended. */
+struct window {
+    uint32_t device;
+    int64_t step, host_start, open, close;
+};
+
+struct task {
+    int64_t start, end; /* 0 <= start <= end */
+    const struct operation *operation;
+    const struct window *window; /* NULL outside every step */
+    int64_t id;                  /* globalTaskId; -1 for a communication operation */
+    uint32_t device, stream, task, model, context;
+};
+
+struct timeline {
+    struct {
+        struct task *items; /* by device, then start */
+        size_t count, capacity;
+    } tasks;
+    struct {
+        struct window *items; /* by device, then opening; none if no steps were marked */
+        size_t count, capacity;
+    } windows;
+    struct names *strings;
+    struct counters *counters; /* NULL unless asked for */
+    struct groups *operations;
+    struct arena arena;
+    bool lacks_rows; /* some were bad, and have been reported */
+};
+
+/* The parts that cost a further table. */
+struct timeline_request {
+    bool steps, counters;
+    struct calls *calls; /* if not NULL, is given CANN's calls in the same pass */
+    unsigned threads;
+};
+
+/* The tables that timeline_load() needs, for a provider. */
+#define TIMELINE_TABLES "TASK STRING_IDS COMPUTE_TASK_INFO|COMMUNICATION_OP"
+
+/* False, reported, if the database cannot be read. Free the timeline in either case. */
+bool timeline_load(struct timeline *timeline, const struct file *file,
+                   struct timeline_request request);
+void timeline_free(struct timeline *timeline);
+
+/* The profiler's "wait": the time since the end of the row before, on whatever stream. */
+int64_t timeline_wait(const struct timeline *timeline, const struct task *task);
+
+#endif

@@ -1,0 +1,114 @@
+/* capture.h - what one rank recorded on one occasion: its place, and its files by role. */
+#ifndef EXPORT_FIND_CAPTURE_H
+#define EXPORT_FIND_CAPTURE_H
+
+#include "io/reader.h"
+
+#include <jv.h>
+
+/* roles.c has the names of each. */
+enum role {
+    /* The framework's, in ASCEND_PROFILER_OUTPUT */
+    ROLE_KERNEL_DETAILS,
+    ROLE_OP_STATISTIC,
+    ROLE_API_STATISTIC,
+    ROLE_STEP_TRACE,
+    ROLE_COMMUNICATION,
+    ROLE_MATRIX,
+    ROLE_MEMORY_RECORD,
+    ROLE_OPERATOR_MEMORY,
+    ROLE_MODULE_MEMORY,
+    ROLE_STATIC_MEMORY,
+    ROLE_TRACE,
+
+    /* The framework's, else msprof's */
+    ROLE_DATABASE,
+    ROLE_ANALYSIS_DATABASE,
+
+    /* msprof's, in PROF_*; each may be several slices */
+    ROLE_MSPROF_OP_SUMMARY,
+    ROLE_MSPROF_OP_STATISTIC,
+    ROLE_MSPROF_API_STATISTIC,
+    ROLE_MSPROF_MEMORY_RECORD,
+    ROLE_MSPROF_OPERATOR_MEMORY,
+    ROLE_MSPROF_MODULE_MEMORY,
+    ROLE_MSPROF_STATIC_MEMORY,
+    ROLE_MSPROF_TRACE,
+
+    /* MindSpore's `profiler` directory, where the number in a file's name is its rank */
+    ROLE_MINDSPORE_DETAIL,
+    ROLE_MINDSPORE_TYPE,
+    ROLE_MINDSPORE_TIMELINE,
+    ROLE_MINDSPORE_FRAMEWORK,
+    ROLE_MINDSPORE_AICPU,
+    ROLE_MINDSPORE_FLOPS,
+    ROLE_MINDSPORE_MEMORY_RECORD,
+    ROLE_MINDSPORE_OPERATOR_MEMORY,
+
+    ROLE_INFO,     /* profiler_info.json */
+    ROLE_METADATA, /* profiler_metadata.json */
+    ROLE_TABLE,    /* an operand that is CSV or NDJSON: its header says what it holds */
+    ROLE_COUNT
+};
+
+#define STREAM_SIZE UINT64_MAX
+
+struct file {
+    const char *path;        /* can be opened again and again; stdin has been copied to it */
+    const char *name;        /* for messages */
+    uint64_t size;           /* or STREAM_SIZE */
+    const struct file *next; /* the next slice */
+    /* Only for a table on a pipe, which is read once, from where its header ended. */
+    struct reader *reader;
+};
+
+/* Like source_open(), under the file's name for messages. */
+struct source *file_open(const struct file *file);
+
+struct capture {
+    struct identity identity;
+    const char *path;                     /* the rank's directory, or the operand that is a file */
+    const char *rank_dir;                 /* that directory, absolute; NULL for a stream */
+    const struct file *files[ROLE_COUNT]; /* never of 0 bytes; NULL where there is none */
+    const struct kind *table_kind;        /* of ROLE_TABLE */
+    const struct file *empty[ROLE_COUNT]; /* files of 0 bytes */
+    const char *passed_over[ROLE_COUNT];  /* a file that lost to one in its own folder */
+    enum producer producer;
+    size_t serial; /* the order in which it was found */
+    bool raw;      /* holds the data that the profiler parses */
+    bool is_file;  /* was given as one file, or as a stream */
+    bool dropped;  /* by the search, which found it to be no capture of its own */
+};
+
+/* Whether it has any file of records, even an empty one. */
+static inline bool capture_has_output(const struct capture *capture)
+{
+    for (enum role role = 0; role < ROLE_INFO; role++)
+        if (capture->files[role] || capture->empty[role])
+            return true;
+    return false;
+}
+
+static inline bool capture_is_unparsed(const struct capture *capture)
+{
+    return capture->raw && !capture_has_output(capture);
+}
+
+/* The role that a file has by its name, or ROLE_COUNT. */
+enum role role_of_name(const char *name);
+/* A name of the role, for messages. */
+const char *role_example(enum role role);
+
+static inline bool role_is_mindspore(enum role role)
+{
+    return role >= ROLE_MINDSPORE_DETAIL && role <= ROLE_MINDSPORE_OPERATOR_MEMORY;
+}
+
+/* The whole of a small JSON file. Invalid, with a warning, if it is damaged; and if it is NULL. */
+jv metadata_load(const struct file *file);
+
+/* The text of an object in profiler_metadata.json, such as "parallel_group_info", else of the
+ * database's row of that name. Empty if there is none. The caller frees it. */
+struct buffer capture_metadata(const struct capture *capture, const char *key);
+
+#endif

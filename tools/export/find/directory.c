@@ -1,0 +1,376 @@
+/* directory.c - finds the captures in a tree, and sorts their files by role.
+ * Only one directory is open at a time, and each is visited once, however links lead to it. */
+#include "search.h"
+
+#include "base/diag.h"
+#include "record/groups.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+struct entry {
+    const char *name, *path;
+    enum role role; /* ROLE_COUNT for a directory */
+    uint64_t size;
+    bool is_link;
+};
+
+struct listing {
+    struct entry *items;
+    size_t count, capacity;
+};
+
+/* Links come last, so that `latest` does not stand in for the directory that it points to. */
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    const bool a_later = a->is_link && a->role == ROLE_COUNT;
+    const bool b_later = b->is_link && b->role == ROLE_COUNT;
+    return a_later != b_later ? a_later - b_later : strverscmp(a->name, b->name);
+}
+
+static void list_entry(struct listing *listing, const char *directory, const struct dirent *found,
+                       struct arena *arena)
+{
+    struct entry entry = { .role = role_of_name(found->d_name),
+                           .is_link = found->d_type == DT_LNK };
+    /* A zip file from a Mac has a second, hollow tree. */
+    if (found->d_name[0] == '.' || strcmp(found->d_name, "__MACOSX") == 0 ||
+        (found->d_type == DT_REG && entry.role == ROLE_COUNT))
+        return;
+    entry.path = path_join(directory, found->d_name, arena);
+    entry.name = path_name(entry.path);
+
+    /* A file that cannot be looked at is kept, so that reading it names the fault. */
+    struct stat status = { .st_mode = S_IFREG, .st_size = 1 };
+    (void)stat(entry.path, &status);
+    entry.size = (uint64_t)status.st_size;
+    if (S_ISDIR(status.st_mode))
+        entry.role = ROLE_COUNT;
+    if (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && entry.role != ROLE_COUNT))
+        APPEND(listing, entry);
+}
+
+/* The subdirectories, and the files that have a role. */
+static struct listing list(const char *path, struct arena *arena)
+{
+    struct listing listing = { 0 };
+    DIR *directory = opendir(path);
+    for (const struct dirent *found; directory && (errno = 0, found = readdir(directory));)
+        list_entry(&listing, path, found, arena);
+    if (errno && strcmp(path_name(path), "lost+found") != 0)
+        diag_bad("%s: cannot list: %s", path, strerror(errno));
+    if (directory)
+        closedir(directory);
+    sort_array(listing.items, listing.count, sizeof *listing.items, compare_entries);
+    return listing;
+}
+
+/* Which part of its table an msprof file is: its name without the time of the export, and without
+ * _slice_0, which one writer leaves out. */
+static struct text slice_of(const char *name, struct arena *arena)
+{
+    const size_t time_length = strlen("_yyyymmddHHMMSS");
+    struct text stem = { name, (size_t)(strrchr(name, '.') - name) };
+    if (stem.length > time_length && name[stem.length - time_length] == '_' &&
+        strspn(name + stem.length - time_length + 1, "0123456789") == time_length - 1)
+        stem.length -= time_length;
+    if (text_ends(stem, "_slice_0"))
+        stem.length -= strlen("_slice_0");
+    return text_copy(arena, stem);
+}
+
+static bool is_sliced(enum role role)
+{
+    return role >= ROLE_MSPROF_OP_SUMMARY && role <= ROLE_MSPROF_TRACE;
+}
+
+static bool is_msprof_database(const char *path)
+{
+    return text_starts(text_of(path_name(path)), "msprof");
+}
+
+static bool same_folder(const char *a, const char *b)
+{
+    return text_equal((struct text){ a, (size_t)(path_name(a) - a) },
+                      (struct text){ b, (size_t)(path_name(b) - b) });
+}
+
+static struct text export_time(const char *path)
+{
+    const char *last = strrchr(path_name(path), '_');
+    return text_of(last && is_digit(last[1]) ? last : "");
+}
+
+/* Every export leaves another copy of msprof's files; the newest of each slice counts. Returns the
+ * path of the copy that does not, if there is one. */
+static const char *add_slice(const struct file **chain, struct file *file, struct arena *arena)
+{
+    const char *older = NULL;
+    const struct text slice = slice_of(path_name(file->path), arena);
+    for (; *chain; chain = &((struct file *)*chain)->next) {
+        if (!same_folder((*chain)->path, file->path))
+            continue;
+        const int order = strverscmp(slice.at, slice_of(path_name((*chain)->path), arena).at);
+        if (order > 0)
+            continue;
+        if (order == 0 && text_compare(export_time(file->path), export_time((*chain)->path)) < 0)
+            return file->path;
+        older = order == 0 ? (*chain)->path : NULL;
+        file->next = older ? (*chain)->next : *chain;
+        break;
+    }
+    *chain = file;
+    return older;
+}
+
+/* Folders are read best first, so the first file of a role stays, except among msprof's. */
+static void add_file(struct capture *capture, const struct entry *entry, struct arena *arena)
+{
+    struct file *file = arena_allocate(arena, sizeof *file);
+    *file = (struct file){ .path = entry->path, .name = entry->path, .size = entry->size };
+    const struct file **first = &capture->files[entry->role];
+    const char *loser = NULL;
+    if (!file->size) {
+        capture->empty[entry->role] = file;
+    } else if (is_sliced(entry->role)) {
+        loser = add_slice(first, file, arena);
+    } else if (!*first || is_msprof_database((*first)->path)) {
+        loser = *first && same_folder((*first)->path, file->path) ? (*first)->path : NULL;
+        *first = file;
+    } else if (same_folder((*first)->path, file->path)) {
+        loser = file->path;
+    }
+    /* Only where msprof put them are two exports known to be of one run. */
+    if (loser && !(capture->producer && (is_sliced(entry->role) || is_msprof_database(loser))))
+        capture->passed_over[entry->role] = loser;
+}
+
+static bool is_device_folder(const char *name)
+{
+    return text_starts(text_of(name), "device_") && is_digit(name[strlen("device_")]);
+}
+
+/* Whether a folder in a home is the profiler's own, rather than something put there later. */
+static bool is_profilers_folder(const struct capture *capture, const char *name)
+{
+    return list_has("ASCEND_PROFILER_OUTPUT FRAMEWORK mindstudio_profiler_output analyze summary "
+                    "timeline host",
+                    ' ', text_of(name)) ||
+           is_device_folder(name) ||
+           (capture->producer == PRODUCER_FRAMEWORK && text_starts(text_of(name), "PROF_"));
+}
+
+static bool has_folder(const struct listing *listing, const char *name)
+{
+    for (size_t i = 0; i < listing->count; i++)
+        if (strcmp(listing->items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static struct visit *visit_of(struct search *search, const char *path)
+{
+    struct stat status = { 0 };
+    (void)stat(path, &status);
+    const struct value key[] = { integer_value((int64_t)status.st_dev),
+                                 integer_value((int64_t)status.st_ino) };
+    return groups_get(search->visited, key, NULL);
+}
+
+/* Adds the files of a home's folder, and of the profiler's folders in it. The deepest of those is
+ * PROF_x/device_N/summary. */
+static void collect(struct search *search, struct capture *capture, const struct listing *listing,
+                    unsigned depth)
+{
+    enum { DEEPEST = 3 };
+    /* Older releases export into each device's folder, and a later export repeats that. */
+    const bool exported = has_folder(listing, "mindstudio_profiler_output");
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct entry *entry = &listing->items[i];
+        if (entry->role != ROLE_COUNT || depth == DEEPEST ||
+            !is_profilers_folder(capture, entry->name))
+            continue;
+        const bool raw =
+            is_device_folder(entry->name) || list_has("FRAMEWORK host", ' ', text_of(entry->name));
+        capture->raw |= raw;
+        if (raw && (exported || !is_device_folder(entry->name)))
+            continue;
+        struct listing inner = list(entry->path, &search->arena);
+        collect(search, capture, &inner, depth + 1);
+        free(inner.items);
+    }
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->items[i].role != ROLE_COUNT)
+            add_file(capture, &listing->items[i], &search->arena);
+}
+
+void search_metadata(struct search *search, struct capture *capture)
+{
+    struct listing listing = list(capture->rank_dir, &search->arena);
+    for (size_t i = 0; i < listing.count; i++)
+        if (listing.items[i].role == ROLE_INFO || listing.items[i].role == ROLE_METADATA)
+            add_file(capture, &listing.items[i], &search->arena);
+    free(listing.items);
+}
+
+/* Makes one capture of two that hold the same run. */
+static void absorb(struct capture *capture, struct capture *other)
+{
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        if (!capture->files[role] && !capture->empty[role]) {
+            capture->files[role] = other->files[role];
+            capture->empty[role] = other->empty[role];
+        }
+    }
+    capture->raw |= other->raw;
+    other->dropped = true;
+}
+
+static bool walk(struct search *search, const char *path, bool inside_rank_dir);
+
+static void walk_rank_dir(struct search *search, const char *path, const struct rank_dir *rank_dir,
+                          const struct listing *listing)
+{
+    struct capture *capture = search_add(search, path, rank_dir);
+    collect(search, capture, listing, 0);
+    if (!capture->files[ROLE_INFO])
+        search_metadata(search, capture);
+    if (rank_dir->rank_is_guess)
+        capture_ask_database(capture);
+
+    const size_t count = search->captures.count;
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct entry *entry = &listing->items[i];
+        if (entry->role == ROLE_COUNT && !is_profilers_folder(capture, entry->name))
+            walk(search, entry->path, true);
+    }
+
+    struct visit *visit = visit_of(search, rank_dir->path);
+    if (visit->capture) /* another operand was another of its folders */
+        absorb(visit->capture, capture);
+    else if (search->captures.count > count && !capture->raw && !capture_has_output(capture))
+        capture->dropped = true; /* a folder of ranks that is itself named like a rank's */
+    else
+        visit->capture = capture;
+}
+
+/* The capture of that rank, among those from `first` on. */
+static struct capture *capture_of_rank(const struct search *search, size_t first, struct value rank)
+{
+    for (size_t i = search->captures.count; i-- > first;)
+        if (value_compare(search->captures.items[i]->identity.rank, rank) == 0)
+            return search->captures.items[i];
+    return NULL;
+}
+
+/* The owner's newest capture that has the rank, or that has none and could be it. */
+static struct capture *folder_of_rank(const struct search *search, size_t first, size_t end,
+                                      enum producer producer, struct value rank)
+{
+    struct capture *found = NULL, *last = NULL;
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        struct capture *capture = search->captures.items[i];
+        const struct identity identity = capture->identity;
+        if (capture->producer != producer || capture->dropped)
+            continue;
+        if (value_compare(known(identity.rank) ? identity.rank : identity.device, rank) == 0)
+            found = capture;
+        last = capture;
+        count++;
+    }
+    return count == 1 && !known(last->identity.rank) ? last : found;
+}
+
+/* MindSpore's files, and the PROF_* and *_ascend_ms folders beside them, are of one run. */
+static struct capture *origin_of_mindspore(const struct search *search, size_t first, size_t end,
+                                           struct value rank)
+{
+    struct capture *framework = folder_of_rank(search, first, end, PRODUCER_FRAMEWORK, rank);
+    struct capture *msprof = folder_of_rank(search, first, end, PRODUCER_MSPROF, rank);
+    struct capture *origin = framework ? framework : msprof;
+    if (framework && msprof && !framework->files[ROLE_MSPROF_OP_SUMMARY])
+        absorb(framework, msprof);
+    if (origin)
+        origin->identity.rank = rank;
+    return origin;
+}
+
+static void add_ranked_file(struct search *search, const char *path, struct rank_dir rank_dir,
+                            const struct entry *entry, size_t first_child, size_t first_own)
+{
+    rank_dir.identity.rank = rank_in_file_name(entry->name);
+    struct capture *capture = NULL;
+    if (text_starts(text_of(entry->name), "msmonitor"))
+        rank_dir.identity.capture = capture_in_name(entry->name, &search->arena);
+    else
+        capture = capture_of_rank(search, first_own, rank_dir.identity.rank);
+    if (!capture && role_is_mindspore(entry->role))
+        capture = origin_of_mindspore(search, first_child, first_own, rank_dir.identity.rank);
+    if (!capture && entry->role != ROLE_INFO)
+        capture = search_add(search, path, &rank_dir);
+    if (capture)
+        add_file(capture, entry, &search->arena);
+}
+
+static bool stands_apart(const struct entry *entry)
+{
+    return known(rank_in_file_name(entry->name)) || text_starts(text_of(entry->name), "msmonitor");
+}
+
+/* Files in no rank's directory are a capture for each rank in their names. The others join that
+ * capture if there is just one. */
+static void gather_loose_files(struct search *search, const char *path,
+                               const struct rank_dir *rank_dir, const struct listing *listing,
+                               size_t first_child)
+{
+    const size_t first_own = search->captures.count;
+    const struct entry *end = listing->items + listing->count;
+    for (const struct entry *entry = listing->items; entry < end; entry++)
+        if (entry->role != ROLE_COUNT && stands_apart(entry))
+            add_ranked_file(search, path, *rank_dir, entry, first_child, first_own);
+
+    const bool one_rank = search->captures.count == first_own + 1;
+    struct capture *rest = one_rank ? search->captures.items[first_own] : NULL;
+    for (const struct entry *entry = listing->items; entry < end; entry++) {
+        if (entry->role == ROLE_COUNT || stands_apart(entry) || (!rest && entry->role >= ROLE_INFO))
+            continue;
+        if (!rest)
+            rest = search_add(search, path, rank_dir);
+        add_file(rest, entry, &search->arena);
+    }
+    if (rest && !one_rank)
+        capture_ask_database(rest);
+}
+
+/* Inside a home, loose files are taken for copies of its own. */
+static bool walk(struct search *search, const char *path, bool inside_rank_dir)
+{
+    struct visit *visit = visit_of(search, path);
+    if (visit->begun)
+        return visit->found;
+    visit->begun = true;
+
+    const size_t first = search->captures.count;
+    struct listing listing = list(path, &search->arena);
+    const struct rank_dir rank_dir = rank_dir_of(path, &search->arena);
+    if (rank_dir.producer) {
+        walk_rank_dir(search, path, &rank_dir, &listing);
+    } else if (listing.count) {
+        for (size_t i = 0; i < listing.count; i++)
+            if (listing.items[i].role == ROLE_COUNT)
+                visit->found |= walk(search, listing.items[i].path, inside_rank_dir);
+        if (!inside_rank_dir)
+            gather_loose_files(search, path, &rank_dir, &listing, first);
+    }
+    free(listing.items);
+    visit->found |= search->captures.count > first;
+    return visit->found;
+}
+
+bool search_directory(struct search *search, const char *path)
+{
+    return walk(search, path, false);
+}

@@ -1,0 +1,227 @@
+/* search.c - operands: a file or a stream is a capture of its own, known by its contents. */
+#include "search.h"
+
+#include "../db/database.h"
+#include "base/diag.h"
+#include "record/groups.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+enum { DOCUMENT_SNIFF_BYTES = 64 << 10 };
+
+struct source *file_open(const struct file *file)
+{
+    const int copy =
+        strcmp(file->path, file->name) != 0 ? open(file->path, O_RDONLY | O_CLOEXEC) : -1;
+    return copy >= 0 ? source_adopt(copy, file->name) : source_open(file->path);
+}
+
+struct capture *search_add(struct search *search, const char *path, const struct rank_dir *rank_dir)
+{
+    struct capture *capture = arena_allocate(&search->arena, sizeof *capture);
+    *capture = (struct capture){ .identity = rank_dir->identity,
+                                 .path = path,
+                                 .rank_dir = rank_dir->path,
+                                 .producer = rank_dir->producer,
+                                 .serial = search->captures.count };
+    APPEND(&search->captures, capture);
+    return capture;
+}
+
+void capture_ask_database(struct capture *capture)
+{
+    if (!capture->files[ROLE_DATABASE])
+        return;
+    struct muted muted;
+    diag_mute(&muted);
+    struct database *database = database_open(capture->files[ROLE_DATABASE]);
+    const struct value rank =
+        database ? database_sole_integer(database, "RANK_DEVICE_MAP", "rankId") : UNKNOWN;
+    if (database_close(database) && known(rank) && rank.integer >= 0)
+        capture->identity.rank = rank;
+    diag_unmute(&muted);
+}
+
+/* ROLE_COUNT, reported, if it cannot be read. */
+static enum role role_of_database(const struct file *file)
+{
+    struct database *database = database_open(file);
+    const bool analysis =
+        database && !database_has(database, "TASK|CANN_API|STRING_IDS") &&
+        database_has(database, "StepTraceTime|CommAnalyzerTime|CommAnalyzerMatrix");
+    if (!database_close(database))
+        return ROLE_COUNT;
+    return analysis ? ROLE_ANALYSIS_DATABASE : ROLE_DATABASE;
+}
+
+static enum role role_of_document(struct source *source, enum role by_name)
+{
+    const struct text head = source_peek(source, DOCUMENT_SNIFF_BYTES);
+    if (text_starts(text_trim(head), "[") || text_contains_nocase(head, "\"traceEvents\""))
+        return ROLE_TRACE;
+    if (text_contains_nocase(head, "\"Communication Time Info\""))
+        return ROLE_COMMUNICATION;
+    if (text_contains_nocase(head, "\"Transport Type\""))
+        return ROLE_MATRIX;
+    return by_name == ROLE_COMMUNICATION || by_name == ROLE_MATRIX ? by_name : ROLE_METADATA;
+}
+
+static void add_capture_of(struct search *search, const char *operand, const struct file *file,
+                           enum role role, const struct reader *reader)
+{
+    struct rank_dir rank_dir = { .rank_is_guess = true };
+    if (!is_standard_stream(operand) && !file->reader)
+        rank_dir = rank_dir_of(path_parent(operand, &search->arena), &search->arena);
+    rank_dir.identity = identity_of_file(operand, &search->arena);
+
+    struct capture *capture = search_add(search, file->name, &rank_dir);
+    capture->is_file = true;
+    if (rank_dir.producer)
+        search_metadata(search, capture);
+    capture->files[role] = file;
+    if (rank_dir.rank_is_guess && !known(rank_in_file_name(path_name(operand))))
+        capture_ask_database(capture);
+    if (!reader)
+        return;
+    capture->table_kind = reader_layout(reader)->kind;
+    /* Some of MindSpore's tables give records of a kind that their header does not name. */
+    const enum role by_name = role_of_name(path_name(operand));
+    if (role_is_mindspore(by_name) && !file->reader)
+        capture->files[by_name] = file;
+}
+
+/* Returns the file's role, or ROLE_COUNT after a message. */
+static enum role identify(struct search *search, struct stream *stream, struct file *file)
+{
+    const enum content content = source_content(stream->source);
+    if (content == CONTENT_EMPTY) {
+        if (file->size == STREAM_SIZE)
+            diag_warn("%s: the input is empty", file->name);
+        else
+            diag_error("%s: the file is empty (0 bytes); copy or export it again", file->name);
+        return ROLE_COUNT;
+    }
+    if (content == CONTENT_TABLE || content == CONTENT_NDJSON) {
+        stream->reader = reader_open(stream->source, &search->wanted, 1);
+        return stream->reader ? ROLE_TABLE : ROLE_COUNT;
+    }
+    const enum role by_name = role_of_name(path_name(file->path));
+    const enum role role =
+        content == CONTENT_DOCUMENT ? role_of_document(stream->source, by_name) : ROLE_DATABASE;
+    if (file->size == STREAM_SIZE) {
+        const char *copy = source_spool(stream->source);
+        if (!copy)
+            return ROLE_COUNT;
+        file->path = text_copy(&search->arena, text_of(copy)).at;
+    }
+    return role == ROLE_DATABASE ? role_of_database(file) : role;
+}
+
+static void search_file(struct search *search, const char *path, const struct stat *status)
+{
+    const bool regular = S_ISREG(status->st_mode);
+    const char *name = is_standard_stream(path) ? "stdin" : path;
+    struct file *file = arena_allocate(&search->arena, sizeof *file);
+    *file = (struct file){ .path = path,
+                           .name = search->label ? search->label : name,
+                           .size = regular ? (uint64_t)status->st_size : STREAM_SIZE };
+    struct stream stream = { .source = regular ? file_open(file) : source_open(path) };
+    if (!stream.source)
+        return;
+
+    const enum role role = identify(search, &stream, file);
+    if (!regular)
+        file->reader = stream.reader;
+    if (role != ROLE_COUNT)
+        add_capture_of(search, search->label ? "-" : path, file, role, stream.reader);
+    if (regular) {
+        reader_close(stream.reader);
+        source_close(stream.source);
+    } else {
+        APPEND(&search->streams, stream);
+    }
+}
+
+/* Unknown ranks come last, and lone files stay in the order of the operands. */
+static int compare_captures(const void *left, const void *right)
+{
+    const struct capture *a = *(struct capture *const *)left, *b = *(struct capture *const *)right;
+    int order = value_compare(a->identity.rank, b->identity.rank);
+    if (!order)
+        order = value_compare(a->identity.capture, b->identity.capture);
+    return order ? order : COMPARE(a->serial, b->serial);
+}
+
+static int is_shown(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void refuse_directory(const char *path)
+{
+    enum { NAMES_SHOWN = 3 };
+    struct dirent **entries = NULL;
+    struct buffer found = { 0 };
+    const int count = scandir(path, &entries, is_shown, versionsort);
+    for (int i = 0; i < count; i++) {
+        if (i <= NAMES_SHOWN)
+            buffer_printf(&found, "%s%s", i ? ", " : "",
+                          i < NAMES_SHOWN ? entries[i]->d_name : "...");
+        free(entries[i]);
+    }
+    diag_error("%s: no profile here: found %s, and no ASCEND_PROFILER_OUTPUT or PROF_* folder or "
+               "file named as the profilers name them; give a renamed file by its path",
+               path, found.length ? buffer_string(&found) : "nothing");
+    free(entries);
+    buffer_free(&found);
+}
+
+void search_operands(struct search *search, const char *const *paths, size_t count)
+{
+    search->visited = groups_new(2, sizeof(struct visit));
+    for (size_t i = 0; i < count; i++) {
+        struct stat status = { 0 };
+        if (is_standard_stream(paths[i]) || stat(paths[i], &status) != 0 ||
+            !S_ISDIR(status.st_mode))
+            search_file(search, paths[i], &status);
+        else if (!search_directory(search, paths[i]))
+            refuse_directory(paths[i]);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < search->captures.count; i++)
+        if (!search->captures.items[i]->dropped)
+            search->captures.items[kept++] = search->captures.items[i];
+    search->captures.count = kept;
+    sort_array(search->captures.items, search->captures.count, sizeof *search->captures.items,
+               compare_captures);
+}
+
+void search_protect(const struct search *search, const char *output)
+{
+    struct stat target, input;
+    if (!output || is_standard_stream(output) || stat(output, &target) != 0 ||
+        !S_ISREG(target.st_mode))
+        return;
+    for (size_t i = 0; i < search->captures.count; i++)
+        for (enum role role = 0; role < ROLE_COUNT; role++)
+            for (const struct file *file = search->captures.items[i]->files[role]; file;
+                 file = file->next)
+                if (stat(file->path, &input) == 0 && input.st_dev == target.st_dev &&
+                    input.st_ino == target.st_ino)
+                    diag_misuse("--output: %s is a file of the profile; choose another name",
+                                output);
+}
+
+void search_free(struct search *search)
+{
+    for (size_t i = 0; i < search->streams.count; i++) {
+        reader_close(search->streams.items[i].reader);
+        source_close(search->streams.items[i].source);
+    }
+    free(search->streams.items);
+    free(search->captures.items);
+    groups_free(search->visited);
+    arena_free(&search->arena);
+}

@@ -1,0 +1,51 @@
+/* search.h - from operands to captures. Holds the names of their files, about 2 KB a rank. */
+#ifndef EXPORT_FIND_SEARCH_H
+#define EXPORT_FIND_SEARCH_H
+
+#include "capture.h"
+
+struct stream {
+    struct source *source;
+    struct reader *reader;
+};
+
+/* A directory that the search has come to. */
+struct visit {
+    bool begun, found;
+    struct capture *capture; /* if it is a home */
+};
+
+struct search {
+    const struct kind *wanted; /* settles what an ambiguous header means */
+    const char *label;         /* if given, a file goes by this name, and its path says nothing */
+    struct {
+        struct capture **items;
+        size_t count, capacity;
+    } captures;
+    struct {
+        struct stream *items; /* pipes, and their copies, which last as long as the search */
+        size_t count, capacity;
+    } streams;
+    struct groups *visited; /* by device and inode */
+    struct arena arena;
+};
+
+/* Adds what is under or in each operand, in the order of rank and then of capture. An operand with
+ * no profile is reported. */
+void search_operands(struct search *search, const char *const *paths, size_t count);
+/* It is misuse if `output`, which may be NULL, is one of the files that were found. */
+void search_protect(const struct search *search, const char *output);
+void search_free(struct search *search);
+
+/* Shared by search.c and directory.c. */
+
+/* Returns whether the tree has a capture, even one that another operand has led to. */
+bool search_directory(struct search *search, const char *path);
+/* Gives a capture of one file the metadata of the rank's directory that it lies in. */
+void search_metadata(struct search *search, struct capture *capture);
+struct capture *search_add(struct search *search, const char *path,
+                           const struct rank_dir *rank_dir);
+/* Takes the rank from the capture's database, if that has one. */
+void capture_ask_database(struct capture *capture);
+
+#endif

@@ -1,0 +1,211 @@
+/* files.c - api_statistic.csv and kernel_details.csv under msprof-analyze's headers, with
+ * its N/A and its quoted shapes. Each thread holds the text of a thousand rows. */
+#include "../db/counters.h"
+#include "../sources.h"
+#include "base/threads.h"
+#include "summary.h"
+
+#include <math.h>
+
+enum { BATCH_ROWS = 1024 };
+
+enum coverage unless_summary_of_kernels(const struct capture *capture)
+{
+    const struct file *file = capture->files[ROLE_KERNEL_DETAILS];
+    return capture->files[ROLE_DATABASE] && table_has_header(file, "task_duration") ? COVERS_NOTHING
+                                                                                    : COVERS_ALL;
+}
+
+enum coverage unless_summary_of_calls(const struct capture *capture)
+{
+    return table_has_header(capture->files[ROLE_API_STATISTIC], "Level") ? COVERS_ALL
+                                                                         : COVERS_NOTHING;
+}
+
+/* Each of these adds a cell and the comma after it. */
+
+static void add_text(struct buffer *line, struct value text)
+{
+    csv_append_cell(line, known(text) ? value_text(text) : text_of("N/A"), ',');
+    buffer_add_char(line, ',');
+}
+
+static void add_number(struct buffer *line, struct value number, char *(*print)(char *, int64_t))
+{
+    char *at = buffer_room(line, NUMBER_ROOM + 1);
+    at = known(number) ? print(at, number.integer) : mempcpy(at, "N/A", strlen("N/A"));
+    *at++ = ',';
+    line->length = (size_t)(at - line->bytes);
+}
+
+static void add_integer(struct buffer *line, struct value number)
+{
+    add_number(line, number, print_integer);
+}
+
+static void add_time(struct buffer *line, struct value ns)
+{
+    add_number(line, ns, print_micros);
+}
+
+/* With up to nine decimals. The shortest form of each double would take longer than the scan. */
+static char *print_counter(char *to, double number)
+{
+    if (number < 0 || number >= 1e9)
+        return print_real(to, number, 0);
+    const int64_t scaled = llround(number * 1e9), one = 1000000000;
+    to = print_integer(to, scaled / one);
+    if (scaled % one == 0)
+        return to;
+    /* The 1 in front keeps the leading zeros, and gives way to the point. */
+    char *end = print_integer(to, one + scaled % one);
+    *to = '.';
+    while (end[-1] == '0')
+        end--;
+    return end;
+}
+
+static void add_counter(struct buffer *line, struct value value, double unit)
+{
+    if (!known(value)) {
+        add_integer(line, UNKNOWN);
+        return;
+    }
+    if (value.real == 0) { /* half of all cells, since most kernels use one core */
+        buffer_add(line, "0,", 2);
+        return;
+    }
+    char *at = print_counter(buffer_room(line, NUMBER_ROOM + 1), value.real / unit);
+    *at++ = ',';
+    line->length = (size_t)(at - line->bytes);
+}
+
+static void end_line(struct buffer *line)
+{
+    line->bytes[line->length - 1] = '\n';
+}
+
+static int by_falling_total(const void *left, const void *right)
+{
+    return COMPARE(((const struct site *)right)->stats.total,
+                   ((const struct site *)left)->stats.total);
+}
+
+void summary_write_api(struct outfile *file, const struct calls *calls)
+{
+    struct buffer text = { 0 };
+    buffer_add_string(&text,
+                      "API Name,Count,Total Time(us),Avg Time(us),Min Time(us),Max Time(us)\n");
+    struct groups *names = calls_merge(calls, (const size_t[]){ SITE_NAME }, 1);
+    groups_sort(names, by_falling_total);
+    for (size_t i = 0; i < groups_count(names); i++) {
+        const struct site *sum = groups_block(names, i);
+        add_text(&text, sum->parts[SITE_NAME]);
+        add_integer(&text, stats_count(&sum->stats));
+        add_time(&text, stats_total(&sum->stats));
+        add_time(&text, stats_mean(&sum->stats));
+        add_time(&text, stats_min(&sum->stats));
+        add_time(&text, stats_max(&sum->stats));
+        end_line(&text);
+    }
+    outfile_write(file, text.bytes, text.length);
+    groups_free(names);
+    buffer_free(&text);
+}
+
+struct kernel_writer {
+    struct outfile *file;
+    const struct timeline *timeline;
+    bool has_state; /* only newer databases have it, and only then is it a column */
+    atomic_size_t next_batch;
+    struct turn turn;
+    struct buffer messages; /* for the job's own thread to pass on */
+};
+
+static void add_header(struct buffer *line, const struct kernel_writer *writer)
+{
+    buffer_printf(line,
+                  "op_name,op_type,task_type,task_duration,input_shapes,output_shapes,block_dim,"
+                  "input_data_types,output_data_types,mix_block_dim,input_formats,output_formats,"
+                  "%stask_start_time,device_id,model_id,stream_id,context_id,task_id,",
+                  writer->has_state ? "op_state," : "");
+    const struct counters *counters = writer->timeline->counters;
+    for (size_t i = 0; i < counters->count; i++) {
+        const struct text name = counters->items[i].name;
+        add_text(line, text_is(name, "aic_total_time")   ? string_value("aicore_time")
+                       : text_is(name, "aiv_total_time") ? string_value("aiv_time")
+                                                         : text_value(name));
+    }
+    buffer_add_string(line, "task_wait_time,step_id\n");
+}
+
+static void add_row(struct buffer *line, const struct kernel_writer *writer,
+                    const struct task *task)
+{
+    const struct value *traits = task->operation->traits;
+    add_text(line, traits[TRAIT_NAME]);
+    add_text(line, traits[TRAIT_TYPE]);
+    add_text(line, traits[TRAIT_CORE]);
+    add_time(line, integer_value(task->end - task->start));
+    add_text(line, traits[TRAIT_INPUT_SHAPES]);
+    add_text(line, traits[TRAIT_OUTPUT_SHAPES]);
+    add_integer(line, task->id < 0 ? UNKNOWN : traits[TRAIT_BLOCK_DIM]);
+    add_text(line, traits[TRAIT_INPUT_DTYPES]);
+    add_text(line, traits[TRAIT_OUTPUT_DTYPES]);
+    add_integer(line, traits[TRAIT_MIX_BLOCK_DIM]);
+    add_text(line, traits[TRAIT_INPUT_FORMATS]);
+    add_text(line, traits[TRAIT_OUTPUT_FORMATS]);
+    if (writer->has_state)
+        add_text(line, traits[TRAIT_STATE]);
+    add_time(line, integer_value(task->start));
+    add_integer(line, id_value(task->device));
+    add_integer(line, integer_value(task->model)); /* "none" is 4294967295 in the vendor's too */
+    add_integer(line, id_value(task->stream));
+    add_integer(line, id_value(task->context));
+    add_integer(line, id_value(task->task));
+
+    const struct counters *counters = writer->timeline->counters;
+    const size_t position = idmap_find(&counters->tasks, task->id);
+    for (size_t i = 0; i < counters->count; i++)
+        add_counter(line, counter_value(&counters->items[i], position), counters->items[i].unit);
+    add_time(line, integer_value(timeline_wait(writer->timeline, task)));
+    if (task->window)
+        add_integer(line, integer_value(task->window->step));
+    else
+        buffer_add_char(line, ',');
+    end_line(line);
+}
+
+static void write_batches(void *context, unsigned worker)
+{
+    (void)worker;
+    struct kernel_writer *writer = context;
+    const size_t count = writer->timeline->tasks.count;
+    struct buffer text = { 0 };
+    for (size_t batch; (batch = writer->next_batch++) * BATCH_ROWS < count; text.length = 0) {
+        for (size_t i = batch * BATCH_ROWS; i < MIN(count, (batch + 1) * BATCH_ROWS); i++)
+            add_row(&text, writer, &writer->timeline->tasks.items[i]);
+        turn_wait(&writer->turn, batch);
+        struct buffer *before = diag_hold(&writer->messages);
+        outfile_write(writer->file, text.bytes, text.length);
+        diag_hold(before);
+        turn_pass(&writer->turn);
+    }
+    buffer_free(&text);
+}
+
+void summary_write_kernels(struct outfile *file, const struct timeline *timeline, unsigned threads)
+{
+    struct kernel_writer writer = { file, timeline, .turn = TURN_INIT };
+    for (size_t i = 0; i < groups_count(timeline->operations); i++) {
+        const struct operation *operation = groups_block(timeline->operations, i);
+        writer.has_state |= known(groups_key(timeline->operations, operation)[TRAIT_STATE]);
+    }
+    struct buffer header = { 0 };
+    add_header(&header, &writer);
+    if (outfile_write(file, header.bytes, header.length))
+        threads_run(threads, write_batches, &writer);
+    diag_release(&writer.messages);
+    buffer_free(&writer.messages);
+    buffer_free(&header);
+}

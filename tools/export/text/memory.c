@@ -1,0 +1,85 @@
+/* memory.c - memory records, tensors and modules from text files, each with its card's zero.
+ * The zero is the earliest time in any of the three tables, so they are scanned for it first.
+ * Holds a few words for each card. */
+#include "../sources.h"
+#include "ascend/kinds_memory.h"
+#include "record/groups.h"
+
+static const struct clocked {
+    const struct kind *kind;
+    size_t time, origin;
+} clocked[] = {
+    { &kind_memory, MEMORY_TIME, MEMORY_ORIGIN },
+    { &kind_tensors, TENSOR_ALLOC, TENSOR_ORIGIN },
+    { &kind_modules, MODULE_TIME, MODULE_ORIGIN },
+};
+
+struct zeros {
+    const struct clocked *table; /* the one being read */
+    struct groups *by_device;    /* of struct earliest */
+    struct earliest overall;
+};
+
+static void note_time(void *context, const struct record *record)
+{
+    struct zeros *zeros = context;
+    const struct value time = record->values[zeros->table->time];
+    earliest_note(groups_get(zeros->by_device, &record->values[COL_DEVICE], NULL), time);
+    earliest_note(&zeros->overall, time);
+}
+
+/* A table's faults are reported when its own records are asked for. */
+static void scan(struct zeros *zeros, const struct capture *capture)
+{
+    const struct provider *provider = provider_for(capture, zeros->table->kind, FAMILY_TEXT, NULL);
+    if (!provider)
+        return;
+    struct schema schema;
+    schema_init(&schema, zeros->table->kind);
+    SCHEMA_WANT(&schema, COL_DEVICE, zeros->table->time);
+    struct buffer dropped = { 0 };
+    struct buffer *before = diag_hold(&dropped);
+    table_scan(capture->files[provider->role], capture->identity,
+               &(struct consumer){ .schema = &schema, .context = zeros, .take = note_time });
+    diag_hold(before);
+    buffer_free(&dropped);
+    schema_free(&schema);
+}
+
+/* MindSpore names the card in some files and not in others. Rows without one count for all. */
+static void share_times_without_device(struct zeros *zeros)
+{
+    struct earliest *no_device = groups_get(zeros->by_device, &UNKNOWN, NULL);
+    const struct value time = earliest_time(no_device);
+    for (size_t i = 0; i < groups_count(zeros->by_device); i++)
+        earliest_note(groups_block(zeros->by_device, i), time);
+    *no_device = zeros->overall;
+}
+
+static bool add_origin(const void *context, struct value *record)
+{
+    const struct zeros *zeros = context;
+    const struct earliest *earliest = groups_find(zeros->by_device, &record[COL_DEVICE], NULL);
+    if (earliest && !known(record[zeros->table->origin]))
+        record[zeros->table->origin] = earliest_time(earliest);
+    return true;
+}
+
+void read_memory_table(struct job *job)
+{
+    const struct clocked *own = clocked;
+    while (own->kind != job->provider->kind)
+        own++;
+    if (!job_wants(job, own->origin)) {
+        job_read_tables(job, NULL, NULL);
+        return;
+    }
+
+    struct zeros zeros = { .by_device = groups_new(1, sizeof(struct earliest)) };
+    for (zeros.table = clocked; zeros.table < clocked + COUNT_OF(clocked); zeros.table++)
+        scan(&zeros, job->capture);
+    share_times_without_device(&zeros);
+    zeros.table = own;
+    job_read_tables(job, add_origin, &zeros);
+    groups_free(zeros.by_device);
+}

@@ -1,0 +1,202 @@
+/* kernel_sums.c - reading the kernels, on all threads. Each keeps a tally for every place and key,
+ * and starts it again when a later step begins, so memory does not grow with kernels or steps. */
+#include "kernel_sums.h"
+
+#include "base/diag.h"
+
+#include <math.h>
+#include <stdalign.h>
+
+enum {
+    /* Shorter times are too coarse to divide by. */
+    SHORTEST_CLOCKED_NS = 2 * US,
+    CLOCK_GRAIN = 50
+};
+
+struct worker {
+    alignas(64) struct groups *entries; /* a cache line of its own */
+    struct entry *latest;
+    const struct value *latest_identity;
+    struct value latest_step;
+    struct groups *boosts;
+    struct value *key;
+    struct buffer batch;
+};
+
+struct counting {
+    const struct kernel_sums_plan *plan;
+    struct spool *spool;
+    struct worker workers[MAX_JOBS];
+};
+
+void clock_note(struct clock *busiest, struct clock seen)
+{
+    if (seen.cycles_per_us > busiest->cycles_per_us ||
+        (seen.cycles_per_us == busiest->cycles_per_us && seen.blocks < busiest->blocks))
+        *busiest = seen;
+}
+
+static void note_kernel_clock(struct clock *busiest, const struct value *kernel)
+{
+    const int64_t ns = kernel[KERNEL_AIC].integer, cycles = kernel[KERNEL_AIC_CYCLES].integer;
+    if (ns < SHORTEST_CLOCKED_NS || cycles <= 0)
+        return;
+    const int64_t grains = llround((double)cycles * ((double)US / CLOCK_GRAIN) / (double)ns);
+    clock_note(busiest, (struct clock){ grains * CLOCK_GRAIN, kernel[KERNEL_BLOCK_DIM].integer });
+}
+
+/* The tally follows its entry in the same block. */
+static const size_t tally_offset = (sizeof(struct entry) + alignof(int128) - 1) & -alignof(int128);
+
+static struct groups *entries_new(const struct kernel_sums_plan *plan)
+{
+    return groups_new(ENTRY_KEYS + plan->keys.count, tally_offset + tally_size(plan->scales));
+}
+
+/* The entry for the key, set to tally `step`; its `step` differs if it has a better one. */
+static struct entry *entry_for(struct groups *entries, const struct value *key, struct value step,
+                               const struct kernel_sums_plan *plan)
+{
+    struct entry *entry = groups_get(entries, key, NULL);
+    entry->tally = (struct tally *)((char *)entry + tally_offset);
+    if (step_is_better(step, entry->step, plan->step)) {
+        entry->step = step;
+        memset(entry->tally, 0, tally_size(plan->scales));
+    }
+    return entry;
+}
+
+/* Kernels come in long runs of one place and step, which need no hashing. */
+static bool continues_run(const struct worker *worker, const struct value *kernel)
+{
+    const struct value *identity = worker->latest_identity;
+    return identity && same_number(kernel[KERNEL_STEP], worker->latest_step) &&
+           same_number(kernel[COL_RANK], identity[COL_RANK]) &&
+           same_number(kernel[COL_DEVICE], identity[COL_DEVICE]) &&
+           text_equal(value_text(kernel[COL_CAPTURE]), value_text(identity[COL_CAPTURE]));
+}
+
+static struct entry *entry_of_kernel(struct worker *worker, const struct value *kernel,
+                                     const struct kernel_sums_plan *plan)
+{
+    if (!plan->keys.count && continues_run(worker, kernel))
+        return worker->latest;
+
+    const struct value step = kernel[KERNEL_STEP];
+    memcpy(worker->key, kernel, IDENTITY_COLUMN_COUNT * sizeof *kernel);
+    worker->key[ENTRY_MARKED] = integer_value(known(step));
+    for (size_t i = 0; i < plan->keys.count; i++)
+        worker->key[ENTRY_KEYS + i] = kernel[plan->keys.items[i]];
+    worker->latest = entry_for(worker->entries, worker->key, step, plan);
+    worker->latest_identity = groups_key(worker->entries, worker->latest);
+    worker->latest_step = step;
+    span_add(&worker->latest->seen, step);
+    return worker->latest;
+}
+
+static bool has_sound_duration(const struct record *record)
+{
+    const int64_t ns = record->values[KERNEL_DURATION].integer;
+    if (ns >= 0 && ns < LONGEST_KERNEL_NS)
+        return true;
+    diag_bad("%s:%llu: duration_us: expected from 0 to 19 hours, found %g", record->path,
+             (unsigned long long)record->line, (double)ns / US);
+    return false;
+}
+
+static void count_kernel(void *context, unsigned index, const struct record *record)
+{
+    struct counting *counting = context;
+    const struct kernel_sums_plan *plan = counting->plan;
+    struct worker *worker = &counting->workers[index];
+    const struct value *kernel = record->values;
+    if (!has_sound_duration(record))
+        return;
+
+    struct entry *entry = entry_of_kernel(worker, kernel, plan);
+    note_kernel_clock(&entry->clock, kernel);
+    if (!same_number(kernel[KERNEL_STEP], entry->step))
+        return;
+
+    entry->tally->tasks++;
+    const struct traits traits = traits_of(kernel, plan->scales->model, worker->boosts);
+    if (traits.class == CLASS_NONE || kernel_role(kernel[KERNEL_NAME], kernel[KERNEL_TYPE],
+                                                  kernel[KERNEL_CORE]) != KERNEL_COMPUTES)
+        return;
+    if (!known(kernel[KERNEL_DURATION])) {
+        entry->tally->untimed++;
+        return;
+    }
+    const struct split split = split_of(kernel, traits, plan->scales->model);
+    tally_add(entry->tally, &split, kernel[KERNEL_DURATION].integer, plan->scales);
+    entry->tally->untyped += !known(kernel[KERNEL_INPUT_DTYPES]);
+    if (counting->spool)
+        spool_encode(&worker->batch, kernel, &split);
+}
+
+static void spool_batch(void *context, unsigned index)
+{
+    struct counting *counting = context;
+    spool_write(counting->spool, &counting->workers[index].batch);
+}
+
+static void merge_entries(struct groups *into, const struct groups *from,
+                          const struct kernel_sums_plan *plan)
+{
+    for (size_t i = 0; i < groups_count(from); i++) {
+        const struct entry *part = groups_block(from, i);
+        struct entry *entry = entry_for(into, groups_key(from, part), part->step, plan);
+        span_merge(&entry->seen, part->seen);
+        clock_note(&entry->clock, part->clock);
+        if (same_number(part->step, entry->step))
+            tally_merge(entry->tally, part->tally, plan->scales);
+    }
+}
+
+static void want_columns(struct schema *schema, enum model model)
+{
+    SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE, COL_DEVICE, KERNEL_STEP, KERNEL_NAME, KERNEL_TYPE,
+                KERNEL_CORE, KERNEL_DURATION, KERNEL_INPUT_DTYPES);
+    SCHEMA_WANT(schema, KERNEL_AIC_MAC, KERNEL_AIC_MTE1, KERNEL_AIC_MTE2, KERNEL_AIC_MTE3,
+                KERNEL_AIV, KERNEL_AIV_VEC, KERNEL_AIV_MTE2, KERNEL_AIV_MTE3);
+    SCHEMA_WANT(schema, KERNEL_AIC, KERNEL_AIC_CYCLES, KERNEL_BLOCK_DIM);
+    if (model == MODEL_REFINED)
+        SCHEMA_WANT(schema, KERNEL_HF32);
+}
+
+struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan,
+                                    const struct options *options, input_function *read)
+{
+    struct counting counting = { .plan = plan, .spool = plan->spools ? spool_new() : NULL };
+    for (unsigned i = 0; i < options->jobs; i++) {
+        counting.workers[i].entries = entries_new(plan);
+        counting.workers[i].boosts = boosts_new();
+        counting.workers[i].key = allocate(ENTRY_KEYS + plan->keys.count, sizeof(struct value));
+    }
+    want_columns(plan->schema, plan->scales->model);
+    const struct consumer consumer = { .schema = plan->schema,
+                                       .context = &counting,
+                                       .work = count_kernel,
+                                       .settle = plan->spools ? spool_batch : NULL };
+    read(options, &consumer, 1);
+
+    const struct kernel_sums kernel_sums = { counting.workers[0].entries, counting.spool };
+    for (unsigned i = 0; i < options->jobs; i++) {
+        struct worker *worker = &counting.workers[i];
+        if (worker->entries != kernel_sums.entries) {
+            merge_entries(kernel_sums.entries, worker->entries, plan);
+            groups_free(worker->entries);
+        }
+        groups_free(worker->boosts);
+        free(worker->key);
+        buffer_free(&worker->batch);
+    }
+    groups_sort(kernel_sums.entries, NULL);
+    return kernel_sums;
+}
+
+void kernel_sums_free(struct kernel_sums *kernel_sums)
+{
+    groups_free(kernel_sums->entries);
+    spool_free(kernel_sums->spool);
+}

@@ -1,0 +1,358 @@
+/* profile.c - putting kernels, step times and links together, and choosing the ranks to predict.
+ * Holds a tally for each rank. */
+#include "profile.h"
+
+#include "base/diag.h"
+
+enum { MOST_RANKS_NAMED = 8 };
+
+static const char how_to_profile[] =
+    "profile with profiler_level=Level1 or above and aic_metrics=PipeUtilization "
+    "(msprof: --ai-core=on --aic-metrics=PipeUtilization)";
+
+/* Where the records of a second kind come from. */
+struct side {
+    struct options options;
+    input_function *read;
+};
+
+/* A step's times belong to all of its kernels, so they are not sought for a choice of them. */
+static bool picks_kernels(const struct selection *selection)
+{
+    return selection->name || selection->where || selection->time.given;
+}
+
+/* The caller frees the paths. */
+static struct side side_input(const struct options *options, const char *file)
+{
+    struct side side = { input_beside(options, file), file ? input_read : input_read_if_any };
+    side.options.selection = (struct selection){ .ranks = options->selection.ranks };
+    if (!file && picks_kernels(&options->selection))
+        side.options.path_count = 0;
+    return side;
+}
+
+static struct rank *rank_at(const struct profile *profile, size_t index)
+{
+    return groups_block(profile->ranks, index);
+}
+
+static bool rank_includes(const struct rank *rank, struct value step)
+{
+    return rank->takes_every_kernel || same_number(step, rank->step);
+}
+
+bool profile_includes(const struct profile *profile, const struct value *identity,
+                      struct value step)
+{
+    const struct rank *rank = groups_find(profile->ranks, identity, NULL);
+    return rank && rank->predicted && rank_includes(rank, step);
+}
+
+bool profile_next_kernel(const struct profile *profile, struct value *kernel, struct split *split)
+{
+    while (spool_next(profile->kernel_sums.spool, kernel, split))
+        if (profile_includes(profile, kernel, kernel[KERNEL_STEP]))
+            return true;
+    return false;
+}
+
+static void rank_append_name(struct buffer *buffer, const struct rank *rank)
+{
+    const struct value *identity = rank->identity;
+    if (known(identity[COL_RANK]))
+        buffer_printf(buffer, "rank %lld", (long long)identity[COL_RANK].integer);
+    else if (known(identity[COL_DEVICE]))
+        buffer_printf(buffer, "device %lld", (long long)identity[COL_DEVICE].integer);
+    else
+        buffer_add_string(buffer, "the profile");
+}
+
+/* Kernels that all have the same step number, or none, stand for the trace's step whatever it is,
+ * unless the user has asked for another. */
+static void choose_step(struct rank *rank, const struct step_table *steps, struct value asked)
+{
+    const bool alike = same_number(rank->seen.first, rank->seen.last);
+    const bool as_asked =
+        !known(asked) ||
+        (known(rank->seen.last) ? same_number(rank->seen.last, asked) : known(steps->seen.last));
+    rank->step = known(steps->step) ? steps->step : rank->seen.last;
+    rank->takes_every_kernel = alike && as_asked;
+}
+
+static bool span_holds(struct step_span span, struct value step)
+{
+    return known(step) && known(span.first) && span.first.integer <= step.integer &&
+           step.integer <= span.last.integer;
+}
+
+/* A schedule that repeats writes a capture for each round, and only one has the step. */
+static void set_aside_other_rounds(const struct profile *profile)
+{
+    struct groups *with_step = groups_new(1, 0);
+    for (size_t i = 0; i < groups_count(profile->ranks); i++)
+        if (span_holds(rank_at(profile, i)->seen, rank_at(profile, i)->step))
+            groups_get(with_step, rank_at(profile, i)->identity, NULL);
+    for (size_t i = 0; i < groups_count(profile->ranks); i++) {
+        struct rank *rank = rank_at(profile, i);
+        rank->of_other_steps = known(rank->seen.last) && !span_holds(rank->seen, rank->step) &&
+                               groups_find(with_step, rank->identity, NULL);
+        rank->takes_every_kernel &= !rank->of_other_steps;
+    }
+    groups_free(with_step);
+}
+
+static void gather_ranks(struct profile *profile, const struct step_table *steps,
+                         struct value asked)
+{
+    const struct groups *entries = profile->kernel_sums.entries;
+    profile->ranks = groups_new(IDENTITY_COLUMN_COUNT, sizeof(struct rank));
+    for (size_t i = 0; i < groups_count(entries); i++) {
+        const struct entry *entry = groups_block(entries, i);
+        struct rank *rank = groups_get(profile->ranks, groups_key(entries, entry), NULL);
+        span_merge(&rank->seen, entry->seen);
+        clock_note(&rank->clock, entry->clock);
+    }
+    for (size_t i = 0; i < groups_count(profile->ranks); i++) {
+        struct rank *rank = rank_at(profile, i);
+        rank->identity = groups_key(profile->ranks, rank);
+        rank->tally = allocate(1, tally_size(profile->scales));
+        choose_step(rank, steps, asked);
+    }
+    set_aside_other_rounds(profile);
+    for (size_t i = 0; i < groups_count(entries); i++) {
+        const struct entry *entry = groups_block(entries, i);
+        struct rank *rank = groups_find(profile->ranks, groups_key(entries, entry), NULL);
+        if (rank_includes(rank, entry->step))
+            tally_merge(rank->tally, entry->tally, profile->scales);
+    }
+}
+
+static bool some_rank_has_counters(const struct profile *profile)
+{
+    for (size_t i = 0; i < groups_count(profile->ranks); i++)
+        if (tally_has_counters(rank_at(profile, i)->tally))
+            return true;
+    return false;
+}
+
+static void read_kernels(struct profile *profile, const struct profile_plan *plan,
+                         const struct step_table *steps, const struct side *input)
+{
+    struct kernel_sums_plan kernel_sums = plan->kernel_sums;
+    kernel_sums.step = steps->step;
+    profile->kernel_sums = kernel_sums_read(&kernel_sums, &input->options, input->read);
+    gather_ranks(profile, steps, plan->kernel_sums.step);
+}
+
+static void forget_kernels(struct profile *profile)
+{
+    for (size_t i = 0; i < groups_count(profile->ranks); i++)
+        free(rank_at(profile, i)->tally);
+    groups_free(profile->ranks);
+    kernel_sums_free(&profile->kernel_sums);
+}
+
+/* The classic model needs the kernels and links of the first rank that has them. In a large run
+ * that is nearly always the first rank of all, and the others need not be read. Returns that rank
+ * as a list for a selection, which the caller frees, or NULL. */
+static char *rank_to_try_first(const struct profile_plan *plan, const struct options *options,
+                               const struct step_table *steps)
+{
+    const struct value first = step_table_first_rank(steps);
+    const bool worthwhile = plan->kernel_sums.scales->model == MODEL_CLASSIC && !plan->steps_file &&
+                            options->path_count == 1 && !options->shard && known(first) &&
+                            first.integer >= 0;
+    return worthwhile ? format("%lld", (long long)first.integer) : NULL;
+}
+
+/* False if the other ranks must be read after all. After a fault they are not, as that would
+ * report it twice. */
+static bool read_first_kernels(struct profile *profile, const struct profile_plan *plan,
+                               const struct step_table *steps, const struct options *options,
+                               const char *first)
+{
+    struct side input = { *options, input_read_if_any };
+    input.options.selection.ranks = first;
+    read_kernels(profile, plan, steps, &input);
+    if (!some_rank_has_counters(profile) && !(groups_count(profile->ranks) && diag_failed())) {
+        forget_kernels(profile);
+        return false;
+    }
+    /* No reading has yet reported on ranks that are unparsed or lack their steps; this one does. */
+    if (!diag_failed()) {
+        struct side all = side_input(options, NULL);
+        struct step_table again = step_table_of_steps(&all.options, input_read, steps->step);
+        step_table_free(&again);
+        free(all.options.paths);
+    }
+    return true;
+}
+
+static void explain_refusal(const struct profile *profile)
+{
+    if (!groups_count(profile->ranks))
+        return;
+    const struct rank *first = rank_at(profile, 0);
+    int64_t tasks = 0, count = 0, untimed = 0;
+    for (size_t i = 0; i < groups_count(profile->ranks); i++) {
+        tasks += rank_at(profile, i)->tally->tasks;
+        count += rank_at(profile, i)->tally->count;
+        untimed += rank_at(profile, i)->tally->untimed;
+    }
+    char *span = span_describe(first->seen);
+    if (!tasks)
+        diag_error("no kernel is of step %lld: the input %s; choose with --step",
+                   (long long)first->step.integer, span);
+    else if (count)
+        diag_error("no kernel has pipe times, such as aic_mac_time(us); %s", how_to_profile);
+    else if (untimed)
+        diag_error("no kernel on an AI core has a duration");
+    else
+        diag_error("no kernel is marked as run on an AI core, as in a profile of level 0; %s",
+                   how_to_profile);
+    free(span);
+}
+
+/* Names the ranks that `applies` picks out in one warning. */
+static void warn_of_ranks(const struct profile *profile, bool (*applies)(const struct rank *),
+                          const char *problem, const char *consequence)
+{
+    struct buffer names = { 0 };
+    size_t count = 0;
+    for (size_t i = 0; i < groups_count(profile->ranks); i++) {
+        if (rank_at(profile, i)->of_other_steps || !applies(rank_at(profile, i)) ||
+            count++ >= MOST_RANKS_NAMED)
+            continue;
+        buffer_add_string(&names, names.length ? ", " : "");
+        rank_append_name(&names, rank_at(profile, i));
+    }
+    if (count > MOST_RANKS_NAMED)
+        buffer_printf(&names, " and %zu more", count - MOST_RANKS_NAMED);
+    if (count)
+        diag_warn("%s for %s: %s", problem, buffer_string(&names), consequence);
+    buffer_free(&names);
+}
+
+static bool lacks_counters(const struct rank *rank)
+{
+    return !tally_has_counters(rank->tally);
+}
+
+static bool lacks_times(const struct rank *rank)
+{
+    return !lacks_counters(rank) && !rank->has_times;
+}
+
+static bool lacks_links(const struct rank *rank)
+{
+    return rank->predicted && rank->has_times && rank->times.exposed > 0 && !rank->has_links;
+}
+
+static void choose_ranks(struct profile *profile, const struct step_table *steps)
+{
+    const bool classic = profile->scales->model == MODEL_CLASSIC;
+    for (size_t i = 0; i < groups_count(profile->ranks); i++) {
+        struct rank *rank = rank_at(profile, i);
+        rank->has_times = !lacks_counters(rank) &&
+                          step_table_times(steps, classic ? NULL : rank->identity, &rank->times);
+        profile->traced |= rank->has_times;
+    }
+    for (size_t i = 0; i < groups_count(profile->ranks) && !(classic && profile->predicted.count);
+         i++) {
+        struct rank *rank = rank_at(profile, i);
+        rank->predicted = profile->traced ? rank->has_times : !lacks_counters(rank);
+        if (rank->predicted) {
+            APPEND(&profile->predicted, rank);
+            tally_merge(profile->tally, rank->tally, profile->scales);
+        }
+    }
+    if (!classic)
+        warn_of_ranks(profile, lacks_counters, "no kernels with pipe times in the step",
+                      "left out");
+    if (profile->traced)
+        warn_of_ranks(profile, lacks_times, "no times of the step", "left out");
+}
+
+static bool read_links(struct profile *profile, const struct side *input)
+{
+    const bool classic = profile->scales->model == MODEL_CLASSIC;
+    struct step_table links = step_table_of_links(&input->options, input->read,
+                                                  profile->predicted.items[0]->step, !classic);
+    bool found = false;
+    for (size_t i = 0; i < groups_count(profile->ranks); i++) {
+        struct rank *rank = rank_at(profile, i);
+        rank->has_links =
+            rank->predicted &&
+            step_table_transfer(&links, classic ? NULL : rank->identity, &rank->transfer);
+        found |= rank->has_links;
+    }
+    step_table_free(&links);
+    return found;
+}
+
+static void add_links(struct profile *profile, const struct options *options, const char *file,
+                      const char *first)
+{
+    struct side input = side_input(options, file), first_only = input;
+    first_only.options.selection.ranks = first;
+    if (file || !first || !read_links(profile, &first_only))
+        read_links(profile, &input);
+    free(input.options.paths);
+    warn_of_ranks(profile, lacks_links, "no links of the step",
+                  "all exposed communication is taken as waiting, which no chip changes; "
+                  "supply communication_matrix.json or --links-file");
+}
+
+static bool has_asked_step(const struct step_table *steps, struct value asked)
+{
+    if (!known(asked) || !groups_count(steps->identities) ||
+        step_table_times(steps, NULL, &(struct step_times){ 0 }))
+        return true;
+    char *span = span_describe(steps->seen);
+    diag_error("no times of step %lld: the step trace %s", (long long)asked.integer, span);
+    free(span);
+    return false;
+}
+
+static void read_rest(struct profile *profile, const struct profile_plan *plan,
+                      const struct options *options, const struct step_table *steps)
+{
+    char *first = rank_to_try_first(plan, options, steps);
+    if (!first || !read_first_kernels(profile, plan, steps, options, first))
+        read_kernels(profile, plan, steps, &(struct side){ *options, input_read });
+    if (some_rank_has_counters(profile)) {
+        choose_ranks(profile, steps);
+        add_links(profile, options, plan->links_file, first);
+    } else {
+        explain_refusal(profile);
+    }
+    free(first);
+}
+
+void profile_read(struct profile *profile, const struct profile_plan *plan,
+                  const struct options *options)
+{
+    *profile = (struct profile){ .scales = plan->kernel_sums.scales };
+    profile->tally = allocate(1, tally_size(profile->scales));
+
+    const struct side input = side_input(options, plan->steps_file);
+    struct step_table steps =
+        step_table_of_steps(&input.options, input.read, plan->kernel_sums.step);
+    if (has_asked_step(&steps, plan->kernel_sums.step))
+        read_rest(profile, plan, options, &steps);
+    if (profile->predicted.count && !profile->traced &&
+        (input.options.path_count || plan->links_file))
+        diag_warn("no times of the step, so only the kernels are predicted; "
+                  "supply step_trace_time.csv or --steps-file");
+    step_table_free(&steps);
+    free(input.options.paths);
+}
+
+void profile_free(struct profile *profile)
+{
+    if (profile->ranks)
+        forget_kernels(profile);
+    free(profile->predicted.items);
+    free(profile->tally);
+}

@@ -1,0 +1,50 @@
+/* profile.h - the profile as the model sees it: for each rank, one step's kernels and times. */
+#ifndef PREDICT_PROFILE_H
+#define PREDICT_PROFILE_H
+
+#include "kernel_sums.h"
+
+struct rank {
+    const struct value *identity;
+    struct step_span seen;
+    struct value step;
+    bool takes_every_kernel; /* its kernels do not tell steps apart */
+    bool of_other_steps;     /* another capture of the rank has the step */
+    struct clock clock;
+    struct tally *tally;
+
+    bool predicted, has_times, has_links;
+    struct step_times times;
+    double transfer;
+};
+
+struct profile {
+    const struct scales *scales;
+    struct kernel_sums kernel_sums;
+    struct groups *ranks; /* by place, in order */
+    struct {
+        const struct rank **items;
+        size_t count, capacity;
+    } predicted;         /* in the classic model just one, with the mean times of all ranks */
+    struct tally *tally; /* of those together */
+    bool traced;         /* they have step times; otherwise only the kernels are predicted */
+};
+
+struct profile_plan {
+    struct kernel_sums_plan kernel_sums;
+    const char *steps_file, *links_file;
+};
+
+/* Warns of what the profile lacks. No rank is predicted if the input is empty, or if an error says
+ * why none can be. */
+void profile_read(struct profile *profile, const struct profile_plan *plan,
+                  const struct options *options);
+void profile_free(struct profile *profile);
+
+/* Whether the kernels of that place and step are part of the prediction. */
+bool profile_includes(const struct profile *profile, const struct value *identity,
+                      struct value step);
+/* Like spool_next(), for the kernels that are part of the prediction. */
+bool profile_next_kernel(const struct profile *profile, struct value *kernel, struct split *split);
+
+#endif
