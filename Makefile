@@ -19,7 +19,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfor
 	-Wwrite-strings -Wundef -Wno-missing-field-initializers
 ALL_CPPFLAGS = -D_GNU_SOURCE -iquote lib -iquote $(BUILD) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS) $(CFLAGS)
-LIBS = -ljq -lcsv -lm
+LIBS = -ljq -lcsv -lz -lm
 
 C_TOOLS = $(sort $(basename $(notdir $(wildcard tools/*.c))) \
 	$(notdir $(patsubst %/,%,$(dir $(wildcard tools/*/*.c)))))
@@ -113,7 +113,7 @@ deb: all
 	install -d $(BUILD)/deb/DEBIAN
 	printf '%s\n' 'Package: prof' 'Version: $(VERSION)' 'Section: devel' 'Priority: optional' \
 		"Architecture: $$(dpkg --print-architecture)" 'Maintainer: The prof project' \
-		'Depends: libc6, libcsv3, libjq1, libsqlite3-0' \
+		'Depends: libc6, libcsv3, libjq1, libsqlite3-0, zlib1g' \
 		'Description: filters that analyse Ascend NPU profiles' >$(BUILD)/deb/DEBIAN/control
 	dpkg-deb --root-owner-group --build $(BUILD)/deb $(BUILD)
 

@@ -37,10 +37,11 @@ load helper
 }
 
 @test "binary input is named, with the command that would work" {
-    echo type,duration_us | gzip >k.csv.gz
+    put k.csv type,duration_us
+    tar -czf k.tar.gz k.csv
     printf 'PK\x03\x04rest' >k.xlsx
     printf 'ab\0\0\0c' >k.bin
-    for case in k.csv.gz:zcat 'k.xlsx:save the sheet as CSV' 'k.bin:binary data' 'none.csv:No such file'; do
+    for case in 'k.tar.gz:tar xf' 'k.xlsx:save the sheet as CSV' 'k.bin:binary data' 'none.csv:No such file'; do
         try 1 "prof-kernels ${case%%:*}"
         says "${case%%:*}" "${case#*:}"
         prints ''

@@ -14,6 +14,7 @@ test        program:make                   make                    make
 test        header:sqlite3.h               libsqlite3-dev          sqlite-devel
 test        header:csv.h                   libcsv-dev              libcsv-devel
 test        header:jq.h                    libjq-dev               jq-devel
+test        header:zlib.h                  zlib1g-dev              zlib-devel
 test        program:awk                    gawk                    gawk
 test        program:bats                   bats                    bats
 test        program:diff                   diffutils               diffutils

@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "base/number.h"
+#include "io/file.h"
 #include "io/json.h"
 
 #include <dirent.h>
@@ -46,6 +47,14 @@ struct value path_value(const char *path, struct arena *arena)
     return value;
 }
 
+bool file_name_is(const char *name, const char *unpacked)
+{
+    if (!text_starts(text_of(name), unpacked))
+        return false;
+    name += strlen(unpacked);
+    return !*name || strcmp(name, ".gz") == 0;
+}
+
 static size_t count_digits(const char *string)
 {
     return strspn(string, "0123456789");
@@ -65,7 +74,7 @@ static struct value number_between(const char *name, const char *prefix, const c
     if (!text_starts(text_of(name), prefix))
         return UNKNOWN;
     name += strlen(prefix);
-    return strcmp(name + count_digits(name), suffix) == 0 ? leading_number(name) : UNKNOWN;
+    return file_name_is(name + count_digits(name), suffix) ? leading_number(name) : UNKNOWN;
 }
 
 /* MindSpore's `profiler` directory may hold several ranks, told apart by these names. */
@@ -160,7 +169,7 @@ static void survey_add(struct survey *survey, const char *name, struct arena *ar
     sole_add(&survey->device, number_between(name, "device_", ""));
     survey->framework_folder |=
         !strcmp(name, "ASCEND_PROFILER_OUTPUT") || !strcmp(name, "FRAMEWORK");
-    survey->info |= !strcmp(name, "profiler_info.json") || known(rank_in_info_name(name));
+    survey->info |= file_name_is(name, "profiler_info.json") || known(rank_in_info_name(name));
     survey->mindspore |= known(rank_in_mindspore_name(name));
     survey->msprof_output |= !strcmp(name, "mindstudio_profiler_output");
     survey->host |= !strcmp(name, "host");
@@ -204,15 +213,21 @@ static struct value rank_after_key(struct json *json)
     return valid ? integer_value(rank) : UNKNOWN;
 }
 
+static bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 /* A damaged file gives no rank. It is reported by whoever needs its other contents. */
 static struct value rank_in_json(const char *path, const char *key, unsigned depth)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return UNKNOWN;
+    char *packed = format("%s.gz", path);
     struct muted muted;
     diag_mute(&muted);
-    struct source *source = source_open(path);
+    path = is_regular_file(path) ? path : packed;
+    struct source *source = is_regular_file(path) ? source_open(path, NULL) : NULL;
+    free(packed);
     struct value rank = UNKNOWN;
     if (source) {
         struct json json;

@@ -50,6 +50,8 @@ struct rank_dir {
  * as nobody's. Lists a few directories, and opens a small file only if names give no rank. */
 struct rank_dir rank_dir_of(const char *directory, struct arena *arena);
 
+/* Whether the name is `unpacked`, with or without .gz after it. */
+bool file_name_is(const char *name, const char *unpacked);
 /* The rank in a name such as ascend_pytorch_profiler_3.db or flops_3.txt. */
 struct value rank_in_file_name(const char *name);
 /* The date and time between underscores in a name, else the name. */

@@ -1,7 +1,6 @@
 /* diag.c - messages, progress and the exit status. */
 #include "diag.h"
 
-#include "temporary.h"
 #include "text.h"
 
 #include <pthread.h>
@@ -91,40 +90,26 @@ void diag_bad(const char *pattern, ...)
     REPORT(BAD, pattern);
 }
 
-/* Other threads may be at work, so nothing is torn down under them. The first thread to fail has
- * the last word. */
-static void begin_last_words(void)
+/* The lock is never given back, so that only the first thread to fail prints its message. */
+static void begin_fatal_message(void)
 {
-    static pthread_mutex_t last_words = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-    pthread_mutex_lock(&last_words);
+    static pthread_mutex_t fatal_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    pthread_mutex_lock(&fatal_lock);
     holding = NULL;
-}
-
-void diag_exit(enum exit_status code)
-{
-    temporary_remove_all();
-    _exit((int)code);
 }
 
 void diag_fatal(const char *pattern, ...)
 {
-    begin_last_words();
+    begin_fatal_message();
     REPORT(ERROR, pattern);
-    diag_exit(EXIT_BAD_DATA);
+    exit_now(EXIT_BAD_DATA);
 }
 
 void diag_misuse(const char *pattern, ...)
 {
-    begin_last_words();
+    begin_fatal_message();
     REPORT(ERROR, pattern);
-    diag_exit(EXIT_MISUSE);
-}
-
-void diag_out_of_memory(void)
-{
-    begin_last_words();
-    show(ERROR, text_of("out of memory"));
-    diag_exit(EXIT_BAD_DATA);
+    exit_now(EXIT_MISUSE);
 }
 
 void diag_adopt(enum exit_status worse)
@@ -163,7 +148,7 @@ void diag_release(struct buffer *held)
     held->length = 0;
 }
 
-static int64_t now_ms(void)
+int64_t clock_ms(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -176,11 +161,11 @@ void diag_progress(uint64_t bytes)
     if (!progress.started) {
         progress.started = true;
         progress.wanted = !diag_settings.quiet && isatty(STDERR_FILENO);
-        progress.due_ms = now_ms() + PROGRESS_AFTER_MS;
+        progress.due_ms = clock_ms() + PROGRESS_AFTER_MS;
     }
     progress.bytes += bytes;
-    if (progress.wanted && now_ms() >= progress.due_ms) {
-        progress.due_ms = now_ms() + PROGRESS_EVERY_MS;
+    if (progress.wanted && clock_ms() >= progress.due_ms) {
+        progress.due_ms = clock_ms() + PROGRESS_EVERY_MS;
         progress.showing = true;
         fprintf(stderr, "\r%s: %llu MiB read\033[K\r", diag_settings.tool,
                 (unsigned long long)(progress.bytes >> 20));

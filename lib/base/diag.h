@@ -4,9 +4,8 @@
 #ifndef PROF_BASE_DIAG_H
 #define PROF_BASE_DIAG_H
 
+#include "cleanup.h"
 #include "memory.h"
-
-enum exit_status { EXIT_OK, EXIT_BAD_DATA, EXIT_MISUSE, EXIT_OVER_LIMIT };
 
 struct diag_settings {
     const char *tool;
@@ -24,9 +23,6 @@ void diag_error(const char *pattern, ...) PRINTF_LIKE(1, 2);
 void diag_bad(const char *pattern, ...) PRINTF_LIKE(1, 2);
 _Noreturn void diag_fatal(const char *pattern, ...) PRINTF_LIKE(1, 2);
 _Noreturn void diag_misuse(const char *pattern, ...) PRINTF_LIKE(1, 2);
-_Noreturn void diag_out_of_memory(void);
-/* Ends the program from any thread, after the cause was reported. */
-_Noreturn void diag_exit(enum exit_status code);
 
 /* Adopts the status of a child that has already explained itself. */
 void diag_adopt(enum exit_status worse);
@@ -39,7 +35,8 @@ struct buffer *diag_hold(struct buffer *held);
 /* Reports the messages in `held` as if they were made now, and empties it. */
 void diag_release(struct buffer *held);
 
-/* Drops this thread's messages from one call to the other, for a look that is allowed to fail. */
+/* This thread's messages are dropped from diag_mute() to diag_unmute(): for a glance at a file
+ * whose faults are reported by whoever reads it in earnest. */
 struct muted {
     struct buffer dropped, *before;
 };
@@ -55,6 +52,9 @@ static inline void diag_unmute(struct muted *muted)
     diag_hold(muted->before);
     buffer_free(&muted->dropped);
 }
+
+/* Milliseconds on a clock that never jumps. */
+int64_t clock_ms(void);
 
 /* Counts bytes read. After a second, their sum shows on stderr if that is a terminal. */
 void diag_progress(uint64_t bytes);

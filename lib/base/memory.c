@@ -1,7 +1,7 @@
 /* memory.c - allocation, buffers and arenas. */
 #include "memory.h"
 
-#include "diag.h"
+#include "cleanup.h"
 
 #include <stdalign.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(MAX(count, 1), MAX(size, 1));
     if (!memory)
-        diag_out_of_memory();
+        exit_out_of_memory();
     return memory;
 }
 
@@ -26,10 +26,10 @@ void *reallocate(void *old, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
-        diag_out_of_memory();
+        exit_out_of_memory();
     void *memory = realloc(old, MAX(bytes, 1));
     if (!memory)
-        diag_out_of_memory();
+        exit_out_of_memory();
     return memory;
 }
 
@@ -83,7 +83,7 @@ void buffer_vprintf(struct buffer *buffer, const char *pattern, va_list argument
     const size_t room = buffer->capacity - buffer->length;
     const int length = vsnprintf(end, room, pattern, arguments);
     if (length < 0)
-        diag_out_of_memory();
+        exit_out_of_memory();
     if ((size_t)length >= room)
         vsnprintf(buffer_room(buffer, (size_t)length), (size_t)length + 1, pattern, again);
     va_end(again);

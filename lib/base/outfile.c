@@ -49,7 +49,7 @@ static void name_scratch(struct outfile *file)
     file->scratch = format("%.*s.prof-%ld-%u.tmp", directory_length(file->target), file->target,
                            (long)getpid(), serial++);
     unlink(file->scratch);
-    temporary_adopt(file->scratch);
+    cleanup_add(file->scratch);
 }
 
 /* A file with no name vanishes even on SIGKILL. Not every file system has them. */
@@ -121,7 +121,7 @@ bool outfile_write(struct outfile *file, const void *bytes, size_t length)
         if (written >= 0)
             done += (size_t)written;
         else if (errno == EPIPE)
-            diag_exit(EXIT_BAD_DATA);
+            exit_now(EXIT_BAD_DATA);
         else if (!retry_after_waiting(file->descriptor, POLLOUT))
             fail(file);
     }
@@ -160,7 +160,7 @@ void outfile_print_and_exit(const struct buffer *answer)
     struct outfile *file = outfile_open(NULL);
     if (file)
         outfile_close(file, outfile_write(file, answer->bytes, answer->length));
-    diag_exit(diag_finish());
+    exit_now(diag_finish());
 }
 
 char *make_directories(const char *directory)

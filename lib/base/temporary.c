@@ -5,53 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <unistd.h>
-
-/* A signal handler reads these, so they are neither locked nor moved. */
-static _Atomic(char *) doomed[4 * MAX_JOBS];
-
-void temporary_remove_all(void)
-{
-    for (size_t i = 0; i < COUNT_OF(doomed); i++) {
-        const char *path = atomic_exchange(&doomed[i], NULL);
-        if (path)
-            unlink(path);
-    }
-}
-
-static void die_tidily(int number)
-{
-    temporary_remove_all(); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks */
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void catch_signals(void)
-{
-    static const int fatal[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
-    for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        if (signal(fatal[i], die_tidily) == SIG_IGN)
-            signal(fatal[i], SIG_IGN);
-}
-
-static void swap_doomed(char *old, char *new) /* NOLINT(readability-non-const-parameter) */
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, catch_signals);
-    for (size_t i = 0; i < COUNT_OF(doomed); i++) {
-        char *expected = old;
-        if (atomic_compare_exchange_strong(&doomed[i], &expected, new))
-            return;
-    }
-}
-
-void temporary_adopt(char *path)
-{
-    swap_doomed(NULL, path);
-}
 
 int temporary_create(char **path)
 {
@@ -59,7 +13,7 @@ int temporary_create(char **path)
     *path = format("%s/prof.XXXXXX", directory && *directory ? directory : "/tmp");
     const int descriptor = mkostemp(*path, O_CLOEXEC);
     if (descriptor >= 0) {
-        temporary_adopt(*path);
+        cleanup_add(*path);
         return descriptor;
     }
     diag_error("%s: cannot make a temporary file: %s; set TMPDIR to a directory with room", *path,
@@ -74,7 +28,7 @@ void temporary_remove(char *path)
     if (!path)
         return;
     unlink(path);
-    swap_doomed(path, NULL);
+    cleanup_forget(path);
     free(path);
 }
 
@@ -89,7 +43,7 @@ FILE *scratch_open(void)
     char *path;
     const int descriptor = temporary_create(&path);
     if (descriptor < 0)
-        diag_exit(EXIT_BAD_DATA);
+        exit_now(EXIT_BAD_DATA);
     temporary_remove(path);
     FILE *file = fdopen(descriptor, "w+");
     if (!file)

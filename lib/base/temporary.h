@@ -9,12 +9,8 @@
 /* Creates a file under TMPDIR, which is removed if the program ends or is interrupted before
  * temporary_remove(). Returns its descriptor, or -1, reported. */
 int temporary_create(char **path);
-/* Does the same for a file that the caller makes. */
-void temporary_adopt(char *path);
 /* Removes the file, and frees `path`. */
 void temporary_remove(char *path);
-/* For the end of the program; safe in a signal handler. */
-void temporary_remove_all(void);
 
 /* A file with no name, for what does not fit in memory. A failure to use it ends the program. */
 FILE *scratch_open(void);

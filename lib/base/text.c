@@ -1,7 +1,5 @@
-/* text.c - comparing, cutting and decoding text. */
+/* text.c - comparing and cutting text, and making it safe to show. */
 #include "text.h"
-
-#include <iconv.h>
 
 int text_compare(struct text a, struct text b)
 {
@@ -60,6 +58,14 @@ bool text_split(struct text *rest, char separator, struct text *piece)
     return true;
 }
 
+size_t text_count(struct text text, char c)
+{
+    size_t count = 0;
+    for (struct text piece; text_split(&text, c, &piece) && text.at;)
+        count++;
+    return count;
+}
+
 bool list_has(const char *list, char separator, struct text item)
 {
     if (!list)
@@ -94,15 +100,6 @@ size_t utf8_decode(struct text text, uint32_t *code)
     return length;
 }
 
-void utf8_append(struct buffer *buffer, uint32_t code)
-{
-    static const uint8_t leads[] = { 0x00, 0xc0, 0xe0, 0xf0 };
-    const int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    buffer_add_char(buffer, (char)(leads[tail] | code >> 6 * tail));
-    for (int i = tail - 1; i >= 0; i--)
-        buffer_add_char(buffer, (char)(0x80 | (code >> 6 * i & 0x3f)));
-}
-
 bool utf8_valid(struct text text)
 {
     for (uint32_t code; text.length;) {
@@ -112,46 +109,6 @@ bool utf8_valid(struct text text)
         text = text_after(text, length);
     }
     return true;
-}
-
-bool looks_like_gbk(struct text text)
-{
-    /* A tenth of GBK's pairs pass for UTF-8 by chance, but hardly as the three bytes in which
-     * UTF-8 writes Chinese. */
-    size_t invalid = 0, long_sequences = 0;
-    for (uint32_t code; text.length;) {
-        const size_t length = utf8_decode(text, &code);
-        invalid += length == 0;
-        long_sequences += length >= 3;
-        text = text_after(text, MAX(length, 1));
-    }
-    return invalid > long_sequences;
-}
-
-/* An accent in Latin-1 and the letter after it pass for a rare GBK character. Chinese has common
- * characters too, whose second byte is outside ASCII. */
-static bool has_common_gbk(struct text text)
-{
-    for (size_t i = 0; i + 1 < text.length; i++)
-        if ((uint8_t)text.at[i] >= 0x80 && (uint8_t)text.at[++i] >= 0x80)
-            return true;
-    return false;
-}
-
-bool gbk_append(struct buffer *buffer, struct text text)
-{
-    if (!has_common_gbk(text))
-        return false;
-    iconv_t converter = iconv_open("UTF-8", "GB18030");
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t room = text.length * 2;
-    char *from = (char *)text.at, *to = buffer_room(buffer, room);
-    const bool converted = iconv(converter, &from, &text.length, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    if (converted)
-        buffer->length = (size_t)(to - buffer->bytes);
-    return converted;
 }
 
 static bool is_invisible(uint32_t code)

@@ -1,4 +1,4 @@
-/* text.h - borrowed runs of bytes, and their encodings. Case means ASCII case, in any locale. */
+/* text.h - borrowed runs of bytes, in UTF-8. Case means ASCII case, in any locale. */
 #ifndef PROF_BASE_TEXT_H
 #define PROF_BASE_TEXT_H
 
@@ -103,6 +103,22 @@ static inline uint64_t bytes_up_to(uint64_t word, char c)
     return (word - EACH_BYTE((uint8_t)c + 1)) & ~word & EACH_BYTE(0x80);
 }
 
+/* The number of bytes before the first that is outside ASCII. */
+static inline size_t ascii_length(struct text text)
+{
+    size_t length = 0;
+    for (; length + 32 <= text.length; length += 32) {
+        const char *at = text.at + length;
+        if ((load_word(at) | load_word(at + 8) | load_word(at + 16) | load_word(at + 24)) &
+            EACH_BYTE(0x80))
+            break;
+    }
+    while (length < text.length && (uint8_t)text.at[length] < 0x80)
+        length++;
+    return length;
+}
+
+size_t text_count(struct text text, char c);
 int text_compare(struct text a, struct text b);
 bool text_is_nocase(struct text text, const char *string);
 bool text_contains_nocase(struct text text, const char *part);
@@ -126,12 +142,7 @@ bool list_has(const char *list, char separator, struct text item);
 
 /* Decodes the first character and returns its length, or 0 if `text` does not start in UTF-8. */
 size_t utf8_decode(struct text text, uint32_t *code);
-void utf8_append(struct buffer *buffer, uint32_t code);
 bool utf8_valid(struct text text);
-/* Whether the bytes outside ASCII are mostly not UTF-8, as in a file saved as GBK. */
-bool looks_like_gbk(struct text text);
-/* Appends GBK text as UTF-8; false if it is not GBK. */
-bool gbk_append(struct buffer *buffer, struct text text);
 
 /* Appends text that a terminal cannot act on: control characters, marks that turn the direction
  * of writing and bytes that are not UTF-8 become \n, \t, \x1b or \u202e. */

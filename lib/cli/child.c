@@ -127,6 +127,7 @@ struct child child_start(const struct options *options, const struct request *re
     free_words(&words);
     char *name = name_of_output(options, request);
     child.output = source_adopt(ends[0], name);
+    child.output->content = source_peek(child.output, 1).length ? CONTENT_TABLE : CONTENT_EMPTY;
     free(name);
     return child;
 }
@@ -144,7 +145,7 @@ bool child_finish(struct child *child)
         diag_error("prof-export was ended by a signal (%s), so the result is incomplete",
                    strsignal(WTERMSIG(status)));
     else if (WEXITSTATUS(status) == EXIT_MISUSE)
-        diag_exit(EXIT_MISUSE);
+        exit_now(EXIT_MISUSE);
     else if (WEXITSTATUS(status) == EXIT_BAD_DATA)
         diag_adopt(EXIT_BAD_DATA);
     else if (status)

@@ -2,7 +2,7 @@
 #ifndef PROF_CLI_CHILD_H
 #define PROF_CLI_CHILD_H
 
-#include "io/source.h"
+#include "io/file.h"
 #include "options.h"
 
 struct request {

@@ -2,6 +2,7 @@
 #include "input.h"
 
 #include "base/diag.h"
+#include "base/temporary.h"
 #include "child.h"
 #include "query.h"
 
@@ -28,12 +29,12 @@ bool input_is_profile(const char *path)
         return false;
     if (!S_ISREG(status.st_mode))
         return S_ISDIR(status.st_mode);
-    char magic[sizeof DATABASE_MAGIC] = "";
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    const bool database = descriptor >= 0 && read(descriptor, magic, sizeof magic - 1) > 0 &&
-                          strcmp(magic, DATABASE_MAGIC) == 0;
-    if (descriptor >= 0)
-        close(descriptor);
+    struct muted muted;
+    diag_mute(&muted);
+    struct source *source = source_open(path, NULL);
+    const bool database = source && source->content == CONTENT_DATABASE;
+    source_close(source);
+    diag_unmute(&muted);
     return database;
 }
 
@@ -97,7 +98,7 @@ static const struct consumer *consumer_for(const struct input *input, const stru
 static void read_child(struct input *input, const struct request *request, const struct kind *kind)
 {
     struct child child = child_start(input->options, request);
-    if (child.output && source_content(child.output) != CONTENT_EMPTY) {
+    if (child.output && child.output->content != CONTENT_EMPTY) {
         struct reader *reader = reader_open(child.output, &kind, 1);
         if (reader)
             reader_assume(reader, kind);
@@ -214,7 +215,7 @@ static bool read_records(const struct input *input, struct source *source, const
         const struct selection *selection = &input->options->selection;
         struct arena arena = { 0 };
         struct identity identity = { 0 };
-        if (consumer->schema->kind && source_is_named_file(source))
+        if (consumer->schema->kind && source->is_named_file)
             identity = identity_of_file(path, &arena);
         if (consumer->schema->kind)
             check_names(reader, consumer->schema, selection, identity);
@@ -231,20 +232,21 @@ static bool read_records(const struct input *input, struct source *source, const
 
 static void read_source(struct input *input, struct source *source, const char *path)
 {
-    const enum content content = source_content(source);
+    const enum content content = source->content;
     const bool array = text_starts(text_trim(source_peek(source, 1)), "[");
-    if (content == CONTENT_EMPTY && !source_is_named_file(source)) {
-        diag_warn("%s: no input (0 bytes)", source_name(source));
+    if (content == CONTENT_EMPTY && !source->is_named_file) {
+        diag_warn("%s: no input (0 bytes)", source->name);
     } else if (content == CONTENT_DOCUMENT && !input->kind_count && array) {
         diag_error("%s: expected a record on each line, found a JSON array; try jq -c '.[]'",
-                   source_name(source));
+                   source->name);
         input->complete = false;
     } else if (content == CONTENT_DATABASE || (content == CONTENT_DOCUMENT && input->kind_count)) {
-        const char *whole = source_spool(source);
+        char *copy = source->is_named_file ? NULL : source_save(source);
+        const char *whole = source->is_named_file ? path : copy;
         if (whole)
-            read_through_export(input, &whole, 1,
-                                strcmp(whole, path) != 0 ? source_name(source) : NULL);
+            read_through_export(input, &whole, 1, strcmp(whole, path) != 0 ? source->name : NULL);
         input->complete &= whole != NULL;
+        temporary_remove(copy);
     } else {
         input->complete &= read_records(input, source, path);
     }
@@ -267,7 +269,7 @@ static void read_paths(struct input *input, const char *const *paths, size_t cou
         }
         if (input->options->shard)
             diag_misuse("--shard divides a profile's ranks, and cannot divide stdin");
-        struct source *source = source_open(paths[i]);
+        struct source *source = source_open(paths[i], NULL);
         if (source)
             read_source(input, source, paths[i]);
         input->complete &= source != NULL;

@@ -291,7 +291,7 @@ void options_usage(const struct options *options)
     struct buffer help = { 0 };
     write_help(&help, options->command);
     fputs(buffer_string(&help), stderr);
-    diag_exit(EXIT_MISUSE);
+    exit_now(EXIT_MISUSE);
 }
 
 void options_need_input(const struct options *options)

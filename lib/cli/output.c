@@ -114,7 +114,7 @@ struct output *output_open(const struct options *options, const struct schema *s
         encoder_new(options->format, schema, output->columns.items, output->columns.count);
     output->file = outfile_open(options->output);
     if (!output->file)
-        diag_exit(EXIT_BAD_DATA);
+        exit_now(EXIT_BAD_DATA);
     return output;
 }
 
@@ -141,7 +141,7 @@ void output_divert(struct output *output, void (*render)(void *context, const st
 static void send(struct output *output, const char *bytes, size_t length)
 {
     if (!outfile_write(output->file, bytes, length))
-        diag_exit(EXIT_BAD_DATA);
+        exit_now(EXIT_BAD_DATA);
 }
 
 static void send_header(struct output *output)

@@ -34,7 +34,7 @@ static void keep_error(void *context, jv message)
 static void out_of_memory(void *context)
 {
     (void)context;
-    diag_out_of_memory();
+    exit_out_of_memory();
 }
 
 /* jq points only at the end of its stack, which a leak checker takes for a leak. The lock is held
@@ -58,7 +58,7 @@ static struct query *compile(const char *expression, const char *option)
     query->expression = format("%s", expression);
     query->jq = jq_init();
     if (!query->jq)
-        diag_out_of_memory();
+        exit_out_of_memory();
     jq_set_error_cb(query->jq, keep_error, query);
     /* Without a list of directories, libjq aborts on `import`. */
     jq_set_attr(query->jq, jv_string("JQ_LIBRARY_PATH"), jv_array());

@@ -53,7 +53,7 @@ size_t cells_read(struct text text, char separator,
     for (size_t start = 0, end; (end = line_end(text, start)); start = end) {
         if (csv_parse(&parser, text.at + start, end - start, gather_cell, end_row, &gathering) !=
             end - start)
-            diag_out_of_memory();
+            exit_out_of_memory();
         if (!gathering.row_ended)
             continue;
         taken = end;

@@ -3,14 +3,10 @@
 
 size_t chunk_cut_ndjson(struct chunk *chunk)
 {
+    chunk->scan.ascii = ascii_length((struct text){ chunk->bytes, chunk->length }) == chunk->length;
     const char *last = memrchr(chunk->bytes, '\n', chunk->length);
     chunk->length = last ? (size_t)(last - chunk->bytes) + 1 : 0;
-    chunk->scan.lines = 0;
-    for (struct text rest = { chunk->bytes, chunk->length }, line;
-         text_split(&rest, '\n', &line) && rest.at;)
-        chunk->scan.lines++;
-    /* The tokenizer decodes and checks its strings. */
-    chunk->scan.ascii = true;
+    chunk->scan.lines = text_count((struct text){ chunk->bytes, chunk->length }, '\n');
     return chunk->length;
 }
 

@@ -10,6 +10,7 @@ size_t chunk_cut_table(struct chunk *chunk)
     const char separator = chunk->reading->header->separator;
     scan_text(&chunk->scan, scanner, chunk->bytes, chunk->length, separator);
     size_t taken = chunk->scan.length;
+    const bool ascii = chunk->scan.ascii;
     if (!chunk->scan.regular) {
         struct buffer *rewritten = &chunk->rewritten;
         rewritten->length = 0;
@@ -18,6 +19,7 @@ size_t chunk_cut_table(struct chunk *chunk)
         buffer_room(rewritten, SCAN_PADDING);
         chunk->bytes = rewritten->bytes;
         scan_text(&chunk->scan, scanner, chunk->bytes, rewritten->length, separator);
+        chunk->scan.ascii = ascii;
     }
     chunk->length = chunk->scan.length;
     return taken;

@@ -38,18 +38,6 @@ static bool means_no_number(struct text cell)
     return !cell.length;
 }
 
-static bool decode(struct text *cell, struct converter *converter)
-{
-    if (converter->charset == CHARSET_ASCII)
-        return true;
-    struct buffer decoded = { 0 };
-    const bool gbk = converter->charset == CHARSET_GBK && gbk_append(&decoded, *cell);
-    if (gbk)
-        *cell = text_copy(&converter->arena, buffer_text(&decoded));
-    buffer_free(&decoded);
-    return gbk || utf8_valid(*cell);
-}
-
 static bool is_json_number(struct text text)
 {
     return text.length && json_number_length(text) == text.length;
@@ -139,7 +127,7 @@ const char *field_convert(const struct field *field, struct text cell, struct co
                           struct value *value)
 {
     *value = UNKNOWN;
-    if (!decode(&cell, converter))
+    if (!converter->ascii && !utf8_valid(cell))
         return "text in UTF-8, UTF-16 or GBK (iconv converts others)";
     const bool untyped = field->type == TYPE_ANY || field->type == TYPE_ANY_STAMP;
     if (!untyped && field->type != TYPE_TEXT && field->type != TYPE_SHAPE)

@@ -19,13 +19,10 @@ struct field {
     struct text header;
 };
 
-/* The bytes outside ASCII in a chunk. */
-enum charset { CHARSET_ASCII, CHARSET_UTF8, CHARSET_GBK };
-
 /* One thread's state while it converts a chunk. */
 struct converter {
-    struct arena arena; /* text that had to be rewritten */
-    enum charset charset;
+    struct arena arena;          /* text that had to be rewritten */
+    bool ascii;                  /* the chunk is all ASCII, so its text needs no check */
     const struct field *rounded; /* the first whose timestamp had lost its digits */
 };
 
@@ -128,10 +125,10 @@ INLINE bool field_try_shortcut(const struct field *field, const char *at, size_t
         break;
     case SHORTCUT_TEXT:
         *value = text_value((struct text){ at, length });
-        return at[0] > '#' && at[length - 1] > '#' && converter->charset == CHARSET_ASCII &&
+        return at[0] > '#' && at[length - 1] > '#' && converter->ascii &&
                !(length == 3 && at[1] == '/');
     case SHORTCUT_SHAPE:
-        if (converter->charset != CHARSET_ASCII)
+        if (!converter->ascii)
             return false;
         *value = shape_value(&converter->arena, (struct text){ at, length });
         return true;

@@ -66,7 +66,7 @@ static struct text header_name(struct text cell, size_t index, struct arena *are
         buffer_printf(&name, "column%zu", index + 1);
     else if (utf8_valid(cell) && !memchr(cell.at, '\0', cell.length))
         return cell;
-    else if (memchr(cell.at, '\0', cell.length) || !gbk_append(&name, cell))
+    else
         visible_append(&name, cell);
     cell = text_copy(arena, buffer_text(&name));
     buffer_free(&name);
@@ -288,8 +288,8 @@ bool header_read(struct header *header, struct source *source, const struct kind
                  size_t count)
 {
     const struct search search = { header, expected, count };
-    const char *path = header->layout.path = source_name(source);
-    const bool table = source_content(source) <= CONTENT_TABLE;
+    const char *path = header->layout.path = source->name;
+    const bool table = source->content <= CONTENT_TABLE;
     const char stated = (char)(table ? take_stated_separator(source) : 0);
     struct buffer text = { 0 };
     size_t header_end = 0;
@@ -302,7 +302,7 @@ bool header_read(struct header *header, struct source *source, const struct kind
     buffer_free(&text);
     if (!found && !whole)
         diag_error("%s:1: the first record is over the limit of 16 MiB", path);
-    else if (!found && source_content(source) == CONTENT_EMPTY)
+    else if (!found && source->content == CONTENT_EMPTY)
         diag_error("%s: the file is empty (0 bytes); parse or copy the profile again", path);
     else if (!found)
         diag_error("%s: expected a header, found only blanks or an unclosed quote", path);

@@ -119,6 +119,15 @@ static bool take_hex4(struct text *rest, uint32_t *code)
     return true;
 }
 
+static void utf8_append(struct buffer *buffer, uint32_t code)
+{
+    static const uint8_t leads[] = { 0x00, 0xc0, 0xe0, 0xf0 };
+    const int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    buffer_add_char(buffer, (char)(leads[tail] | code >> 6 * tail));
+    for (int i = tail - 1; i >= 0; i--)
+        buffer_add_char(buffer, (char)(0x80 | (code >> 6 * i & 0x3f)));
+}
+
 static bool take_escape(struct text *rest, struct buffer *to)
 {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
@@ -165,17 +174,10 @@ static enum json_token read_rare_string(struct json *json, enum json_token token
         if (json->at[close] == '"')
             break;
     }
-    struct text raw = { json->at + 1, close - 1 };
-    struct buffer decoded = { 0 };
-    const char *problem = NULL;
-    if (!utf8_valid(raw)) {
-        if (!looks_like_gbk(raw) || !gbk_append(&decoded, raw))
-            problem = "a string is neither UTF-8 nor GBK";
-        raw = buffer_text(&decoded);
-    }
+    const struct text raw = { json->at + 1, close - 1 };
     json->unescaped.length = 0;
-    problem = problem ? problem : unescape(raw, &json->unescaped);
-    buffer_free(&decoded);
+    const char *problem =
+        utf8_valid(raw) ? unescape(raw, &json->unescaped) : "a string is neither UTF-8 nor GBK";
     if (problem)
         return fail(json, problem);
     json->text = buffer_text(&json->unescaped);
@@ -320,7 +322,7 @@ bool json_skip(struct json *json, enum json_token first)
 
 void json_report(const struct json *json, const char *expected)
 {
-    diag_error("%s: byte %llu: %s%s", json->source ? source_name(json->source) : "JSON",
+    diag_error("%s: byte %llu: %s%s", json->source ? json->source->name : "JSON",
                (unsigned long long)(json->error == cut_off
                                         ? json->offset + (uint64_t)(json->end - json->start)
                                         : json_offset(json)),

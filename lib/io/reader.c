@@ -27,7 +27,9 @@ struct run {
     struct source *source;
     const struct selection *selection;
     size_t chunk_bytes;
-    bool seekable;
+    off_t start; /* of the first chunk, if threads read the file by offset */
+    atomic_bool by_offset;
+    bool saw_non_ascii;
     struct buffer *messages; /* where the calling thread holds its own, if it does */
     struct worker *workers[MAX_JOBS];
     _Atomic uint64_t tickets;
@@ -144,15 +146,21 @@ static char *prepend_carry(struct run *run, struct worker *worker, size_t length
 static void give_up(struct run *run, const char *why)
 {
     if (why)
-        diag_error("%s:%llu: %s", source_name(run->source), (unsigned long long)run->next_line,
-                   why);
+        diag_error("%s:%llu: %s", run->source->name, (unsigned long long)run->next_line, why);
     run->failed = true;
     run->ended = true;
 }
 
-static void cut(struct run *run, struct worker *worker, size_t got)
+static void cut(struct run *run, struct worker *worker, ssize_t fetched)
 {
     struct chunk *chunk = &worker->chunk;
+    chunk->length = 0;
+    chunk->scan.ascii = true;
+    if (fetched < 0) {
+        give_up(run, NULL);
+        return;
+    }
+    const size_t got = (size_t)fetched;
     size_t length = run->carry.length + got;
     run->ended = got < run->chunk_bytes;
     /* Searching a huge record again for each chunk would take quadratic time. */
@@ -175,28 +183,48 @@ static void cut(struct run *run, struct worker *worker, size_t got)
     if (length - taken > MAX_RECORD_BYTES)
         give_up(run, "a record is over the limit of 16 MiB; is a quote left open?");
     else if (run->ended && taken < length)
-        diag_bad("%s:%llu: a quote is never closed; is the input cut off?",
-                 source_name(run->source), (unsigned long long)run->next_line);
+        diag_bad("%s:%llu: a quote is never closed; is the input cut off?", run->source->name,
+                 (unsigned long long)run->next_line);
     else
         buffer_add(&run->carry, bytes + taken, length - taken);
+}
+
+/* Reading by offset bypasses the decoder, which is right for ASCII and for UTF-8. So the first
+ * chunk with other bytes is shown to the decoder. Returns whether it must be read again, decoded.
+ */
+static bool turns_out_encoded(struct run *run, const struct chunk *chunk, off_t from, off_t to)
+{
+    if (!run->by_offset || run->saw_non_ascii || run->failed || chunk->scan.ascii)
+        return false;
+    run->saw_non_ascii = true;
+    source_seek(run->source, from);
+    source_peek(run->source, (size_t)(to - from));
+    run->by_offset = run->source->is_verbatim;
+    return !run->by_offset;
 }
 
 /* False if the input ended before this ticket. */
 static bool fetch(struct run *run, struct worker *worker, uint64_t ticket)
 {
-    char *to = worker->bytes.bytes + HEADROOM;
+    const size_t size = run->chunk_bytes;
+    const off_t offset = run->start + (off_t)(ticket * size);
     ssize_t got = 0;
-    if (run->seekable && !run->ended)
-        got = source_read_at(run->source, to, run->chunk_bytes, ticket * run->chunk_bytes);
+    if (run->by_offset && !run->ended)
+        got = source_read_at(run->source, worker->bytes.bytes + HEADROOM, size, offset);
     turn_wait(&run->cutting, ticket);
     const bool within = !run->ended;
-    if (within && !run->seekable)
-        got = source_read(run->source, to, run->chunk_bytes);
-    worker->chunk.length = 0;
-    if (within && got < 0)
-        give_up(run, NULL);
-    else if (within)
-        cut(run, worker, (size_t)got);
+    const off_t first_byte = offset - (off_t)run->carry.length;
+    const uint64_t first_line = run->next_line;
+    for (bool again = within; again;) {
+        if (!run->by_offset)
+            got = source_read(run->source, worker->bytes.bytes + HEADROOM, size);
+        cut(run, worker, got);
+        again = turns_out_encoded(run, &worker->chunk, first_byte, offset + got);
+        if (again) {
+            run->next_line = first_line;
+            run->carry.length = run->fruitless = worker->messages.length = 0;
+        }
+    }
     turn_pass(&run->cutting);
     return within;
 }
@@ -205,14 +233,9 @@ static void convert(struct chunk *chunk)
 {
     arena_reset(&chunk->converter.arena);
     chunk->late_key = (struct text){ 0 };
+    chunk->converter.ascii = chunk->scan.ascii;
     if (!chunk->length)
         return;
-    if (chunk->scan.ascii)
-        chunk->converter.charset = CHARSET_ASCII;
-    else if (looks_like_gbk((struct text){ chunk->bytes, chunk->length }))
-        chunk->converter.charset = CHARSET_GBK;
-    else
-        chunk->converter.charset = CHARSET_UTF8;
     if (chunk->reading->header->separator)
         chunk_convert_table(chunk);
     else
@@ -235,12 +258,12 @@ static void deliver(struct run *run, struct worker *worker)
         run->warned_of_rounding = true;
         diag_warn("%s: %.*s: times such as 1.69512E+15 were rounded by a spreadsheet, and count as "
                   "unknown; use the profiler's own file",
-                  source_name(run->source), TEXT_ARGS(chunk->converter.rounded->header));
+                  run->source->name, TEXT_ARGS(chunk->converter.rounded->header));
     }
     if (chunk->late_key.at && consumer->schema->takes_all && !run->warned_of_key) {
         run->warned_of_key = true;
         diag_warn("%s: left out \"%.*s\" and any other key that the first records lack",
-                  source_name(run->source), TEXT_ARGS(chunk->late_key));
+                  run->source->name, TEXT_ARGS(chunk->late_key));
     }
     chunk_pass_kept(chunk);
     if (consumer->settle)
@@ -318,16 +341,17 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
         .source = reader->source,
         .selection = selection,
         .chunk_bytes = chunk_bytes(),
-        .seekable = source_is_seekable(reader->source),
+        .start = source_tell(reader->source),
         .messages = diag_hold(NULL),
         .cutting = TURN_INIT,
         .delivering = TURN_INIT,
         .next_line = reader->header.lines + 1,
     };
     diag_hold(run.messages);
+    run.by_offset = run.start >= 0;
     prepare(&run.reading);
     /* The writer of a pipe needs cores too, unless jq makes this the slow end. */
-    if (!run.seekable && !(selection && selection->where))
+    if (reader->source->is_pipe && !(selection && selection->where))
         jobs = (jobs + 1) / 2;
     /* Most files are one chunk, and need no threads. */
     if (do_chunk(&run, 0) && !run.ended)

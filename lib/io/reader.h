@@ -6,8 +6,8 @@
 
 #include "ascend/identity.h"
 #include "cli/selection.h"
+#include "file.h"
 #include "layout.h"
-#include "source.h"
 
 struct record {
     const struct value *values; /* borrowed for the call, text included */

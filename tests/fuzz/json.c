@@ -2,6 +2,7 @@
  * libjq writes, it accepts. */
 #include "fuzz.h"
 
+#include "io/file.h"
 #include "io/json.h"
 
 #include <jv.h>

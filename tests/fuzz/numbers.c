@@ -46,7 +46,7 @@ static void check_shortcuts(struct text text)
 {
     static const enum type types[] = { TYPE_INTEGER, TYPE_DEVICE, TYPE_DURATION, TYPE_STAMP,
                                        TYPE_BYTES,   TYPE_REAL,   TYPE_ANY };
-    struct converter converter = { .charset = CHARSET_UTF8 };
+    struct converter converter = { .ascii = false };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         for (int mark = MARK_POINT; mark <= MARK_UNKNOWN; mark++) {
             const bool time = types[i] == TYPE_DURATION || types[i] == TYPE_STAMP;

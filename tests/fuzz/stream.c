@@ -5,6 +5,7 @@
 #include "ascend/kinds.h"
 #include "base/diag.h"
 #include "io/encode.h"
+#include "io/file.h"
 #include "io/reader.h"
 
 struct copy {

@@ -46,13 +46,13 @@ bool operand_open(struct operand *operand, const char *path)
         operand->path = operand->name = path;
         return true;
     }
-    *operand = (struct operand){ .path = path, .source = source_open(path) };
+    *operand = (struct operand){ .path = path, .source = source_open(path, NULL) };
     if (!operand->source)
         return false;
-    operand->name = source_name(operand->source);
-    const enum content content = source_content(operand->source);
+    operand->name = operand->source->name;
+    const enum content content = operand->source->content;
     /* An NDJSON stream without records has no bytes. For a file, the reader reports that. */
-    if (content == CONTENT_EMPTY && !source_is_named_file(operand->source)) {
+    if (content == CONTENT_EMPTY && !operand->source->is_named_file) {
         diag_warn("%s: no input (0 bytes)", operand->name);
         return true;
     }
@@ -127,7 +127,7 @@ bool operand_looks_numeric(const struct operand *operand, size_t position)
 {
     const struct layout *layout = reader_layout(operand->reader);
     const size_t cell = operand->header.items[position].cell;
-    if (source_content(operand->source) == CONTENT_NDJSON)
+    if (operand->source->content == CONTENT_NDJSON)
         return starts_with_number(operand->source, layout->names[cell]);
     size_t numbers = 0;
     for (size_t row = 0; row < layout->sample_rows; row++) {

@@ -216,7 +216,7 @@ static bool read_stream(struct side *side, struct operand *operand, const struct
     need_column(operand, options->selection.name, "name");
     selection_want(&options->selection, &operand->schema);
     struct identity identity = { 0 };
-    if (source_is_named_file(operand->source))
+    if (operand->source->is_named_file)
         identity = identity_of_file(operand->path, &side->arena);
     const bool whole =
         reader_run(operand->reader, &consumer, &options->selection, identity, options->jobs);

@@ -203,7 +203,7 @@ static bool mostly_large_tables(const struct orders *orders)
     for (const struct order *order = orders->items; order < orders->items + orders->count;
          order++) {
         const struct file *file = order->capture->files[order->provider->role];
-        large += file && file->size > 2 * AHEAD_BYTES && !text_ends(text_of(file->path), ".json") &&
+        large += file && file->size > 2 * AHEAD_BYTES && !strstr(path_name(file->path), ".json") &&
                  order->provider->family == FAMILY_TEXT;
     }
     return large * 2 >= orders->count;

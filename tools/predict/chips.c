@@ -231,25 +231,26 @@ static bool read_table(struct chips *chips, struct reader *reader)
 void chips_load(struct chips *chips, const char *path)
 {
     const struct text table = { (const char *)built_in, sizeof built_in };
-    struct source *source = path ? source_open(path) : source_from_memory(table, "devices.csv");
+    struct source *source =
+        path ? source_open(path, NULL) : source_from_memory(table, "devices.csv");
     if (!source)
-        diag_exit(EXIT_BAD_DATA);
+        exit_now(EXIT_BAD_DATA);
 
     *chips = (struct chips){ 0 };
     struct reader *reader = NULL;
-    if (source_content(source) == CONTENT_TABLE || source_content(source) == CONTENT_NDJSON) {
+    if (source->content == CONTENT_TABLE || source->content == CONTENT_NDJSON) {
         reader = reader_open(source, (const struct kind *[]){ &kind_chips }, 1);
         if (!reader)
-            diag_exit(EXIT_BAD_DATA);
+            exit_now(EXIT_BAD_DATA);
     }
     if (!reader || reader_layout(reader)->kind != &kind_chips)
         diag_fatal("%s: expected a device table, with the columns vendor and model; "
                    "prof-predict --list-devices writes one",
-                   source_name(source));
+                   source->name);
     if (!read_table(chips, reader) || diag_failed())
-        diag_exit(EXIT_BAD_DATA);
+        exit_now(EXIT_BAD_DATA);
     if (!chips->count)
-        diag_fatal("%s: the device table has no rows", source_name(source));
+        diag_fatal("%s: the device table has no rows", source->name);
     reader_close(reader);
     source_close(source);
 }

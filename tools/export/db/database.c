@@ -108,15 +108,32 @@ static bool open_handle(struct database *database, const char *path)
                         NULL, NULL, NULL) == SQLITE_OK;
 }
 
+/* SQLite must be able to seek, so a gzipped database is unpacked, once. NULL if that fails. */
+static const char *seekable_path(const struct file *file)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (!file_is_gzipped(file->path))
+        return file->path;
+    pthread_mutex_lock(&lock);
+    struct source *source = file->unpacked ? NULL : file_open(file);
+    if (source)
+        ((struct file *)file)->unpacked = source_save(source);
+    const char *path = file->unpacked;
+    pthread_mutex_unlock(&lock);
+    source_close(source);
+    return path;
+}
+
 struct database *database_open(const struct file *file)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, configure_sqlite);
-    if (!is_at_rest(file))
+    const char *path = is_at_rest(file) ? seekable_path(file) : NULL;
+    if (!path)
         return NULL;
     struct database *database = allocate(1, sizeof *database);
     database->name = file->name;
-    if (open_handle(database, file->path))
+    if (open_handle(database, path))
         return database;
     fail(database);
     database_close(database);

@@ -58,12 +58,15 @@ struct file {
     const char *name;        /* for messages */
     uint64_t size;           /* or STREAM_SIZE */
     const struct file *next; /* the next slice */
+    const char *unpacked; /* a temporary copy of a gzipped database, made when it is first opened */
     /* Only for a table on a pipe, which is read once, from where its header ended. */
     struct reader *reader;
 };
 
-/* Like source_open(), under the file's name for messages. */
-struct source *file_open(const struct file *file);
+static inline struct source *file_open(const struct file *file)
+{
+    return source_open(file->path, file->name);
+}
 
 struct capture {
     struct identity identity;

@@ -30,6 +30,18 @@ static int compare_entries(const void *left, const void *right)
     return a_later != b_later ? a_later - b_later : strverscmp(a->name, b->name);
 }
 
+/* gzip -k leaves both a file and its packed copy, and the file is read. */
+static bool is_packed_copy(const char *path)
+{
+    if (!text_ends(text_of(path), ".gz"))
+        return false;
+    struct stat status;
+    char *unpacked = format("%.*s", (int)(strlen(path) - strlen(".gz")), path);
+    const bool has_both = stat(unpacked, &status) == 0 && status.st_size > 0;
+    free(unpacked);
+    return has_both;
+}
+
 static void list_entry(struct listing *listing, const char *directory, const struct dirent *found,
                        struct arena *arena)
 {
@@ -48,7 +60,8 @@ static void list_entry(struct listing *listing, const char *directory, const str
     entry.size = (uint64_t)status.st_size;
     if (S_ISDIR(status.st_mode))
         entry.role = ROLE_COUNT;
-    if (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && entry.role != ROLE_COUNT))
+    if (S_ISDIR(status.st_mode) ||
+        (S_ISREG(status.st_mode) && entry.role != ROLE_COUNT && !is_packed_copy(entry.path)))
         APPEND(listing, entry);
 }
 
@@ -72,7 +85,7 @@ static struct listing list(const char *path, struct arena *arena)
 static struct text slice_of(const char *name, struct arena *arena)
 {
     const size_t time_length = strlen("_yyyymmddHHMMSS");
-    struct text stem = { name, (size_t)(strrchr(name, '.') - name) };
+    struct text stem = { name, strcspn(name, ".") };
     if (stem.length > time_length && name[stem.length - time_length] == '_' &&
         strspn(name + stem.length - time_length + 1, "0123456789") == time_length - 1)
         stem.length -= time_length;

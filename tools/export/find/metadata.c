@@ -13,14 +13,14 @@ static void warn_of_damage(const struct file *file)
 /* The text lasts until the source is closed. NULL if there is no file to read. */
 static struct source *open_whole(const struct file *file, struct text *text)
 {
-    if (file && file->size > MAX_RECORD_BYTES && file->size != STREAM_SIZE) {
-        diag_warn("%s: over the limit of 16 MiB for metadata; going on without it", file->name);
-        return NULL;
-    }
     struct source *source = file ? file_open(file) : NULL;
     if (source)
-        *text = source_peek(source, MIN(file->size * 2, MAX_RECORD_BYTES));
-    return source;
+        *text = source_peek(source, MAX_RECORD_BYTES + 1);
+    if (!source || text->length <= MAX_RECORD_BYTES)
+        return source;
+    diag_warn("%s: over the limit of 16 MiB for metadata; going on without it", file->name);
+    source_close(source);
+    return NULL;
 }
 
 jv metadata_load(const struct file *file)

@@ -64,7 +64,8 @@ static const char *after_numbers(const char *name)
 
 static bool matches(const char *pattern, const char *name)
 {
-    for (const char *at = name;; pattern++) {
+    const char *at = name;
+    for (; *pattern != '.'; pattern++) {
         if (*pattern == '*') {
             at = after_numbers(at);
         } else if (*pattern == 'N') {
@@ -73,10 +74,9 @@ static bool matches(const char *pattern, const char *name)
             at += strspn(at, "0123456789");
         } else if (*pattern != *at++) {
             return false;
-        } else if (!*pattern) {
-            return true;
         }
     }
+    return file_name_is(at, pattern);
 }
 
 enum role role_of_name(const char *name)

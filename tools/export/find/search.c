@@ -6,17 +6,10 @@
 #include "record/groups.h"
 
 #include <dirent.h>
-#include <fcntl.h>
+
 #include <sys/stat.h>
 
 enum { DOCUMENT_SNIFF_BYTES = 64 << 10 };
-
-struct source *file_open(const struct file *file)
-{
-    const int copy =
-        strcmp(file->path, file->name) != 0 ? open(file->path, O_RDONLY | O_CLOEXEC) : -1;
-    return copy >= 0 ? source_adopt(copy, file->name) : source_open(file->path);
-}
 
 struct capture *search_add(struct search *search, const char *path, const struct rank_dir *rank_dir)
 {
@@ -95,7 +88,7 @@ static void add_capture_of(struct search *search, const char *operand, const str
 /* Returns the file's role, or ROLE_COUNT after a message. */
 static enum role identify(struct search *search, struct stream *stream, struct file *file)
 {
-    const enum content content = source_content(stream->source);
+    const enum content content = stream->source->content;
     if (content == CONTENT_EMPTY) {
         if (file->size == STREAM_SIZE)
             diag_warn("%s: the input is empty", file->name);
@@ -111,10 +104,9 @@ static enum role identify(struct search *search, struct stream *stream, struct f
     const enum role role =
         content == CONTENT_DOCUMENT ? role_of_document(stream->source, by_name) : ROLE_DATABASE;
     if (file->size == STREAM_SIZE) {
-        const char *copy = source_spool(stream->source);
-        if (!copy)
+        file->path = source_save(stream->source);
+        if (!file->path)
             return ROLE_COUNT;
-        file->path = text_copy(&search->arena, text_of(copy)).at;
     }
     return role == ROLE_DATABASE ? role_of_database(file) : role;
 }
@@ -127,7 +119,7 @@ static void search_file(struct search *search, const char *path, const struct st
     *file = (struct file){ .path = path,
                            .name = search->label ? search->label : name,
                            .size = regular ? (uint64_t)status->st_size : STREAM_SIZE };
-    struct stream stream = { .source = regular ? file_open(file) : source_open(path) };
+    struct stream stream = { .source = file_open(file) };
     if (!stream.source)
         return;
 

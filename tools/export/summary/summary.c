@@ -141,8 +141,8 @@ static const char *output_dir_for(const struct summary_settings *settings,
     if (!shared)
         return rank_dir;
     const char *name = path_name(capture->files[ROLE_DATABASE]->name);
-    return path_join(
-        rank_dir, text_copy(arena, (struct text){ name, strlen(name) - strlen(".db") }).at, arena);
+    return path_join(rank_dir, text_copy(arena, (struct text){ name, strcspn(name, ".") }).at,
+                     arena);
 }
 
 static void report_no_database(const struct capture *capture)

@@ -12,7 +12,7 @@ bool table_open(struct table *table, const struct file *file, const struct kind 
     table->source = file_open(file);
     if (!table->source)
         return false;
-    const enum content content = source_content(table->source);
+    const enum content content = table->source->content;
     if (content == CONTENT_TABLE || content == CONTENT_NDJSON)
         table->reader = reader_open(table->source, &kind, kind ? 1 : 0);
     else
