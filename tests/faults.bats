@@ -180,10 +180,10 @@ load helper
     says 'prof-export: /dev/fd/'
 }
 
-@test "a fault in a profile's record names the command that shows the record" {
+@test "a fault in a profile's record names the vendor's file and line" {
     put run/rank1/kernel_details.csv 'Name,Type,Duration(us)' a,A,2 b,B,-3
     try 1 'prof-kernels run -r 1'
-    says '<(prof-export kernels run --rank=1):3: expected a duration'
+    says 'run/rank1/kernel_details.csv:3: duration_us: expected zero or more'
 }
 
 # The pause begins when the FIFO is opened, which is after the first file has started the clock.

@@ -7,7 +7,8 @@
 #   test-arm         the NEON scanner's property test, cross-compiled, under qemu
 #   test-cluster     srun, on a private one-node Slurm
 #   test-install     from a clone, the tarball and the Debian package
-#   lint             clang-format, clang-tidy (of one file: tidy-FILE), shellcheck and mandoc
+#   lint             clang-format, clang-tidy (of one file: tidy-FILE), shellcheck, mandoc, and
+#                    the direction of includes
 #   fuzz             libFuzzer, for FUZZ_SECONDS each (of one target: fuzz-NAME)
 #   bench            times against the peers; see prof-speed(7)
 #
@@ -29,7 +30,7 @@ SHELL_FILES = $(wildcard .ci/run tools/*.sh share/report/*.sh share/completion/*
 export PROF_BUILD = $(abspath $(BUILD))
 
 .PHONY: test-programs test test-sanitizers test-threads test-browser test-arm test-cluster
-.PHONY: test-install bench lint lint-format lint-shell lint-manuals $(TIDY)
+.PHONY: test-install bench lint lint-format lint-layers lint-shell lint-manuals $(TIDY)
 .PHONY: fuzz fuzzers $(FUZZ_TARGETS:%=fuzz-%)
 
 test-programs: $(TEST_BIN)/generate $(FUZZ_TARGETS:%=$(TEST_BIN)/seeded-%)
@@ -82,10 +83,13 @@ test-cluster: all $(TEST_BIN)/generate | $(SETUP)
 test-install: | $(SETUP)
 	@tests/run.sh tests/install
 
-lint: lint-format lint-shell lint-manuals $(TIDY)
+lint: lint-format lint-layers lint-shell lint-manuals $(TIDY)
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-layers:
+	@tests/layers.sh
 
 lint-shell:
 	@shellcheck -x $(SHELL_FILES)

@@ -1,9 +1,5 @@
 /* prof-api - statistics of the host's calls. Holds a block for each group and thread. */
-#include "ascend/kinds_host.h"
-#include "base/diag.h"
-#include "cli/input.h"
-#include "cli/output.h"
-#include "cli/summary.h"
+#include "cli/cli.h"
 
 enum own_column { VARIANCE, SHARE, SELF, OWN_COLUMN_COUNT };
 
@@ -23,35 +19,30 @@ struct group {
 struct api {
     struct summary summary;
     const char *levels;
-    size_t level_key; /* its place among the keys, or NOT_FOUND */
-    bool self, reading_a_summary;
+    bool shows_self;
+    size_t level_key;                     /* its position among the keys, or NOT_FOUND */
     struct groups *levels_seen[MAX_JOBS]; /* only where the level is no key */
+    struct groups *level_totals;          /* of int128 */
 };
 
-static bool names_level(const struct api *api, struct text level)
+static bool names_level(const struct api *api, const char *level)
 {
-    return list_has(api->levels, ',', level);
+    return list_has(api->levels, ',', text_of(level));
 }
 
-static bool keeps_all_levels(const struct api *api)
+/* The group that a call or a row of statistics adds to; NULL if it is left out. */
+static struct group *group_for(struct api *api, unsigned worker, const struct value *record,
+                               const struct keys *keys, struct value level, struct value time)
 {
-    return names_level(api, text_of("all"));
-}
-
-static bool level_is_wanted(const struct api *api, struct value level)
-{
-    if (api->levels)
-        return keeps_all_levels(api) || names_level(api, value_text(level));
-    return api->reading_a_summary || !text_is(value_text(level), "framework");
-}
-
-static void note_level(struct api *api, unsigned worker, struct value level)
-{
-    if (api->level_key != NOT_FOUND)
-        return;
-    if (!api->levels_seen[worker])
-        api->levels_seen[worker] = groups_new(1, 0);
-    groups_get(api->levels_seen[worker], &level, NULL);
+    const bool is_summary = keys == &api->summary.statistics_keys && api->summary.merges_summary;
+    if (api->levels ? !names_level(api, "all") && !list_has(api->levels, ',', value_text(level))
+                    : !is_summary && text_is(value_text(level), "framework"))
+        return NULL;
+    if (api->level_key == NOT_FOUND && known(time)) {
+        struct groups **seen = &api->levels_seen[worker];
+        groups_get(*seen = *seen ? *seen : groups_new(1, 0), &level, NULL);
+    }
+    return summary_block(&api->summary, worker, record, keys->items, time);
 }
 
 static void add_self(struct group *group, struct value self)
@@ -60,142 +51,112 @@ static void add_self(struct group *group, struct value self)
     group->lacks_self |= !known(self);
 }
 
-static bool begin_calls(void *context, const struct layout *layout)
-{
-    (void)layout;
-    ((struct api *)context)->reading_a_summary = false;
-    return true;
-}
-
 static void add_call(void *context, unsigned worker, const struct record *record)
 {
     struct api *api = context;
     const struct value *call = record->values;
-    if (!level_is_wanted(api, call[CALL_LEVEL]) ||
-        !summary_is_timed(&api->summary, record, CALL_DURATION))
+    struct group *group = group_for(api, worker, call, &api->summary.grouping.keys,
+                                    call[CALL_LEVEL], call[CALL_DURATION]);
+    if (!group)
         return;
-    struct group *group = summary_block(&api->summary, worker, call, &api->summary.event_keys);
     stats_add(&group->stats, call[CALL_DURATION].integer);
     add_self(group, call[CALL_SELF]);
-    note_level(api, worker, call[CALL_LEVEL]);
 }
 
 static bool begin_statistics(void *context, const struct layout *layout)
 {
     struct api *api = context;
-    api->reading_a_summary = layout_find(layout, "share_pct") != NOT_FOUND;
-    if (api->self && !layout_has(layout, API_SELF))
+    if (api->shows_self && !layout_has(layout, API_SELF))
         diag_misuse("%s: self_us cannot be had from these statistics; it needs the calls",
                     layout->path);
-    if (api->levels && !keeps_all_levels(api) && !layout_has(layout, API_LEVEL))
+    if (api->levels && !names_level(api, "all") && !layout_has(layout, API_LEVEL))
         diag_warn("%s: no level is recorded, so --level keeps nothing", layout->path);
-    if (!api->summary.keys_given && !layout_has(layout, API_LEVEL) &&
-        !layout_has(layout, API_NAME)) {
-        diag_error("%s: these statistics are by neither level nor name; choose keys with --by",
-                   layout->path);
-        return false;
-    }
-    return summary_can_regroup(&api->summary, layout);
+    return summary_begin_statistics(&api->summary, layout, API_LEVEL, API_NAME);
 }
 
 static void add_statistics(void *context, const struct record *record)
 {
     struct api *api = context;
     const struct value *row = record->values;
-    if (!level_is_wanted(api, row[API_LEVEL]) ||
-        !summary_is_timed(&api->summary, record, API_TOTAL))
+    struct group *group =
+        group_for(api, 0, row, &api->summary.statistics_keys, row[API_LEVEL], row[API_TOTAL]);
+    if (!group)
         return;
-    struct group *group = summary_block(&api->summary, 0, row, &api->summary.statistics_keys);
     stats_add_summary(&group->stats, row[API_COUNT], row[API_TOTAL], row[API_MIN], row[API_MAX],
                       row[API_VARIANCE]);
     add_self(group, row[API_SELF]);
-    note_level(api, 0, row[API_LEVEL]);
 }
 
-static void merge_self(void *into, void *from)
+/* A profile's statistics have neither self times nor the framework's operators. */
+static void read_input(struct api *api)
 {
-    struct group *kept = into;
-    const struct group *more = from;
-    kept->self += more->self;
-    kept->lacks_self |= more->lacks_self;
+    struct summary *summary = &api->summary;
+    SCHEMA_WANT(&summary->events, CALL_LEVEL, CALL_DURATION);
+    SCHEMA_WANT(&summary->statistics, API_LEVEL, API_COUNT, API_TOTAL, API_MIN, API_MAX,
+                API_VARIANCE);
+    summary->events.wanted[CALL_SELF] |= api->shows_self;
+    summary->statistics.wanted[API_SELF] |= api->shows_self;
+    summary_read(
+        summary, (struct consumer){ &summary->events, api, .work = add_call },
+        (struct consumer){ &summary->statistics, api, begin_statistics, .take = add_statistics },
+        api->shows_self || names_level(api, "framework") ? EVENTS_ONLY
+        : names_level(api, "all")                        ? EVENTS_FIRST
+                                                         : STATISTICS_FIRST);
 }
 
-static void warn_of_mixed_levels(struct api *api)
-{
-    struct groups *all = groups_new(1, 0);
-    for (size_t worker = 0; worker < MAX_JOBS; worker++) {
-        struct groups *seen = api->levels_seen[worker];
-        for (size_t i = 0; seen && i < groups_count(seen); i++)
-            groups_get(all, groups_key(seen, groups_block(seen, i)), NULL);
-        groups_free(seen);
-    }
-    if (groups_count(all) > 1)
-        diag_warn("levels nest, so a total over several counts some time twice; choose one with "
-                  "--level, or add level to --by");
-    groups_free(all);
-}
-
-static void warn_of_strange_levels(const struct api *api)
+static void warn_of_levels(struct api *api)
 {
     static const char usual[] = "all,framework,acl,model,node,hccl,communication,runtime";
     for (struct text rest = text_of(api->levels ? api->levels : "all"), level;
          text_split(&rest, ',', &level);)
         if (!list_has(usual, ',', level))
             diag_warn("--level: \"%.*s\" is none of %s", TEXT_ARGS(level), usual);
+
+    struct groups *all = groups_new(1, 0);
+    for (size_t worker = 0; worker < MAX_JOBS; worker++)
+        groups_absorb(all, api->levels_seen[worker], NULL);
+    if (groups_count(all) > 1)
+        diag_warn("levels nest, so a total over several counts some time twice; choose one with "
+                  "--level, or add level to --by");
+    groups_free(all);
 }
 
-static void write_groups(struct api *api, struct output *output)
+static void merge_groups(void *into, void *from)
 {
-    const struct groups *groups = summary_finish(&api->summary, merge_self);
-    struct groups *level_totals = groups_new(api->level_key != NOT_FOUND, sizeof(int128));
-    struct value *row = allocate(api->summary.result.count, sizeof *row);
-    for (size_t i = 0; i < groups_count(groups); i++) {
-        const struct group *group = groups_block(groups, i);
-        *(int128 *)groups_get(level_totals, groups_key(groups, group), &api->level_key) +=
-            group->stats.total;
+    struct group *kept = into;
+    const struct group *more = from;
+    stats_merge(&kept->stats, &more->stats);
+    kept->self += more->self;
+    kept->lacks_self |= more->lacks_self;
+}
+
+static int128 *level_total(struct api *api, const struct group *group)
+{
+    return groups_get(api->level_totals, groups_key(api->summary.grouping.groups, group),
+                      &api->level_key);
+}
+
+static void write_group(struct grouping *grouping, void *block, void *api)
+{
+    const struct group *group = block;
+    struct value *own = summary_figures(grouping->figures, &group->stats);
+    own[VARIANCE] = stats_variance(&group->stats);
+    own[SHARE] = percent_value((double)group->stats.total, (double)*level_total(api, group));
+    own[SELF] = group->lacks_self ? UNKNOWN : integer_value(checked_narrow(group->self));
+    grouping_put(grouping);
+}
+
+static void write_groups(struct api *api)
+{
+    struct grouping *grouping = &api->summary.grouping;
+    summary_merge(&api->summary, merge_groups);
+    api->level_totals = groups_new(api->level_key != NOT_FOUND, sizeof(int128));
+    for (size_t i = 0; i < groups_count(grouping->groups); i++) {
+        const struct group *group = groups_block(grouping->groups, i);
+        *level_total(api, group) += group->stats.total;
     }
-    for (size_t i = 0; i < groups_count(groups); i++) {
-        const struct group *group = groups_block(groups, i);
-        const int128 *level_total =
-            groups_get(level_totals, groups_key(groups, group), &api->level_key);
-        struct value *own = summary_fill(&api->summary, group, row);
-        own[VARIANCE] = stats_variance(&group->stats);
-        own[SHARE] = percent_value((double)group->stats.total, (double)*level_total);
-        own[SELF] = group->lacks_self ? UNKNOWN : integer_value(checked_narrow(group->self));
-        output_put(output, row);
-    }
-    free(row);
-    groups_free(level_totals);
-}
-
-static void want_columns(struct api *api, const struct output *output)
-{
-    struct summary *summary = &api->summary;
-    api->self = output_uses(output, summary->result.count - OWN_COLUMN_COUNT + SELF);
-    api->level_key = NOT_FOUND;
-    for (size_t i = 0; i < summary->event_keys.count; i++)
-        if (summary->event_keys.items[i] == CALL_LEVEL)
-            api->level_key = i;
-    SCHEMA_WANT(&summary->events, CALL_LEVEL, CALL_DURATION);
-    SCHEMA_WANT(&summary->statistics, API_LEVEL, API_COUNT, API_TOTAL, API_MIN, API_MAX,
-                API_VARIANCE);
-    summary->events.wanted[CALL_SELF] |= api->self;
-    summary->statistics.wanted[API_SELF] |= api->self;
-}
-
-/* A profile's statistics are far quicker to read than its calls, but cannot answer everything. */
-static void read_input(struct api *api, const struct options *options)
-{
-    const struct consumer calls = { &api->summary.events, api, begin_calls, .work = add_call };
-    const struct consumer statistics = { &api->summary.statistics, api, begin_statistics,
-                                         .take = add_statistics };
-    const bool needs_calls = api->self || names_level(api, text_of("framework")) ||
-                             summary_needs_events(&api->summary, &options->selection, API_SELF);
-    if (needs_calls || keeps_all_levels(api))
-        input_read(options, (const struct consumer[]){ calls, statistics },
-                   needs_calls && input_is_all_profiles(options) ? 1 : 2);
-    else
-        input_read(options, (const struct consumer[]){ statistics, calls }, 2);
+    grouping_write(grouping, stats_by_falling_total, write_group, api);
+    groups_free(api->level_totals);
 }
 
 int main(int argc, char **argv)
@@ -218,17 +179,16 @@ int main(int argc, char **argv)
     options_parse(&options, &command, argc, argv);
     summary_init(&api.summary, &options, "level,name", &kind_calls, &kind_api,
                  sizeof(struct group));
-    schema_add_all(&api.summary.result, own_columns, COUNT_OF(own_columns));
-    struct output *output = output_open(&options, &api.summary.result);
-    want_columns(&api, output);
+    struct grouping *grouping = &api.summary.grouping;
+    api.level_key = schema_find(&grouping->result, text_of("level"));
+    schema_add_all(&grouping->result, own_columns, COUNT_OF(own_columns));
+    grouping_open(grouping);
+    api.shows_self = grouping_shows(grouping, SUMMARY_FIGURE_COUNT + SELF);
 
-    warn_of_strange_levels(&api);
-    read_input(&api, &options);
-    warn_of_mixed_levels(&api);
-    write_groups(&api, output);
-
-    output_close(output);
-    summary_free(&api.summary);
+    read_input(&api);
+    warn_of_levels(&api);
+    write_groups(&api);
+    summary_close(&api.summary);
     options_free(&options);
     return (int)diag_finish();
 }

@@ -220,7 +220,7 @@ ask() {
     records=$work/$1 && shift
     set -- "$@" ${ranks:+-r "$ranks"} ${skip_bad:+"$skip_bad"} ${strict:+"$strict"}
     words "$@" >"$records.sh"
-    attempt "$@" >"$records.csv" </dev/null
+    attempt "$@" ${guard:+"$guard"} >"$records.csv" </dev/null
 }
 
 ask_in_steps() {
@@ -312,9 +312,12 @@ profile_of() {
     if [ "$1" = run ]; then profile=$run; else profile=$baseline; fi
 }
 
+# prof-export knows the profile's own files, and refuses an output that would replace one.
 survey() {
     profile_of "$1"
+    guard=${final:+--callers-output=$output}
     ask "$1-ranks" prof-export ranks "$profile"
+    guard=
     pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
     ! grep -qvxE '(""|raw)?' "$work/$1-has.csv" || return 0
     ask nothing prof-export kernels "$profile" # to have it say what is there
@@ -342,7 +345,7 @@ main() {
     # shellcheck source=share/report/budget.sh
     . "$share/budget.sh"
 
-    work='' scratch='' section='' topic=profile
+    work='' scratch='' section='' guard='' topic=profile
     trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
     trap 'exit 1' HUP INT PIPE TERM
     work=$(mktemp -d --tmpdir prof-report.XXXXXX) || die 1 'set TMPDIR to a directory with room'

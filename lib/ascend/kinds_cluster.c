@@ -1,7 +1,5 @@
 /* kinds_cluster.c - the column tables of steps, communication operations and links. */
-#include "kinds_cluster.h"
-
-#include "io/layout.h"
+#include "kinds.h"
 
 static const struct column step_columns[] = {
     IDENTITY_COLUMNS,
@@ -42,6 +40,7 @@ const struct kind kind_steps = {
     .columns = step_columns,
     .count = STEP_COLUMN_COUNT,
     .required = "computing_us comm_exposed_us free_us",
+    .labels = "step",
     .adapt = adapt_steps,
 };
 
@@ -55,8 +54,10 @@ static const struct column comm_columns[] = {
     [COMM_GROUP_ID] = { "group_id", TYPE_TEXT, "the hash that identifies the group" },
     [COMM_GROUP_SIZE] = { "group_size", TYPE_INTEGER, "number of ranks in the group" },
     [COMM_START] = { "start_us", TYPE_STAMP, "when it began, by this rank's clock" },
-    [COMM_ELAPSED] = { "elapsed_us", TYPE_DURATION, "how long it took on this rank" },
-    [COMM_BYTES] = { "bytes", TYPE_BYTES, "data that this rank moved to or from other cards" },
+    [COMM_ELAPSED] = { "elapsed_us", TYPE_DURATION, "how long it took on this rank",
+                       .never_negative = true },
+    [COMM_BYTES] = { "bytes", TYPE_BYTES, "data that this rank moved to or from other cards",
+                     .never_negative = true },
     [COMM_VENDOR_TRANSIT] = { "vendor_transit_us", TYPE_DURATION, "the profiler's transit time" },
     [COMM_VENDOR_WAIT] = { "vendor_wait_us", TYPE_DURATION, "the profiler's wait time" },
     [COMM_VENDOR_SYNC] = { "vendor_sync_us", TYPE_DURATION,
@@ -88,8 +89,9 @@ static const struct column link_columns[] = {
     [LINK_SRC_INDEX] = { "src_index", TYPE_INTEGER, "the position of src in the group" },
     [LINK_DST_INDEX] = { "dst_index", TYPE_INTEGER, "the position of dst in the group" },
     [LINK_TRANSPORT] = { "transport", TYPE_TEXT, "HCCS, PCIE, SIO or RDMA; LOCAL within a card" },
-    [LINK_BYTES] = { "bytes", TYPE_BYTES, "data carried" },
-    [LINK_TRANSIT] = { "transit_us", TYPE_DURATION, "time spent carrying it" },
+    [LINK_BYTES] = { "bytes", TYPE_BYTES, "data carried", .never_negative = true },
+    [LINK_TRANSIT] = { "transit_us", TYPE_DURATION, "time spent carrying it",
+                       .never_negative = true },
 };
 
 const struct kind kind_links = {

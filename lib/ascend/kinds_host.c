@@ -1,7 +1,5 @@
 /* kinds_host.c - the column tables of host calls and of their statistics. */
-#include "kinds_host.h"
-
-#include "io/layout.h"
+#include "kinds.h"
 
 static const struct column call_columns[CALL_COLUMN_COUNT] = {
     IDENTITY_COLUMNS,
@@ -11,7 +9,7 @@ static const struct column call_columns[CALL_COLUMN_COUNT] = {
     [CALL_MODE] = { "mode", TYPE_TEXT, "the family within the level, such as ACL_NN" },
     [CALL_NAME] = { "name", TYPE_TEXT, "the function or operator" },
     [CALL_START] = { "start_us", TYPE_STAMP, "when it began" },
-    [CALL_DURATION] = { "duration_us", TYPE_DURATION, "how long it took" },
+    [CALL_DURATION] = { "duration_us", TYPE_DURATION, "how long it took", .never_negative = true },
     [CALL_SELF] = { "self_us", TYPE_DURATION, "that, less the calls directly inside it" },
 };
 
@@ -30,7 +28,8 @@ static const struct column api_columns[API_COLUMN_COUNT] = {
     [API_LEVEL] = { "level", TYPE_TEXT, "the layer called: acl, node, runtime..." },
     [API_NAME] = { "name", TYPE_TEXT, "the function", "API Name" },
     [API_COUNT] = { "count", TYPE_INTEGER, "how often it was called" },
-    [API_TOTAL] = { "total_us", TYPE_DURATION, "its time in all", "Time|Total Time" },
+    [API_TOTAL] = { "total_us", TYPE_DURATION, "its time in all", "Time|Total Time",
+                    .never_negative = true },
     [API_MEAN] = { "mean_us", TYPE_DURATION, "its mean time", "Avg|Avg Time" },
     [API_MIN] = { "min_us", TYPE_DURATION, "its shortest time", "Min Time" },
     [API_MAX] = { "max_us", TYPE_DURATION, "its longest time", "Max Time" },
@@ -56,5 +55,6 @@ const struct kind kind_api = {
     .count = API_COLUMN_COUNT,
     .required = "total_us",
     .name_column = "name",
+    .summary_column = "share_pct",
     .adapt = adapt_api,
 };

@@ -1,9 +1,7 @@
 /* kinds_kernels.c - the column tables of kernels and of their statistics.
  * The spellings are those of kernel_details.csv, op_summary, op_statistic, export_summary and
  * MindSpore's profiler directory. */
-#include "kinds_kernels.h"
-
-#include "io/layout.h"
+#include "kinds.h"
 
 enum kernel_quirk {
     /* msprof-analyze's export: its waits are wrong, and a kernel without counters has zeros. */
@@ -28,7 +26,8 @@ static const struct column kernel_columns[KERNEL_COLUMN_COUNT] = {
     [KERNEL_CORE] = { "core", TYPE_TEXT, "what ran it: AI_CORE, MIX_AIC, COMMUNICATION...",
                       "Accelerator Core|Task Type" },
     [KERNEL_START] = { "start_us", TYPE_STAMP, "when it started", "Start Time|Task Start Time@us" },
-    [KERNEL_DURATION] = { "duration_us", TYPE_DURATION, "how long it ran", "Task Duration@us" },
+    [KERNEL_DURATION] = { "duration_us", TYPE_DURATION, "how long it ran", "Task Duration@us",
+                          .never_negative = true },
     [KERNEL_WAIT] = { "wait_us", TYPE_DURATION, "time since the previous row's end; not idle time",
                       "Wait Time|Task Wait Time@us" },
     [KERNEL_BLOCK_DIM] = { "block_dim", TYPE_INTEGER, "blocks that it was split into",
@@ -146,6 +145,7 @@ const struct kind kind_kernels = {
     .required = "duration_us",
     .time_column = "start_us",
     .name_column = "name",
+    .labels = "name type",
     .adapt = adapt_kernels,
     .mend = mend_kernel,
 };
@@ -158,9 +158,9 @@ static const struct column stats_columns[KERNEL_STATS_COLUMN_COUNT] = {
     [KERNEL_STATS_CORE] = { "core", TYPE_TEXT, "what ran it", "Core Type|task_type" },
     [KERNEL_STATS_COUNT] = { "count", TYPE_INTEGER, "how often it ran", "execution_frequency" },
     [KERNEL_STATS_TOTAL] = { "total_us", TYPE_DURATION, "its time in all",
-                             "total_time@ms|task_time@ms" },
+                             "total_time@ms|task_time@ms", .never_negative = true },
     [KERNEL_STATS_MEAN] = { "mean_us", TYPE_DURATION, "its mean time",
-                            "Avg Time|execution_time@ms|task_duration@ms" },
+                            "Avg Time|execution_time@ms|task_duration@ms", .never_negative = true },
     [KERNEL_STATS_MIN] = { "min_us", TYPE_DURATION, "its shortest time", "Min Time" },
     [KERNEL_STATS_MAX] = { "max_us", TYPE_DURATION, "its longest time", "Max Time" },
     [KERNEL_STATS_STDDEV] = { "stddev_us", TYPE_DURATION, "the population's standard deviation",
@@ -186,6 +186,8 @@ static bool adapt_stats(struct layout *layout)
     layout_need(layout, KERNEL_STATS_COUNT);
     layout_need(layout, KERNEL_STATS_TOTAL);
     layout_need(layout, KERNEL_STATS_MEAN);
+    layout->bindings[KERNEL_STATS_TOTAL].derived = layout->bindings[KERNEL_STATS_MEAN].derived =
+        true;
     /* task_time.csv and the AI CPU's file have a row for each task, and no count. */
     return layout_has(layout, KERNEL_STATS_COUNT) ||
            (layout->width == 2 && layout_has(layout, KERNEL_STATS_NAME));
@@ -216,6 +218,8 @@ const struct kind kind_kernel_stats = {
     .count = KERNEL_STATS_COLUMN_COUNT,
     .required = "total_us|mean_us",
     .name_column = "name",
+    .labels = "name type",
+    .summary_column = "share_pct",
     .adapt = adapt_stats,
     .mend = mend_stats,
 };

@@ -1,9 +1,6 @@
 /* kinds_memory.c - the columns of the memory records, and the habits of their three writers:
  * PyTorch, MindSpore and msprof. */
-#include "kinds_memory.h"
-
-#include "base/number.h"
-#include "io/layout.h"
+#include "kinds.h"
 
 #define ORIGIN_COLUMN                                                                         \
     {                                                                                         \
@@ -112,6 +109,7 @@ static bool adapt_memory(struct layout *layout)
 {
     if (!layout_has(layout, MEMORY_COMPONENT) && layout_find(layout, "Timestamp(ns)") != NOT_FOUND)
         layout->quirks |= POOL_EVENTS;
+    layout->bindings[MEMORY_COMPONENT].derived = layout->quirks & POOL_EVENTS;
     if (is_mindspore_record(layout))
         for (size_t column = MEMORY_ALLOCATED; column <= MEMORY_ACTIVE; column++)
             if (layout->bindings[column].unit == MIB)
@@ -130,6 +128,7 @@ static bool adapt_tensors(struct layout *layout)
     if (!layout_has(layout, TENSOR_RELEASE)) {
         layout_need(layout, TENSOR_ALLOC);
         layout_need(layout, TENSOR_DURATION);
+        layout->bindings[TENSOR_RELEASE].derived = true;
         if (layout->bindings[TENSOR_ALLOC_ALLOCATED].unit == KIB ||
             layout_find(layout, "Device_id") != NOT_FOUND)
             layout->quirks |= ZERO_IS_NEVER;
@@ -180,6 +179,7 @@ const struct kind kind_tensors = {
     .required = "bytes alloc_us|release_us",
     .time_column = "alloc_us",
     .name_column = "name",
+    .labels = "name alloc_us release_us",
     .adapt = adapt_tensors,
     .mend = mend_tensors,
 };

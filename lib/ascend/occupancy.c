@@ -3,10 +3,7 @@
  * the gap between two steps belongs to the earlier one, as it does in step_trace_time.csv. */
 #include "occupancy.h"
 
-#include "base/diag.h"
-#include "kinds_kernels.h"
-#include "record/groups.h"
-#include "record/sorter.h"
+#include "kinds.h"
 
 #include <inttypes.h>
 
@@ -153,10 +150,9 @@ void occupancy_add(struct occupancy *occupancy, const struct record *kernel)
         note_path(track, kernel->path);
     if (!known(start)) {
         if (!track->untimed++)
-            track->first_untimed = format("%s:%" PRIu64, kernel->path, kernel->line);
-    } else if (!known(duration) || duration.integer < 0) {
-        diag_bad("%s:%" PRIu64 ": duration_us: expected a duration, found %s", kernel->path,
-                 kernel->line, known(duration) ? "a negative number" : "none");
+            track->first_untimed = record_location(kernel);
+    } else if (!known(duration)) {
+        record_reject(kernel, "duration_us: expected a duration, found none");
     } else {
         task.end = checked_add(task.start, duration.integer);
         task.label = label_of(occupancy, values, role == KERNEL_COMMUNICATES);

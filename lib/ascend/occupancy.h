@@ -3,8 +3,7 @@
 #ifndef PROF_ASCEND_OCCUPANCY_H
 #define PROF_ASCEND_OCCUPANCY_H
 
-#include "io/reader.h"
-#include "kinds_cluster.h"
+#include "kinds.h"
 
 /* What is remembered of a task besides its times. */
 struct task_label {

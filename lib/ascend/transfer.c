@@ -1,7 +1,7 @@
 /* transfer.c - each operation's slowest link. */
 #include "transfer.h"
 
-#include "kinds_cluster.h"
+#include "kinds.h"
 
 static const size_t operation_key[] = { COL_RANK,  COL_CAPTURE,   COL_DEVICE, LINK_STEP,
                                         LINK_KIND, LINK_GROUP_ID, LINK_NAME };

@@ -3,7 +3,7 @@
 #ifndef PROF_ASCEND_TRANSFER_H
 #define PROF_ASCEND_TRANSFER_H
 
-#include "record/groups.h"
+#include "record/record.h"
 
 /* Wants the columns of a `links` schema that transfer_add() reads. Free it with groups_free(). */
 struct groups *transfer_new(struct schema *links);

@@ -155,6 +155,22 @@ bool outfile_close(struct outfile *file, bool keep)
     return kept;
 }
 
+bool would_replace(const char *input, const char *output)
+{
+    struct stat written, read;
+    if (!output || is_standard_stream(output) || stat(output, &written) != 0 ||
+        !S_ISREG(written.st_mode))
+        return false;
+    const int status = is_standard_stream(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read);
+    return status == 0 && read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+}
+
+void protect_input(const char *input, const char *output)
+{
+    if (would_replace(input, output))
+        diag_misuse("the output %s is also an input; choose another name", output);
+}
+
 void outfile_print_and_exit(const struct buffer *answer)
 {
     struct outfile *file = outfile_open(NULL);

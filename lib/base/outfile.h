@@ -18,6 +18,12 @@ bool outfile_write(struct outfile *file, const void *bytes, size_t length);
 /* Gives the file its name if `keep` and every write succeeded; returns whether it did. */
 bool outfile_close(struct outfile *file, bool keep);
 
+/* Whether writing `output` would replace `input`, under whatever names. Either may be "-", and
+ * `output` may be NULL. */
+bool would_replace(const char *input, const char *output);
+/* It is misuse if it would. */
+void protect_input(const char *input, const char *output);
+
 /* For --help and its like: writes the answer to stdout, and ends the program. */
 _Noreturn void outfile_print_and_exit(const struct buffer *answer);
 

@@ -38,13 +38,16 @@ static _Noreturn void scratch_failed(void)
                strerror(errno));
 }
 
-FILE *scratch_open(void)
+FILE *scratch_open(char **path)
 {
-    char *path;
-    const int descriptor = temporary_create(&path);
+    char *made;
+    const int descriptor = temporary_create(&made);
     if (descriptor < 0)
         exit_now(EXIT_BAD_DATA);
-    temporary_remove(path);
+    if (path)
+        *path = made;
+    else
+        temporary_remove(made);
     FILE *file = fdopen(descriptor, "w+");
     if (!file)
         scratch_failed();

@@ -12,8 +12,9 @@ int temporary_create(char **path);
 /* Removes the file, and frees `path`. */
 void temporary_remove(char *path);
 
-/* A file with no name, for what does not fit in memory. A failure to use it ends the program. */
-FILE *scratch_open(void);
+/* A file for what does not fit in memory. A failure to use it ends the program. It has no name,
+ * unless `path` is given to receive one. */
+FILE *scratch_open(char **path);
 void scratch_close(FILE *file);
 void scratch_write(FILE *file, const void *bytes, size_t length);
 /* Must come between writing and reading. */

@@ -1,15 +1,22 @@
-/* child.c - running prof-export, from an argument vector and without a shell. */
+/* child.c - running prof-export, from an argument vector and without a shell, and talking to it. */
 #include "child.h"
-
-#include "base/diag.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+struct child {
+    pid_t process;
+    int requests;
+    struct sections answers;
+    bool failed;
+};
 
 struct words {
     char **items;
@@ -45,69 +52,25 @@ static char *find_program(void)
     return format("prof-export");
 }
 
-static void add_selection(struct words *words, const struct options *options)
-{
-    const struct selection *selection = &options->selection;
-    add_option(words, "shard", options->shard);
-    add_option(words, "rank", selection->ranks);
-    add_option(words, "step", selection->steps);
-    add_option(words, "name", selection->name);
-    add_option(words, "where", selection->where);
-    if (selection->time.given)
-        APPEND(words, format("--time=%lldns..%lldns", (long long)selection->time.min,
-                             (long long)selection->time.max));
-}
-
-static void free_words(struct words *words)
-{
-    for (size_t i = 0; i < words->count; i++)
-        free(words->items[i]);
-    free(words->items);
-}
-
-/* A record is located by its line in the output, so that goes by the command that shows it. */
-static char *name_of_output(const struct options *options, const struct request *request)
-{
-    struct words selection = { 0 };
-    struct buffer name = { 0 };
-    add_selection(&selection, options);
-    buffer_printf(&name, "<(prof-export %s %s%s", request->kind,
-                  request->label ? request->label : request->paths[0],
-                  request->path_count > 1 ? " ..." : "");
-    for (size_t i = 0; i < selection.count; i++)
-        buffer_printf(&name, " %s", selection.items[i]);
-    buffer_add_char(&name, ')');
-    buffer_string(&name);
-    free_words(&selection);
-    return name.bytes;
-}
-
-static struct words command_line(const struct options *options, const struct request *request)
+/* `mode` is an option, which this frees. Returns 0, or the reason why it could not be started. */
+static int spawn(struct child *child, const struct options *options, char *mode, const char *label,
+                 const char *const *paths, size_t count)
 {
     struct words words = { 0 };
     APPEND(&words, find_program());
-    add(&words, request->kind);
-    add_option(&words, "columns", request->columns);
-    add_option(&words, "among", request->among);
-    add_option(&words, "label", request->label);
-    add_option(&words, "callers-output", options->output);
-    add_selection(&words, options);
+    APPEND(&words, mode);
     APPEND(&words, format("--jobs=%u", options->jobs));
-    add_switch(&words, "--if-any", request->if_any);
+    add_option(&words, "label", label);
+    add_option(&words, "shard", options->shard);
+    add_option(&words, "callers-output", options->output);
     add_switch(&words, "--quiet", diag_settings.quiet);
     add_switch(&words, "--strict", diag_settings.strict);
     add_switch(&words, "--skip-bad", diag_settings.skip_bad);
     add(&words, "--");
-    for (size_t i = 0; i < request->path_count; i++)
-        add(&words, request->paths[i]);
+    for (size_t i = 0; i < count; i++)
+        add(&words, paths[i]);
     APPEND(&words, NULL);
-    return words;
-}
 
-struct child child_start(const struct options *options, const struct request *request)
-{
-    struct words words = command_line(options, request);
-    struct child child = { 0 };
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         diag_fatal("cannot make a pipe for prof-export: %s", strerror(errno));
@@ -117,30 +80,26 @@ struct child child_start(const struct options *options, const struct request *re
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     const int error =
-        posix_spawnp(&child.process, words.items[0], &actions, NULL, words.items, environ);
-    if (error)
-        diag_fatal("cannot start prof-export, which reads directories and databases: %s; put it "
-                   "beside this program or on PATH",
-                   strerror(error));
+        posix_spawnp(&child->process, words.items[0], &actions, NULL, words.items, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    free_words(&words);
-    char *name = name_of_output(options, request);
-    child.output = source_adopt(ends[0], name);
-    child.output->content = source_peek(child.output, 1).length ? CONTENT_TABLE : CONTENT_EMPTY;
-    free(name);
-    return child;
+    for (size_t i = 0; i < words.count; i++)
+        free(words.items[i]);
+    free(words.items);
+    child->answers = (struct sections){ source_adopt(ends[0], "prof-export"), true };
+    return error;
 }
 
-bool child_finish(struct child *child)
+static void wait_for(struct child *child)
 {
-    /* Output that was passed over must not turn into a broken pipe. */
-    for (struct text rest; child->output && (rest = source_peek(child->output, PIPE_BUF)).length;)
-        source_skip(child->output, rest.length);
-    source_close(child->output);
+    struct source *output = child->answers.stream;
+    for (struct text rest; (rest = source_peek(output, 1)).length;)
+        source_skip(output, rest.length);
     int status = 0;
-    while (waitpid(child->process, &status, 0) < 0 && errno == EINTR)
+    while (child->process > 0 && waitpid(child->process, &status, 0) < 0 && errno == EINTR)
         continue;
+    child->process = 0;
+    child->failed |= status != 0;
     if (WIFSIGNALED(status))
         diag_error("prof-export was ended by a signal (%s), so the result is incomplete",
                    strsignal(WTERMSIG(status)));
@@ -150,5 +109,152 @@ bool child_finish(struct child *child)
         diag_adopt(EXIT_BAD_DATA);
     else if (status)
         diag_error("prof-export failed with status %d", WEXITSTATUS(status));
-    return status == 0;
+}
+
+struct child *child_start(const struct options *options, const char *const *paths, size_t count,
+                          const char *label)
+{
+    /* Unlike a pipe, a socket can be written without the risk of SIGPIPE. */
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0 || fcntl(ends[0], F_SETFD, FD_CLOEXEC) != 0)
+        diag_fatal("cannot make a socket for prof-export: %s", strerror(errno));
+    struct child *child = allocate(1, sizeof *child);
+    child->requests = ends[0];
+    const int error = spawn(child, options, format("--requests=%d", ends[1]), label, paths, count);
+    if (error)
+        diag_fatal("cannot start prof-export, which reads directories and databases: %s; put it "
+                   "beside this program or on PATH",
+                   strerror(error));
+    close(ends[1]);
+    return child;
+}
+
+void child_finish(struct child *child)
+{
+    if (!child)
+        return;
+    close(child->requests);
+    sections_close(&child->answers);
+    wait_for(child);
+    source_close(child->answers.stream);
+    free(child);
+}
+
+bool child_failed(const struct child *child)
+{
+    return child->failed;
+}
+
+/* An empty field stands for NULL. */
+static void put_field(struct buffer *row, const char *field)
+{
+    buffer_add_string(row, field ? field : "");
+    buffer_add_char(row, '\0');
+}
+
+static const char *take_field(struct source *source, struct arena *arena)
+{
+    struct text ahead = source_peek(source, 1);
+    for (size_t seen = 0; ahead.length > seen && !memchr(ahead.at, '\0', ahead.length);)
+        ahead = source_peek(source, (seen = ahead.length) + 1);
+    const struct text field = { ahead.at, strnlen(ahead.at, ahead.length) };
+    source_skip(source, MIN(field.length + 1, ahead.length));
+    return field.length ? text_copy(arena, field).at : NULL;
+}
+
+void child_ask(struct child *child, const struct export_request *request)
+{
+    const struct selection *by = &request->selection;
+    char *time = format("%" PRId64 "ns..%" PRId64 "ns", by->time.min, by->time.max);
+    const char *const fields[] = {
+        request->kinds, request->columns, request->may_lack ? "yes" : NULL, by->ranks, by->steps,
+        by->name,       by->where,        by->time.given ? time : NULL
+    };
+    struct buffer row = { 0 };
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        put_field(&row, fields[i]);
+    /* This fails only if the child has ended, which child_next() finds and reports. */
+    send(child->requests, row.bytes, row.length, MSG_NOSIGNAL);
+    buffer_free(&row);
+    free(time);
+}
+
+bool export_request_read(struct source *requests, struct export_request *request,
+                         struct arena *arena)
+{
+    *request = (struct export_request){ 0 };
+    request->kinds = take_field(requests, arena);
+    request->columns = take_field(requests, arena);
+    request->may_lack = take_field(requests, arena) != NULL;
+    request->selection.ranks = take_field(requests, arena);
+    request->selection.steps = take_field(requests, arena);
+    request->selection.name = take_field(requests, arena);
+    request->selection.where = take_field(requests, arena);
+    const char *time = take_field(requests, arena);
+    return request->kinds &&
+           (!time || parse_range(text_of(time), QUANTITY_TIME, &request->selection.time));
+}
+
+struct source *child_next(struct child *child)
+{
+    struct source *section = sections_next(&child->answers);
+    if (section && strcmp(section->section, "end") != 0)
+        return section;
+    if (!section)
+        wait_for(child);
+    child->failed |= !section || strcmp(section->name, "0") != 0;
+    if (child->failed)
+        diag_adopt(EXIT_BAD_DATA);
+    sections_close(&child->answers);
+    return NULL;
+}
+
+static void send_answer(struct outfile *file, struct buffer *bytes)
+{
+    if (!outfile_write(file, bytes->bytes, bytes->length))
+        exit_now(EXIT_BAD_DATA);
+    buffer_free(bytes);
+}
+
+void export_answer_end(struct outfile *file)
+{
+    struct buffer marker = { 0 };
+    diag_clear_progress();
+    section_mark(&marker, "end", diag_failed() ? "1" : "0");
+    send_answer(file, &marker);
+}
+
+void export_answer_identity(struct outfile *file, struct identity identity)
+{
+    const struct value values[] = { identity.rank, identity.capture, identity.device };
+    struct buffer row = { 0 };
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        value_append(&row, values[i], &kind_kernels.columns[i]);
+        buffer_add_char(&row, '\0');
+    }
+    send_answer(file, &row);
+}
+
+static struct value take_number(struct source *source, struct arena *arena)
+{
+    const char *field = take_field(source, arena);
+    int64_t number;
+    return field && parse_integer(text_of(field), &number) ? integer_value(number) : UNKNOWN;
+}
+
+void child_identify(const struct options *options, const char *const *paths, size_t count,
+                    struct identity *identities, struct arena *arena)
+{
+    struct child child = { 0 };
+    const int error = spawn(&child, options, format("--identify"), NULL, paths, count);
+    if (error)
+        diag_warn("cannot start prof-export: %s; so no file gets a rank from its directory",
+                  strerror(error));
+    for (size_t i = 0; i < count; i++) {
+        identities[i].rank = take_number(child.answers.stream, arena);
+        identities[i].capture = string_value(take_field(child.answers.stream, arena));
+        identities[i].device = take_number(child.answers.stream, arena);
+    }
+    wait_for(&child);
+    source_close(child.answers.stream);
 }

@@ -1,50 +1,23 @@
-/* input.c - deciding who reads each operand, and which consumer gets its records. */
+/* input.c - a request, answered by each operand in the way of its form. */
 #include "input.h"
 
-#include "base/diag.h"
-#include "base/temporary.h"
-#include "child.h"
-#include "query.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { MAX_CONSUMERS = 16, NAMES_SHOWN = 6 };
+#include "admission.h"
+#include "operands.h"
 
 struct input {
-    const struct options *options;
-    const struct consumer *consumers;
-    size_t count;
-    const struct kind *kinds[MAX_CONSUMERS]; /* of the consumers that have one */
-    char *columns[MAX_CONSUMERS];            /* what each wants, for prof-export */
-    size_t kind_count;
-    bool if_any, each_kind, complete;
+    struct options options;
+    const char *file; /* the one path, after input_open_file() */
+    struct operands operands;
+    enum input_use use;
 };
 
-bool input_is_profile(const char *path)
-{
-    struct stat status;
-    if (is_standard_stream(path) || stat(path, &status) != 0)
-        return false;
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode);
-    struct muted muted;
-    diag_mute(&muted);
-    struct source *source = source_open(path, NULL);
-    const bool database = source && source->content == CONTENT_DATABASE;
-    source_close(source);
-    diag_unmute(&muted);
-    return database;
-}
-
-bool input_is_all_profiles(const struct options *options)
-{
-    for (size_t i = 0; i < options->path_count; i++)
-        if (!input_is_profile(options->paths[i]))
-            return false;
-    return options->path_count > 0;
-}
+/* A request while it is being answered. */
+struct asking {
+    struct input *input;
+    struct input_request request;
+    struct candidates candidates;
+    struct buffer kinds, columns; /* as prof-export takes them */
+};
 
 bool input_is_stdin(const struct options *options)
 {
@@ -54,265 +27,339 @@ bool input_is_stdin(const struct options *options)
     return options->path_count == 0;
 }
 
-struct options input_beside(const struct options *options, const char *file)
+struct input *input_open(const struct options *options, enum input_use use)
 {
-    struct options beside = *options;
-    beside.paths = allocate(options->path_count + 1, sizeof *beside.paths);
-    beside.paths[0] = file;
-    beside.path_count = file != NULL;
-    beside.shard = file ? NULL : options->shard;
-    for (size_t i = 0; i < options->path_count && !file; i++)
-        if (input_is_profile(options->paths[i]))
-            beside.paths[beside.path_count++] = options->paths[i];
-    return beside;
+    struct input *input = allocate(1, sizeof *input);
+    *input = (struct input){ *options, .use = use };
+    input->operands = (struct operands){ .options = &input->options, .takes_documents = true };
+    return input;
 }
 
-static char *wanted_names(const struct schema *schema)
+struct input *input_open_file(const struct options *options, const char *path)
 {
-    struct buffer names = { 0 };
-    for (size_t i = 0; i < schema->count; i++)
-        if (schema->wanted[i] && (i < schema->kind->count || !schema->columns[i].optional))
-            buffer_printf(&names, "%s%s", names.length ? "," : "", schema->columns[i].name);
-    buffer_string(&names);
-    return names.bytes;
+    struct input *input = input_open(options, INPUT_ASKED_ONCE);
+    input->file = path;
+    input->options.paths = &input->file;
+    input->options.path_count = 1;
+    input->options.shard = NULL;
+    return input;
 }
 
-static char *kind_names(const struct input *input, const char *between)
+void input_close(struct input *input)
 {
-    struct buffer names = { 0 };
-    for (size_t i = 0; i < input->kind_count; i++)
-        buffer_printf(&names, "%s%s", i ? between : "", input->kinds[i]->name);
-    buffer_string(&names);
-    return names.bytes;
+    if (input)
+        operands_free(&input->operands);
+    free(input);
 }
 
-/* With NULL, the consumer that takes any kind. */
-static const struct consumer *consumer_for(const struct input *input, const struct kind *kind)
+static struct operand *operand_at(struct input *input, size_t index)
 {
-    for (size_t i = 0; i < input->count; i++)
-        if (input->consumers[i].schema->kind == kind)
-            return &input->consumers[i];
+    struct operands *operands = &input->operands;
+    if (!operands->count)
+        operands_list(operands);
+    if (index == operands->count)
+        return NULL;
+    operand_look(operands, &operands->items[index]);
+    return &operands->items[index];
+}
+
+static bool is_profile(const struct operand *operand)
+{
+    return operand->form == FORM_PROFILE || operand->form == FORM_SECTIONS;
+}
+
+bool input_has_profile(struct input *input)
+{
+    const struct operand *operand;
+    for (size_t i = 0; (operand = operand_at(input, i)); i++)
+        if (is_profile(operand))
+            return true;
+    return false;
+}
+
+static const char *tool_name(const struct asking *asking)
+{
+    return asking->input->options.command->name;
+}
+
+/* The consumer of that kind, or one that takes any; else NULL. `kind` may be NULL. */
+static const struct consumer *consumer_for(const struct asking *asking, const char *kind)
+{
+    for (size_t i = 0; i < asking->request.count; i++) {
+        const struct kind *own = asking->request.consumers[i].schema->kind;
+        if (!own || (kind && strcmp(own->name, kind) == 0))
+            return &asking->request.consumers[i];
+    }
     return NULL;
 }
 
-static void read_child(struct input *input, const struct request *request, const struct kind *kind)
+static struct admission admission_for(const struct asking *asking, const struct consumer *consumer)
 {
-    struct child child = child_start(input->options, request);
-    if (child.output && child.output->content != CONTENT_EMPTY) {
-        struct reader *reader = reader_open(child.output, &kind, 1);
-        if (reader)
-            reader_assume(reader, kind);
-        input->complete &= reader && reader_run(reader, consumer_for(input, kind), NULL,
-                                                (struct identity){ 0 }, input->options->jobs);
-        reader_close(reader);
-    }
-    input->complete &= child_finish(&child);
+    return (struct admission){ consumer, asking->request.selection, asking->input->options.jobs };
 }
 
-static void read_through_export(struct input *input, const char *const *paths, size_t count,
-                                const char *label)
+static void refuse_kind(const struct asking *asking, const char *name, const char *found)
 {
-    if (!input->kind_count) {
-        diag_error("%s: expected records, found a profile; try prof-export kernels PATH | %s",
-                   label ? label : paths[0], input->options->command->name);
-        input->complete = false;
-    }
-    char *among = input->kind_count > 1 ? kind_names(input, ",") : NULL;
-    for (size_t i = 0; i < input->kind_count; i++) {
-        const char *columns = *input->columns[i] ? input->columns[i] : NULL;
-        const bool besides = i && input->each_kind;
-        const struct request request = { input->kinds[i]->name,
-                                         columns,
-                                         besides ? NULL : among,
-                                         besides || input->if_any,
-                                         paths,
-                                         count,
-                                         label };
-        read_child(input, &request, input->kinds[i]);
-    }
-    free(among);
+    const struct kind *const *kinds = asking->candidates.expected;
+    struct buffer expected = { 0 };
+    for (size_t i = 0; kinds[i]; i++)
+        buffer_printf(&expected, "%s%s", i ? " or " : "", kinds[i]->name);
+    diag_error("%s: expected %s records, found %s; try prof-export %s RUN | %s", name,
+               buffer_string(&expected), found, kinds[0]->name, tool_name(asking));
+    buffer_free(&expected);
 }
 
-static void refuse_kind(const struct input *input, const struct layout *layout)
+static void refuse_header(const struct asking *asking, const struct layout *layout,
+                          const struct kind *wanted)
 {
+    enum { NAMES_SHOWN = 6 };
     struct buffer found = { 0 };
-    if (layout->kind)
-        buffer_printf(&found, "%s records", layout->kind->name);
-    for (size_t i = 0; !layout->kind && i < MIN(layout->width, NAMES_SHOWN); i++)
-        buffer_printf(&found, "%s%.*s", i ? "," : "the columns ", TEXT_ARGS(layout->names[i]));
-    if (!layout->kind)
+    if (wanted) {
+        for (size_t i = 0; i < MIN(layout->width, NAMES_SHOWN); i++)
+            buffer_printf(&found, "%s%.*s", i ? "," : "the columns ", TEXT_ARGS(layout->names[i]));
         buffer_printf(&found, "%s, without all of %s", layout->width > NAMES_SHOWN ? ",..." : "",
-                      input->kinds[0]->required ? input->kinds[0]->required : "those needed");
-    char *expected = kind_names(input, " or ");
-    diag_error("%s: expected %s records, found %s; try prof-export %s RUN | %s", layout->path,
-               expected, buffer_string(&found), input->kinds[0]->name,
-               input->options->command->name);
-    free(expected);
+                      wanted->required);
+    } else {
+        buffer_printf(&found, "%s records", layout->kind->name);
+    }
+    refuse_kind(asking, layout->path, buffer_string(&found));
     buffer_free(&found);
 }
 
-static void warn_if_blind(const struct reader *reader, const struct schema *schema,
-                          const char *column, const char *option)
-{
-    const size_t index = column ? schema_find_exact(schema, text_of(column)) : NOT_FOUND;
-    if (index < schema->kind->count && !reader_has(reader, schema, index))
-        diag_warn("%s: no %s is recorded, so %s keeps nothing", reader_layout(reader)->path, column,
-                  option);
-}
+/* A file of one kind */
 
-/* A name that the user gave, and that this input does not know, would quietly match nothing. */
-static void check_names(const struct reader *reader, const struct schema *schema,
-                        const struct selection *selection, struct identity identity)
+static bool open_records(struct operand *operand, struct candidates candidates)
 {
-    const char *path = reader_layout(reader)->path;
-    for (size_t i = schema->kind->count; i < schema->count && !schema->takes_all; i++) {
-        const struct column *column = &schema->columns[i];
-        if (!schema->wanted[i] || reader_has(reader, schema, i))
-            continue;
-        if (!column->optional)
-            diag_misuse("%s: no column \"%s\"; prof-export %s --list-columns names the usual ones",
-                        path, column->name, schema->kind->name);
-        diag_warn("%s: no column \"%s\" to select by", path, column->name);
-    }
-    if (selection->ranks && !known(identity.rank))
-        warn_if_blind(reader, schema, "rank", "--rank");
-    if (selection->steps)
-        warn_if_blind(reader, schema, "step", "--step");
-    if (selection->name)
-        warn_if_blind(reader, schema, schema->kind->name_column, "--name");
-    if (selection->time.given)
-        warn_if_blind(reader, schema, schema->kind->time_column, "--time");
-}
-
-/* Records of no kind have their header's names, exactly. */
-static void check_query(const struct layout *layout, const char *expression)
-{
-    struct schema named;
-    schema_init(&named, NULL);
-    query_want_named(expression, &named);
-    for (size_t i = 0; i < named.count; i++) {
-        size_t cell = 0;
-        while (cell < layout->width && !text_is(layout->names[cell], named.columns[i].name))
-            cell++;
-        if (cell == layout->width)
-            diag_warn("%s: no column \"%s\" to select by; spell it as the header does, as in "
-                      ".[\"%.*s\"]",
-                      layout->path, named.columns[i].name, TEXT_ARGS(layout->names[0]));
-    }
-    schema_free(&named);
-}
-
-static bool read_records(const struct input *input, struct source *source, const char *path)
-{
-    struct reader *reader = reader_open(source, input->kinds, input->kind_count);
-    if (!reader)
-        return false;
-    const struct layout *layout = reader_layout(reader);
-    const struct consumer *consumer = consumer_for(input, layout->kind);
-    consumer = consumer ? consumer : consumer_for(input, NULL);
-    bool complete = false;
-    if (consumer) {
-        const struct selection *selection = &input->options->selection;
-        struct arena arena = { 0 };
-        struct identity identity = { 0 };
-        if (consumer->schema->kind && source->is_named_file)
-            identity = identity_of_file(path, &arena);
-        if (consumer->schema->kind)
-            check_names(reader, consumer->schema, selection, identity);
-        else if (selection->where)
-            check_query(layout, selection->where);
-        complete = reader_run(reader, consumer, selection, identity, input->options->jobs);
-        arena_free(&arena);
-    } else {
-        refuse_kind(input, layout);
-    }
-    reader_close(reader);
-    return complete;
-}
-
-static void read_source(struct input *input, struct source *source, const char *path)
-{
-    const enum content content = source->content;
-    const bool array = text_starts(text_trim(source_peek(source, 1)), "[");
-    if (content == CONTENT_EMPTY && !source->is_named_file) {
-        diag_warn("%s: no input (0 bytes)", source->name);
-    } else if (content == CONTENT_DOCUMENT && !input->kind_count && array) {
+    if (operand->reader || !operand_open_source(operand))
+        return operand->reader != NULL;
+    struct source *source = operand->source;
+    if (source->content == CONTENT_DOCUMENT && text_starts(text_trim(source_peek(source, 1)), "["))
         diag_error("%s: expected a record on each line, found a JSON array; try jq -c '.[]'",
                    source->name);
-        input->complete = false;
-    } else if (content == CONTENT_DATABASE || (content == CONTENT_DOCUMENT && input->kind_count)) {
-        char *copy = source->is_named_file ? NULL : source_save(source);
-        const char *whole = source->is_named_file ? path : copy;
-        if (whole)
-            read_through_export(input, &whole, 1, strcmp(whole, path) != 0 ? source->name : NULL);
-        input->complete &= whole != NULL;
-        temporary_remove(copy);
-    } else {
-        input->complete &= read_records(input, source, path);
-    }
-}
-
-/* Only prof-export knows which ranks are in a shard. */
-static bool is_for_export(const struct input *input, const char *path)
-{
-    return (input->options->shard && !is_standard_stream(path)) || input_is_profile(path);
-}
-
-static void read_paths(struct input *input, const char *const *paths, size_t count)
-{
-    for (size_t i = 0, end; i < count; i = MAX(end, i + 1)) {
-        for (end = i; end < count && is_for_export(input, paths[end]);)
-            end++;
-        if (end > i) {
-            read_through_export(input, paths + i, end - i, NULL);
-            continue;
-        }
-        if (input->options->shard)
-            diag_misuse("--shard divides a profile's ranks, and cannot divide stdin");
-        struct source *source = source_open(paths[i], NULL);
-        if (source)
-            read_source(input, source, paths[i]);
-        input->complete &= source != NULL;
-        source_close(source);
-    }
-}
-
-static bool read_all(struct input input)
-{
-    static const char *const standard[] = { "-" };
-    const struct options *options = input.options;
-    options_need_input(options);
-    for (size_t i = 0; i < input.count; i++) {
-        struct schema *schema = input.consumers[i].schema;
-        if (schema->kind) {
-            input.columns[input.kind_count] = wanted_names(schema);
-            input.kinds[input.kind_count++] = schema->kind;
-        }
-        selection_want(&options->selection, schema);
-    }
-    input.complete = true;
-    if (options->path_count)
-        read_paths(&input, options->paths, options->path_count);
     else
-        read_paths(&input, standard, 1);
-    for (size_t i = 0; i < input.kind_count; i++)
-        free(input.columns[i]);
-    return input.complete;
+        operand->reader = reader_open(source, candidates);
+    return operand->reader != NULL;
+}
+
+/* Asking what a path says starts a program, which records that say it themselves can be spared. */
+static bool lacks_identity(const struct layout *layout, const struct schema *schema)
+{
+    for (size_t column = 0; schema->kind && column < IDENTITY_COLUMN_COUNT; column++)
+        if ((schema->wanted[column] || schema->takes_all) &&
+            !(layout_has(layout, column) && layout->sample_rows && !layout->vendor &&
+              layout->sample[layout->bindings[column].cell].length))
+            return true;
+    return false;
+}
+
+static bool read_records(const struct asking *asking, struct operand *operand)
+{
+    if (!open_records(operand, asking->candidates))
+        return false;
+    const struct layout *layout = reader_layout(operand->reader);
+    const struct consumer *consumer =
+        consumer_for(asking, layout->kind ? layout->kind->name : NULL);
+    if (!consumer) {
+        refuse_header(asking, layout, layout->kind ? NULL : asking->candidates.expected[0]);
+        return false;
+    }
+    struct identity identity = { 0 };
+    if (lacks_identity(layout, consumer->schema))
+        identity = operand_identity(&asking->input->operands, operand);
+    struct admission admission = admission_for(asking, consumer);
+    const bool whole = admission_read(&admission, operand->reader, identity);
+    admission_close(&admission);
+    return whole;
+}
+
+struct preview input_preview(struct input *input, struct candidates candidates)
+{
+    struct operand *operand = operand_at(input, 0);
+    struct preview preview = { operand->name, operand->form == FORM_FAILED, is_profile(operand) };
+    if (operand->form == FORM_RECORDS) {
+        preview.failed = !open_records(operand, candidates);
+        preview.layout = preview.failed ? NULL : reader_layout(operand->reader);
+        preview.source = operand->source;
+    }
+    return preview;
+}
+
+/* Sections, from prof-export or from a stream */
+
+static bool read_section(const struct asking *asking, struct admission *admission,
+                         struct source *section)
+{
+    const struct kind *kind = admission->consumer->schema->kind;
+    struct reader *reader =
+        reader_open(section, (struct candidates){ { kind }, kind ? NULL : all_kinds });
+    /* prof-export was asked for just the columns that the tool needs. */
+    const bool fits = reader && (!kind || reader_assume(reader, kind) || section->is_numbered);
+    if (reader && !fits)
+        refuse_header(asking, reader_layout(reader), kind);
+    const bool whole = fits && admission_read(admission, reader, (struct identity){ 0 });
+    reader_close(reader);
+    return whole;
+}
+
+static bool read_profile(const struct asking *asking, struct operand *operand)
+{
+    if (!asking->kinds.length) {
+        diag_error("%s: expected records, found a profile; try prof-export kernels PATH | %s",
+                   operand->name, tool_name(asking));
+        return false;
+    }
+    const struct options *options = &asking->input->options;
+    if (!operand->child && operand->copy)
+        operand->child = child_start(options, (const char *[]){ operand->copy }, 1, operand->name);
+    else if (!operand->child)
+        operand->child = child_start(options, operand->paths, operand->path_count, NULL);
+
+    child_ask(operand->child,
+              &(struct export_request){ asking->kinds.bytes, asking->columns.bytes,
+                                        asking->request.may_lack, *asking->request.selection });
+    bool whole = true;
+    for (struct source *section; (section = child_next(operand->child));) {
+        struct admission admission = admission_for(asking, consumer_for(asking, section->section));
+        admission.selection = NULL;
+        whole &= admission.consumer && read_section(asking, &admission, section);
+        admission_close(&admission);
+    }
+    return whole && !child_failed(operand->child);
+}
+
+/* One pass over a stream, for the sections of one consumer. A pipe passes only once, so the
+ * sections for the other consumers are copied on the way. */
+static bool pass_over_sections(const struct asking *asking, struct operand *operand,
+                               struct admission *admission)
+{
+    const struct consumer *consumer = admission->consumer;
+    struct buffer *kinds = &operand->kinds, previous = { 0 };
+    struct sections sections = { operand->source };
+    if (!operand->source->is_named_file && asking->request.count > 1)
+        sections.kinds_to_copy = strchr(asking->kinds.bytes, ',') + 1;
+
+    bool whole = true;
+    for (struct source *section; (section = sections_next(&sections));) {
+        if (!list_has(kinds->bytes, ',', text_of(section->section)))
+            buffer_printf(kinds, "%s%s", kinds->length ? "," : "", section->section);
+        if (consumer_for(asking, section->section) != consumer)
+            continue;
+        if (!consumer->schema->kind && strcmp(buffer_string(&previous), section->section) != 0) {
+            /* A consumer of any kind starts each kind with no columns. */
+            schema_free(consumer->schema);
+            consumer->schema->takes_all = true;
+            previous.length = 0;
+            buffer_add_string(&previous, section->section);
+        }
+        whole &= read_section(asking, admission, section);
+        if (consumer->schema->kind && consumer->is_done && consumer->is_done(consumer->context))
+            break;
+    }
+    sections_close(&sections);
+    buffer_free(&previous);
+    if (sections.copy_path)
+        operand->copy = sections.copy_path;
+    return whole && !operand->source->failed;
+}
+
+static bool holds_kind(const struct operand *operand, const struct consumer *consumer)
+{
+    const struct kind *kind = consumer->schema->kind;
+    return !kind || list_has(operand->kinds.bytes, ',', text_of(kind->name));
+}
+
+static bool read_sections(const struct asking *asking, struct operand *operand)
+{
+    const struct input_request *request = &asking->request;
+    if (operand->source && !operand->source->is_named_file &&
+        asking->input->use == INPUT_ASKED_AGAIN) {
+        operand->copy = source_save(operand->source);
+        operand_close_source(operand);
+        if (!operand->copy) {
+            operand->form = FORM_FAILED;
+            return false;
+        }
+    }
+
+    struct groups *captures_read = request->count > 1 ? captures_new() : NULL;
+    bool whole = true, found = false;
+    for (const struct consumer *consumer = request->consumers;
+         consumer < request->consumers + request->count && whole; consumer++) {
+        if ((operand->kinds.length && !holds_kind(operand, consumer)) ||
+            !(whole = operand_open_source(operand)))
+            continue;
+
+        struct admission admission = admission_for(asking, consumer);
+        admission.captures_read = captures_read;
+        whole = pass_over_sections(asking, operand, &admission);
+        admission_close(&admission);
+        operand_close_source(operand);
+
+        found |= holds_kind(operand, consumer);
+    }
+    groups_free(captures_read);
+    if (whole && !found && !request->may_lack) {
+        char *kinds = format("only %s", buffer_string(&operand->kinds));
+        refuse_kind(asking, operand->name, kinds);
+        free(kinds);
+    }
+    return whole && (found || request->may_lack);
+}
+
+/* Requests */
+
+/* Lists the kinds and the wanted columns before the selection adds its own, since prof-export
+ * applies that itself. */
+static void describe_consumer(struct asking *asking, size_t index)
+{
+    const struct schema *schema = asking->request.consumers[index].schema;
+    const struct kind *kind = asking->candidates.expected[index] = schema->kind;
+    if (!kind)
+        return;
+    buffer_printf(&asking->kinds, "%s%s", index ? "," : "", kind->name);
+    for (size_t i = 0; i < schema->count; i++)
+        if (schema->wanted[i] && (i < kind->count || !schema->columns[i].optional))
+            buffer_printf(&asking->columns, "%s%s.%s", asking->columns.length ? "," : "",
+                          kind->name, schema->columns[i].name);
+}
+
+static bool read_operand(const struct asking *asking, struct operand *operand)
+{
+    if (operand->form == FORM_EMPTY || operand->form == FORM_FAILED)
+        return operand->form == FORM_EMPTY;
+    if (asking->request.from == (is_profile(operand) ? ASK_FILES_OF_ONE_KIND : ASK_PROFILES))
+        return true;
+    if (is_profile(operand))
+        return (operand->form == FORM_PROFILE ? read_profile : read_sections)(asking, operand);
+    const bool whole = read_records(asking, operand);
+    operand_close_source(operand);
+    return whole;
+}
+
+bool input_ask(struct input *input, struct input_request request)
+{
+    if (!request.selection)
+        request.selection = &input->options.selection;
+    struct asking asking = { input, request, .candidates.others = all_kinds };
+    for (size_t i = 0; i < request.count; i++) {
+        describe_consumer(&asking, i);
+        selection_want(request.selection, request.consumers[i].schema);
+    }
+    input->operands.takes_documents = asking.kinds.length > 0;
+
+    bool whole = true;
+    struct operand *operand;
+    for (size_t i = 0; (operand = operand_at(input, i)); i++)
+        whole &= read_operand(&asking, operand);
+    buffer_free(&asking.kinds);
+    buffer_free(&asking.columns);
+    return whole;
 }
 
 bool input_read(const struct options *options, const struct consumer *consumers, size_t count)
 {
-    return read_all((struct input){ options, consumers, count });
-}
-
-bool input_read_if_any(const struct options *options, const struct consumer *consumers,
-                       size_t count)
-{
-    return read_all((struct input){ options, consumers, count, .if_any = true });
-}
-
-bool input_read_each_kind(const struct options *options, const struct consumer *consumers,
-                          size_t count)
-{
-    return read_all((struct input){ options, consumers, count, .each_kind = true });
+    struct input *input = input_open(options, INPUT_ASKED_ONCE);
+    const bool whole = input_ask(input, (struct input_request){ consumers, count });
+    input_close(input);
+    return whole;
 }

@@ -1,37 +1,54 @@
-/* input.h - a filter's operands as records.
- * Tables and NDJSON are read here. Directories, databases and JSON documents go to prof-export,
- * which is asked for the wanted columns only. */
+/* input.h - a filter's operands as records: the one way in.
+ * Tables and NDJSON are read here. A profile (a directory, a database or a JSON document) is read
+ * by one prof-export, however often it is asked. A saved stream of several kinds counts as a
+ * profile. Every fault is reported; a function returns false if some operand could not be read. */
 #ifndef PROF_CLI_INPUT_H
 #define PROF_CLI_INPUT_H
 
-#include "io/reader.h"
 #include "options.h"
 
-/* Reads options->paths, or stdin, under options->selection. Each input goes to the consumer of its
- * kind, else to a consumer whose schema has no kind. Each rank of a directory goes to the first
- * kind that it has. Returns false if some input could not be read; all faults are reported.
- *
- * For a second kind or another operand, pass a copy of the options with other paths. */
+enum operands_asked { ASK_ALL, ASK_PROFILES, ASK_FILES_OF_ONE_KIND };
+
+struct input_request {
+    /* Kinds that stand in for each other, best first: each capture of a profile goes to the first
+     * that it has, and a file to the consumer of its kind. Or one consumer, of no kind, for any. */
+    const struct consumer *consumers;
+    size_t count;
+    const struct selection *selection; /* NULL for that of the options */
+    enum operands_asked from;
+    bool may_lack; /* nothing is said of a profile or a rank that has none of the kinds */
+};
+
+/* For most tools: opens options->paths or stdin, reads all of them, and closes them. */
 bool input_read(const struct options *options, const struct consumer *consumers, size_t count);
 
-/* Whether the operand is a directory or a database, and so can give records of several kinds. */
-bool input_is_profile(const char *path);
-/* Whether there are paths, and all are such. */
-bool input_is_all_profiles(const struct options *options);
+/* For a tool that needs several kinds. */
+struct input;
 
-/* Whether input_read() would read stdin. */
+enum input_use {
+    INPUT_ASKED_ONCE, /* each operand is */
+    INPUT_ASKED_AGAIN /* a stream of several kinds on a pipe is then copied to a temporary file */
+};
+
+struct input *input_open(const struct options *options, enum input_use use);
+/* One path instead of the operands, such as that of --steps-file. It is asked once. */
+struct input *input_open_file(const struct options *options, const char *path);
+/* Close it before the output, which is kept only if prof-export too has succeeded. */
+void input_close(struct input *input);
+bool input_ask(struct input *input, struct input_request request);
+
+/* Whether some operand is a profile. */
+bool input_has_profile(struct input *input);
+/* For an input of one operand, before it is read. */
+struct preview {
+    const char *name;
+    bool failed, is_profile;
+    const struct layout *layout; /* of a file of records, until it is read; else NULL */
+    struct source *source;       /* that file, at its first record */
+};
+struct preview input_preview(struct input *input, struct candidates candidates);
+
+/* Whether the operands include stdin. */
 bool input_is_stdin(const struct options *options);
-
-/* The options for reading a second kind: from `file`, or if that is NULL from the operands that are
- * profiles, of which there may be none. The caller frees the paths. */
-struct options input_beside(const struct options *options, const char *file);
-
-/* Like input_read(), for profiles and for a kind that the tool can do without: ranks that lack it
- * are passed over in silence, and what the first reading said about the profile is not repeated. */
-bool input_read_if_any(const struct options *options, const struct consumer *consumers,
-                       size_t count);
-/* Like input_read(), but a capture gives every one of the kinds that it has. */
-bool input_read_each_kind(const struct options *options, const struct consumer *consumers,
-                          size_t count);
 
 #endif

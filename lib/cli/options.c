@@ -1,12 +1,10 @@
 /* options.c - parsing the command line, and printing the help from the same tables. */
 #include "options.h"
 
-#include "base/diag.h"
-#include "base/outfile.h"
-
+#include <getopt.h>
 #include <sched.h>
 #include <stdio.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 enum { DEFAULT_MAX_JOBS = 8, HELP_COLUMN = 28 };
@@ -49,26 +47,13 @@ static const struct flag common_flags[] = {
     { 0 },
 };
 
-/* By its letter if there is one, else by its name. */
-static const struct flag *search(const struct flag *flags, char letter, struct text name)
-{
-    for (const struct flag *flag = flags; flag && flag->name; flag++)
-        if (letter ? flag->letter == letter : text_is(name, flag->name))
-            return flag;
-    return NULL;
-}
-
+/* Whether the command takes this common flag, rather than none or its own of that name. */
 static bool applies(const struct command *command, const struct flag *common)
 {
-    const struct text name = text_of(common->name);
-    return !list_has(command->without, ',', name) && !search(command->flags, 0, name);
-}
-
-static const struct flag *find_flag(const struct command *command, char letter, struct text name)
-{
-    const struct flag *own = search(command->flags, letter, name);
-    const struct flag *common = search(common_flags, letter, name);
-    return own ? own : common && applies(command, common) ? common : NULL;
+    for (const struct flag *own = command->flags; own && own->name; own++)
+        if (strcmp(own->name, common->name) == 0)
+            return false;
+    return !list_has(command->without, ',', text_of(common->name));
 }
 
 static void describe_flag(struct buffer *help, const struct flag *flag)
@@ -129,10 +114,12 @@ static const char *store(const struct flag *flag, const char *argument)
         *(bool *)flag->to = true;
         return NULL;
     case FLAG_STRING:
+    case FLAG_INPUT:
     case FLAG_NUMBER_LIST:
         *(const char **)flag->to = argument;
-        return flag->type == FLAG_STRING || number_list_valid(argument) ? NULL
-                                                                        : "a list such as 0,2,4-7";
+        return flag->type != FLAG_NUMBER_LIST || number_list_valid(argument)
+                   ? NULL
+                   : "a list such as 0,2,4-7";
     case FLAG_COUNT:
         return parse_integer(text, flag->to) && *argument != '-' ? NULL : "a whole number";
     case FLAG_TIME:
@@ -148,76 +135,93 @@ static const char *store(const struct flag *flag, const char *argument)
     }
 }
 
+/* The command's flags and the common ones, in the two forms that getopt_long(3) takes. It returns
+ * a flag's letter, or for its long name FIRST_LONG and the flag's index. */
+enum { MAX_FLAGS = 64, FIRST_LONG = 256, OPERAND = 1 };
+
 struct parser {
-    const struct command *command;
-    char **next;
-    struct {
-        const struct flag **items;
-        size_t count, capacity;
-    } seen;
+    const struct flag *flags[MAX_FLAGS];
+    bool seen[MAX_FLAGS];
+    size_t count;
+    struct option names[MAX_FLAGS + 1];
+    char letters[2 * MAX_FLAGS + sizeof "-:"];
 };
 
-static void take_flag(struct parser *parser, const struct flag *flag, const char *argument)
+static void add_flag(struct parser *parser, const struct flag *flag)
 {
-    if (flag->type == FLAG_SWITCH && argument)
-        diag_misuse("--%s takes no argument", flag->name);
-    if (flag->type != FLAG_SWITCH && !argument && !(argument = *parser->next++))
-        diag_misuse("--%s needs %s", flag->name, flag->argument);
-    /* Keeping only the last would drop half of a selection without a word. */
-    for (size_t i = 0; i < parser->seen.count; i++)
-        if (parser->seen.items[i] == flag &&
-            (flag->type == FLAG_NUMBER_LIST ||
-             list_has("where,name,time", ',', text_of(flag->name))))
-            diag_misuse("--%s is given twice; say it all in one", flag->name);
-    const char *expected = store(flag, argument ? argument : "");
-    if (expected)
-        diag_misuse("--%s: expected %s, found \"%s\"", flag->name, expected, argument);
-    APPEND(&parser->seen, flag);
+    const int argument = flag->type == FLAG_SWITCH ? no_argument : required_argument;
+    char *end = strchr(parser->letters, '\0');
+    if (flag->letter) {
+        end[0] = flag->letter;
+        end[1] = argument == required_argument ? ':' : '\0';
+    }
+    parser->names[parser->count] =
+        (struct option){ flag->name, argument, NULL, FIRST_LONG + (int)parser->count };
+    parser->flags[parser->count++] = flag;
 }
 
-static void take_long(struct parser *parser, const char *word)
+static size_t index_of(const struct parser *parser, int code)
 {
-    const struct text name = { word, strcspn(word, "=") };
-    const struct flag *flag = find_flag(parser->command, 0, name);
-    if (!flag)
+    for (size_t i = 0; code && i < parser->count; i++)
+        if (code == parser->flags[i]->letter || code == parser->names[i].val)
+            return i;
+    return NOT_FOUND;
+}
+
+/* `word` is the argument in which getopt_long() found `code`. An abbreviation is refused, because
+ * the next new option could make it ambiguous and break a script. */
+static void take_flag(struct parser *parser, int code, const char *word)
+{
+    const size_t index = index_of(parser, code == '?' || code == ':' ? optopt : code);
+    const struct flag *flag = index == NOT_FOUND ? NULL : parser->flags[index];
+    const struct text name = { word + 2, word[1] == '-' ? strcspn(word + 2, "=") : 0 };
+    if (word[1] == '-' && (!flag || !text_is(name, flag->name)))
         diag_misuse("no option --%.*s; see --help", TEXT_ARGS(name));
-    take_flag(parser, flag, word[name.length] ? word + name.length + 1 : NULL);
+    if (!flag)
+        diag_misuse("no option -%c; see --help", optopt);
+    if (code == '?')
+        diag_misuse("--%s takes no argument", flag->name);
+    if (code == ':')
+        diag_misuse("--%s needs %s", flag->name, flag->argument);
+
+    /* Keeping only the last would drop half of a selection without a word. */
+    if (parser->seen[index] &&
+        (flag->type == FLAG_NUMBER_LIST || list_has("where,name,time", ',', text_of(flag->name))))
+        diag_misuse("--%s is given twice; say it all in one", flag->name);
+    parser->seen[index] = true;
+    const char *expected = store(flag, optarg ? optarg : "");
+    if (expected)
+        diag_misuse("--%s: expected %s, found \"%s\"", flag->name, expected, optarg);
 }
 
-static void take_letters(struct parser *parser, const char *letters)
+static size_t find_view(const struct command *command, const char *word)
 {
-    for (; *letters; letters++) {
-        const struct flag *flag = find_flag(parser->command, *letters, text_of(""));
-        if (!flag)
-            diag_misuse("no option -%c; see --help", *letters);
-        const bool attached = flag->type != FLAG_SWITCH && letters[1];
-        take_flag(parser, flag, attached ? letters + 1 : NULL);
-        if (attached)
-            return;
+    const struct text name = { word, strcspn(word, command->takes_several_views ? "," : "") };
+    for (size_t i = 0; command->views && command->views[i].name; i++)
+        if (text_is(name, command->views[i].name))
+            return i;
+    return NOT_FOUND;
+}
+
+static void take_operand(const char *word)
+{
+    const size_t view =
+        parsed.views || parsed.path_count ? NOT_FOUND : find_view(parsed.command, word);
+    if (view == NOT_FOUND) {
+        parsed.paths[parsed.path_count++] = word;
+    } else {
+        parsed.view = view;
+        parsed.views = word;
     }
 }
 
-static bool take_view(const struct view *views, const char *word)
+static void check_flag(const struct flag *flag)
 {
-    if (parsed.view_given || parsed.path_count)
-        return false;
-    for (size_t i = 0; views && views[i].name; i++) {
-        if (strcmp(views[i].name, word) == 0) {
-            parsed.view = i;
-            parsed.view_given = true;
-        }
-    }
-    return parsed.view_given;
-}
-
-static void check_views(const struct parser *parser)
-{
-    for (size_t i = 0; i < parser->seen.count; i++) {
-        const struct flag *flag = parser->seen.items[i];
-        if (flag->views &&
-            !list_has(flag->views, ',', text_of(parser->command->views[parsed.view].name)))
-            diag_misuse("--%s belongs to the view %s", flag->name, flag->views);
-    }
+    if (flag->views &&
+        !list_has(flag->views, ',', text_of(parsed.command->views[parsed.view].name)))
+        diag_misuse("--%s belongs to the view %s", flag->name, flag->views);
+    if (flag->type == FLAG_INPUT)
+        protect_input(*(const char **)flag->to, parsed.output);
 }
 
 static void settle_common(void)
@@ -236,48 +240,37 @@ static void settle_common(void)
     parsed.jobs = (unsigned)MIN(given.jobs, MAX_JOBS);
 }
 
-static bool is_same_file(const struct stat *file, const char *path)
-{
-    struct stat other;
-    const int result = is_standard_stream(path) ? fstat(STDIN_FILENO, &other) : stat(path, &other);
-    return result == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
-static void protect_inputs(void)
-{
-    struct stat output;
-    if (!parsed.output || stat(parsed.output, &output) != 0 || !S_ISREG(output.st_mode))
-        return;
-    for (size_t i = 0; i < MAX(parsed.path_count, 1); i++)
-        if (is_same_file(&output, parsed.path_count ? parsed.paths[i] : "-"))
-            diag_misuse("--output: %s is also an input; choose another name", parsed.output);
-}
-
 void options_parse(struct options *options, const struct command *command, int argc, char **argv)
 {
-    struct parser parser = { command, argv + (argc > 0) };
+    /* The dash has operands returned in their order, and the colon keeps getopt_long() quiet. */
+    struct parser parser = { .letters = "-:" };
+    for (const struct flag *flag = command->flags; flag && flag->name; flag++)
+        add_flag(&parser, flag);
+    for (const struct flag *flag = common_flags; flag->name; flag++)
+        if (applies(command, flag))
+            add_flag(&parser, flag);
     diag_settings.tool = command->name;
     parsed = (struct options){ .command = command, .top = -1 };
     parsed.paths = allocate((size_t)argc, sizeof *parsed.paths);
     given.jobs = -1;
-    for (bool only_paths = false; *parser.next;) {
-        const char *word = *parser.next++;
-        if (only_paths || word[0] != '-' || !word[1]) {
-            if (only_paths || !take_view(command->views, word))
-                parsed.paths[parsed.path_count++] = word;
-        } else if (word[1] != '-') {
-            take_letters(&parser, word + 1);
-        } else if (word[2]) {
-            take_long(&parser, word + 2);
-        } else {
-            only_paths = true;
-        }
+
+    for (int at = optind, code;
+         (code = getopt_long(argc, argv, parser.letters, parser.names, NULL)) != -1; at = optind) {
+        if (code == OPERAND)
+            take_operand(optarg);
+        else
+            take_flag(&parser, code, argv[at]);
     }
+    while (optind < argc)
+        parsed.paths[parsed.path_count++] = argv[optind++];
+
     answer_help_or_version(command);
-    check_views(&parser);
-    free(parser.seen.items);
+    for (size_t i = 0; i < parser.count; i++)
+        if (parser.seen[i])
+            check_flag(parser.flags[i]);
+    for (size_t i = 0; i < MAX(parsed.path_count, 1); i++)
+        protect_input(parsed.path_count ? parsed.paths[i] : "-", parsed.output);
     settle_common();
-    protect_inputs();
     *options = parsed;
 }
 
@@ -298,30 +291,4 @@ void options_need_input(const struct options *options)
 {
     if (!options->path_count && isatty(STDIN_FILENO))
         options_usage(options);
-}
-
-struct keys options_keys(const struct options *options, const char *fallback, struct schema *schema)
-{
-    const char *list = options->by ? options->by : fallback;
-    struct keys keys = { 0 };
-    if (strcmp(list, "none") == 0)
-        return keys;
-    for (struct text rest = text_of(list), name; text_split(&rest, ',', &name);) {
-        if (!text_trim(name).length)
-            diag_misuse("--by: expected names between commas, or none, found \"%s\"", list);
-        const size_t column = schema_want_name(schema, text_trim(name));
-        for (size_t i = 0; i < keys.count; i++)
-            if (keys.items[i] == column)
-                diag_misuse("--by names %.*s twice", TEXT_ARGS(name));
-        APPEND(&keys, column);
-    }
-    return keys;
-}
-
-void options_check_keys(const struct schema *result, struct keys keys)
-{
-    for (size_t i = keys.count; i < result->count; i++)
-        if (schema_find_exact(result, text_of(result->columns[i].name)) < keys.count)
-            diag_misuse("--by: %s is a result of this view, and cannot be a key",
-                        result->columns[i].name);
 }

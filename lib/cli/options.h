@@ -2,12 +2,12 @@
 #ifndef PROF_CLI_OPTIONS_H
 #define PROF_CLI_OPTIONS_H
 
-#include "io/encode.h"
 #include "selection.h"
 
 enum flag_type {
     FLAG_SWITCH,      /* bool */
     FLAG_STRING,      /* const char * */
+    FLAG_INPUT,       /* const char *, a file that is read, and that --output may not replace */
     FLAG_NUMBER_LIST, /* const char *, for number_list_holds() */
     FLAG_COUNT,       /* int64_t, not negative */
     FLAG_TIME,        /* int64_t, nanoseconds */
@@ -39,13 +39,14 @@ struct command {
     const struct view *views; /* the first is the default; ends in a zeroed entry; or NULL */
     const struct flag *flags; /* ends in a zeroed entry; one named like a common flag replaces it */
     const char *view_label;   /* in the usage line; NULL means [VIEW] */
+    bool takes_several_views; /* between commas; options.view is then the first */
     const char *without;      /* common flags that mean nothing here, by name, between commas */
 };
 
 struct options {
     const struct command *command;
     size_t view;
-    bool view_given;
+    const char *views; /* as they were typed, or NULL */
     const char **paths;
     size_t path_count;
 
@@ -70,17 +71,5 @@ void options_free(struct options *options);
 _Noreturn void options_usage(const struct options *options);
 /* Does so if there is no path and stdin is a terminal. */
 void options_need_input(const struct options *options);
-
-/* The keys of a summary. */
-struct keys {
-    size_t *items; /* indexes into the schema */
-    size_t count, capacity;
-};
-
-/* Wants the columns of --by, or of `fallback` without it; `none` gives no keys. */
-struct keys options_keys(const struct options *options, const char *fallback,
-                         struct schema *schema);
-/* A result starts with its keys. It is misuse if one of them is named like a figure after them. */
-void options_check_keys(const struct schema *result, struct keys keys);
 
 #endif

@@ -1,10 +1,6 @@
 /* output.c - choosing columns, ordering and counting records, and writing them. */
 #include "output.h"
 
-#include "base/diag.h"
-#include "base/outfile.h"
-#include "record/top_n.h"
-
 #include <limits.h>
 
 enum { FLUSH_BYTES = 64 << 10 };
@@ -21,6 +17,7 @@ struct lane {
 
 struct output {
     struct outfile *file;
+    const char *section; /* the kind, if it is one of several; else NULL */
     struct encoder *encoder;
     size_t width;
     bool *used;
@@ -34,13 +31,14 @@ struct output {
     } keys;
     struct top_n *top_n;
     int64_t top, written;
-    bool header_due, line_buffered;
+    struct buffer heading; /* the marker and the header, until they are written */
+    bool owns_file, line_buffered, numbers_rows;
     void (*render)(void *context, const struct value *record);
     void *context;
     struct lane own;
 };
 
-static _Noreturn void list_columns(const struct schema *schema)
+void output_list_columns(const struct schema *schema)
 {
     struct buffer list = { 0 };
     buffer_add_string(&list, "column,default,help\n");
@@ -91,31 +89,68 @@ static void choose_order(struct output *output, const struct schema *schema, con
         const bool descending = text_starts(name, "-");
         name = text_after(name, descending || text_starts(name, "+"));
         const size_t column = need_column(schema, name, "--sort");
-        APPEND(&output->keys, (struct sort_key){ column, descending });
+        APPEND(&output->keys,
+               (struct sort_key){ column, descending, schema->columns[column].type == TYPE_TEXT });
         output->used[column] = true;
     }
 }
 
-struct output *output_open(const struct options *options, const struct schema *schema)
+/* -c +x can ask for a figure that is named like a key, so this waits until columns are chosen. */
+static void refuse_namesakes(const struct output *output, const struct schema *schema)
+{
+    for (size_t i = 0; i < output->columns.count; i++) {
+        const char *name = schema->columns[output->columns.items[i]].name;
+        if (schema_find_exact(schema, text_of(name)) != output->columns.items[i])
+            diag_misuse("%s is a column of this result, and cannot be a key too", name);
+    }
+}
+
+struct output *output_open_in(struct outfile *file, const struct options *options,
+                              const struct schema *schema, const char *kind)
 {
     if (options->list_columns)
-        list_columns(schema);
+        output_list_columns(schema);
     struct output *output = allocate(1, sizeof *output);
-    *output = (struct output){ .width = schema->count,
+    *output = (struct output){ .file = file,
+                               .section = kind,
+                               .width = schema->count,
                                .used = allocate(schema->count, sizeof(bool)),
                                .top = options->top,
-                               .header_due = !options->no_header,
                                .line_buffered = options->line_buffered,
                                .own.output = output };
     choose_columns(output, schema, options->columns);
+    refuse_namesakes(output, schema);
     if (options->sort)
         choose_order(output, schema, options->sort);
     output->encoder =
-        encoder_new(options->format, schema, output->columns.items, output->columns.count);
-    output->file = outfile_open(options->output);
-    if (!output->file)
-        exit_now(EXIT_BAD_DATA);
+        encoder_new(options->format, schema, output->columns.items, output->columns.count, kind);
+    if (kind && options->format != FORMAT_NDJSON)
+        section_mark(&output->heading, kind, NULL);
+    if (!options->no_header)
+        encode_header(output->encoder, &output->heading);
     return output;
+}
+
+struct output *output_open(const struct options *options, const struct schema *schema)
+{
+    struct output *output = output_open_in(NULL, options, schema, NULL);
+    output->file = output_file(options);
+    output->owns_file = true;
+    return output;
+}
+
+struct outfile *output_file(const struct options *options)
+{
+    struct outfile *file = outfile_open(options->output);
+    if (!file)
+        exit_now(EXIT_BAD_DATA);
+    return file;
+}
+
+void output_number_rows(struct output *output)
+{
+    output->numbers_rows = true;
+    output->heading.length = 0;
 }
 
 bool output_uses(const struct output *output, size_t column)
@@ -134,7 +169,7 @@ void output_divert(struct output *output, void (*render)(void *context, const st
 {
     output->render = render;
     output->context = context;
-    output->header_due = false;
+    output->heading.length = 0;
     memset(output->used, true, output->width);
 }
 
@@ -146,13 +181,8 @@ static void send(struct output *output, const char *bytes, size_t length)
 
 static void send_header(struct output *output)
 {
-    if (!output->header_due)
-        return;
-    struct buffer header = { 0 };
-    encode_header(output->encoder, &header);
-    send(output, header.bytes, header.length);
-    buffer_free(&header);
-    output->header_due = false;
+    send(output, output->heading.bytes, output->heading.length);
+    output->heading.length = 0;
 }
 
 static void send_lane(struct lane *lane)
@@ -238,7 +268,9 @@ void output_close(struct output *output)
     send_lane(&output->own);
     if (!diag_failed())
         send_header(output);
-    outfile_close(output->file, !diag_failed());
+    if (output->owns_file)
+        outfile_close(output->file, !diag_failed());
+    buffer_free(&output->heading);
     empty_lane(&output->own);
     top_n_free(output->top_n);
     encoder_free(output->encoder);
@@ -265,12 +297,36 @@ void lane_free(struct lane *lane)
     free(lane);
 }
 
-void lane_put(struct lane *lane, const struct value *record)
+/* Turns the newline of the row that was just encoded into a comma. Returns room for one more cell.
+ */
+static char *reopen_row(struct buffer *bytes)
+{
+    char *end = buffer_room(bytes, NUMBER_ROOM + 1);
+    end[-1] = ',';
+    return end;
+}
+
+void lane_begin_file(struct lane *lane, const char *name)
+{
+    if (!lane->output->numbers_rows)
+        return;
+    section_mark(&lane->bytes, lane->output->section, name);
+    encode_header(lane->output->encoder, &lane->bytes);
+    reopen_row(&lane->bytes);
+    buffer_add_string(&lane->bytes, "#\n");
+}
+
+void lane_put(struct lane *lane, const struct record *record)
 {
     if (lane->held)
-        top_n_add(lane->held, record);
+        top_n_add(lane->held, record->values);
     else
-        encode_into(lane, record);
+        encode_into(lane, record->values);
+    if (lane->output->numbers_rows) {
+        char *end = print_integer(reopen_row(&lane->bytes), (int64_t)record->line);
+        *end++ = '\n';
+        lane->bytes.length = (size_t)(end - lane->bytes.bytes);
+    }
 }
 
 size_t lane_bytes(const struct lane *lane)

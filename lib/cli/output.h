@@ -3,7 +3,6 @@
 #ifndef PROF_CLI_OUTPUT_H
 #define PROF_CLI_OUTPUT_H
 
-#include "io/encode.h"
 #include "options.h"
 
 struct output;
@@ -14,6 +13,19 @@ struct output *output_open(const struct options *options, const struct schema *s
 /* Writes the header even if no record came, unless the run has failed. The file of --output gets
  * its name only if nothing has failed, so give every warning first. */
 void output_close(struct output *output);
+
+/* For several kinds in one stream, the caller opens the file of --output, or stdout, and closes it
+ * after the output of each kind. */
+struct outfile *output_file(const struct options *options);
+/* `kind` names the section; NULL writes the records as output_open() does. */
+struct output *output_open_in(struct outfile *file, const struct options *options,
+                              const struct schema *schema, const char *kind);
+/* For prof-export's answer to a filter: the records of each file become a section of their own,
+ * which lane_begin_file() opens, and each row ends in its line there. */
+void output_number_rows(struct output *output);
+
+/* Answers --list-columns, and ends the program. */
+_Noreturn void output_list_columns(const struct schema *schema);
 
 /* Whether the column is written or sorted by, and so worth computing. */
 bool output_uses(const struct output *output, size_t column);
@@ -33,12 +45,15 @@ void output_divert(struct output *output, void (*render)(void *context, const st
 void output_drain(struct output *output);
 void output_write(struct output *output, struct text bytes);
 
-/* A lane encodes one thread's records, and holds them until it is that thread's turn. */
+/* For writing from several threads: each puts its records into a lane of its own, which encodes
+ * them, and holds them until that thread's turn to write. */
 struct lane;
 
 struct lane *lane_new(struct output *output);
 void lane_free(struct lane *lane);
-void lane_put(struct lane *lane, const struct value *record);
+/* Says where the next records come from. It matters only after output_number_rows(). */
+void lane_begin_file(struct lane *lane, const char *name);
+void lane_put(struct lane *lane, const struct record *record);
 size_t lane_bytes(const struct lane *lane);
 /* One thread at a time. */
 void lane_flush(struct lane *lane);

@@ -1,8 +1,6 @@
 /* query.c - records as jq sees them. */
 #include "query.h"
 
-#include "base/diag.h"
-
 #include <jq.h>
 #include <pthread.h>
 
@@ -95,56 +93,6 @@ void query_free(struct query *query)
     pthread_mutex_unlock(&lock);
 }
 
-static struct text word_at(const char *at)
-{
-    size_t length = 0;
-    while (is_letter(at[length]) || is_digit(at[length]) || at[length] == '_')
-        length++;
-    return (struct text){ at, length };
-}
-
-/* Whether the expression can reach the record only as .name. Wants those names if given a schema.
- */
-static bool picks_by_name(const char *at, struct schema *schema)
-{
-    static const char harmless[] = "and or not null true false if then elif else end select test "
-                                   "startswith endswith ascii_downcase";
-    while (*at) {
-        if (*at == '"') {
-            for (at++; *at != '"'; at += *at == '\\' ? 2 : 1)
-                if (!*at || (*at == '\\' && (at[1] == '(' || !at[1])))
-                    return false;
-            at++;
-        } else if (is_digit(*at)) {
-            at += strspn(at, "0123456789.eE");
-        } else if (*at == '.' && is_letter(at[1])) {
-            const struct text name = word_at(at + 1);
-            if (schema)
-                schema_want_if_any(schema, name);
-            at = name.at + name.length;
-        } else if (list_has(harmless, ' ', word_at(at))) {
-            at += word_at(at).length;
-        } else if (!strchr(" \t\n()<>=!+-*/%|,", *at++)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool query_want_named(const char *expression, struct schema *schema)
-{
-    return picks_by_name(expression, NULL) && picks_by_name(expression, schema);
-}
-
-void query_want(const char *expression, struct schema *schema)
-{
-    if (schema->kind && query_want_named(expression, schema))
-        return;
-    schema->takes_all = true;
-    for (size_t i = 0; i < schema->count; i++)
-        schema->wanted[i] = true;
-}
-
 static jv literal_to_jq(struct text text)
 {
     double number;
@@ -167,6 +115,9 @@ static jv value_to_jq(struct value value, const struct column *column)
         return literal_to_jq(
             (struct text){ digits, (size_t)(print_number(digits, value, column) - digits) });
     case TAG_TEXT:
+        if (means_unknown(value_text(value), true) &&
+            means_unknown(value_text(value), meaning_of(column->name)->usage == USAGE_FIGURE))
+            return jv_null();
         return jv_string_sized(value.at, (int)value.length);
     case TAG_LITERAL:
         return literal_to_jq(value_text(value));
@@ -181,7 +132,7 @@ void query_start(struct query *query, const struct schema *schema, const struct 
     for (size_t i = 0; i < schema->count; i++)
         if (schema->wanted[i])
             object = jv_object_set(object, jv_string(schema->columns[i].name),
-                                   value_to_jq(value_or_unknown(record[i]), &schema->columns[i]));
+                                   value_to_jq(record[i], &schema->columns[i]));
     query->error.length = 0;
     jq_start(query->jq, object, 0);
 }

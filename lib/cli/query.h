@@ -2,7 +2,7 @@
 #ifndef PROF_CLI_QUERY_H
 #define PROF_CLI_QUERY_H
 
-#include "record/value.h"
+#include "ascend/ascend.h"
 
 #include <jv.h>
 
@@ -12,11 +12,14 @@ struct query;
 struct query *query_new(const char *expression, const char *option);
 void query_free(struct query *query);
 
-/* Wants the columns that the expression can see. Where it only picks columns by name, those are
- * enough, and names that are new are added; any other expression takes all. */
-void query_want(const char *expression, struct schema *schema);
-/* Wants the columns that it names; false, with none, if it may reach others too. */
-bool query_want_named(const char *expression, struct schema *schema);
+/* The columns that an expression names, as in .type or .["Duration(us)"]. They borrow its text. */
+struct query_names {
+    struct text *items; /* the caller frees them */
+    size_t count, capacity;
+    bool are_all; /* it reaches the record in no other way, so it needs no other column */
+};
+
+struct query_names query_names(const char *expression);
 
 /* Starts on the record's wanted columns, with times as numbers of microseconds. */
 void query_start(struct query *query, const struct schema *schema, const struct value *record);

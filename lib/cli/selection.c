@@ -1,21 +1,21 @@
 /* selection.c - keeping or dropping input records. */
 #include "selection.h"
 
-#include "base/diag.h"
 #include "query.h"
 
-struct list_test {
-    const char *list;
-    size_t column;
-    struct value last; /* ranks and steps come in long runs */
-    bool held_last;
+enum { BY_RANK, BY_STEP, BY_TIME, BY_NAME, CRITERION_COUNT };
+
+/* Ranks and steps come in long runs, so the last answer is kept. */
+struct last_answer {
+    struct value number;
+    bool held;
 };
 
 struct selector {
     struct selection selection;
     const struct schema *schema;
-    struct list_test ranks, steps;
-    size_t time, name;
+    size_t columns[CRITERION_COUNT];
+    struct last_answer rank, step;
     struct query *query;
 };
 
@@ -61,48 +61,114 @@ bool selection_is_empty(const struct selection *selection)
            !selection->where;
 }
 
-static const char *time_column(const struct schema *schema)
+/* An option that selects by one column. */
+struct criterion {
+    const char *option, *column;
+    bool given;
+};
+
+static void list_criteria(struct criterion criteria[CRITERION_COUNT],
+                          const struct selection *selection, const struct schema *schema)
 {
-    static const char *const usual[] = { "time_us", "alloc_us", "start_time_us", "timestamp_us" };
-    if (schema->kind && schema->kind->time_column)
-        return schema->kind->time_column;
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (schema_find(schema, text_of(usual[i])) != NOT_FOUND)
-            return usual[i];
-    return "start_us";
+    criteria[BY_RANK] = (struct criterion){ "--rank", "rank", selection->ranks };
+    criteria[BY_STEP] = (struct criterion){ "--step", "step", selection->steps };
+    criteria[BY_TIME] =
+        (struct criterion){ "--time", time_column_of(schema), selection->time.given };
+    criteria[BY_NAME] = (struct criterion){ "--name", name_column_of(schema), selection->name };
 }
 
-static const char *name_column(const struct schema *schema)
+static struct query_names where_names(const struct selection *selection)
 {
-    return schema->kind && schema->kind->name_column ? schema->kind->name_column : "name";
+    return selection->where ? query_names(selection->where)
+                            : (struct query_names){ .are_all = true };
 }
 
 void selection_want(const struct selection *selection, struct schema *schema)
 {
-    if (selection->where) {
+    if (selection->where) /* an expression that does not compile fails before any input is read */
         query_free(query_new(selection->where, "--where"));
-        query_want(selection->where, schema);
-    }
     if (!schema->kind) {
         schema->takes_all |= !selection_is_empty(selection);
         return;
     }
-    if (selection->ranks)
-        schema_want_if_any(schema, text_of("rank"));
-    if (selection->steps)
-        schema_want_if_any(schema, text_of("step"));
-    if (selection->time.given)
-        schema_want_if_any(schema, text_of(time_column(schema)));
-    if (selection->name)
-        schema_want_if_any(schema, text_of(name_column(schema)));
+    const struct query_names names = where_names(selection);
+    schema->takes_all |= !names.are_all;
+    for (size_t i = 0; names.are_all && i < names.count; i++)
+        schema_want_if_any(schema, names.items[i]);
+    free(names.items);
+
+    struct criterion criteria[CRITERION_COUNT];
+    list_criteria(criteria, selection, schema);
+    for (size_t i = 0; i < CRITERION_COUNT; i++)
+        if (criteria[i].given)
+            schema_want_if_any(schema, text_of(criteria[i].column));
 }
 
-static size_t column_for(const struct schema *schema, const char *name, const char *option)
+/* jq goes by exact names, so Type is no column, although --by and --columns take it for type. */
+static const char *column_meant(const struct schema *schema, const bool *present, struct text name)
 {
-    const size_t column = schema_find(schema, text_of(name));
-    if (column == NOT_FOUND)
-        diag_misuse("%s needs the column %s, which the input lacks", option, name);
-    return column;
+    struct arena scratch = { 0 };
+    const char *tidy = tidy_name(&scratch, name), *meant = NULL;
+    for (size_t i = 0; i < schema->count && !meant; i++) {
+        const struct column *column = &schema->columns[i];
+        const char *own = tidy_name(&scratch, text_of(column->name));
+        if (present[i] && (strcmp(own, tidy) == 0 || text_is(measure_heading(own), tidy) ||
+                           list_has(column->spellings, '|', name)))
+            meant = column->name;
+    }
+    arena_free(&scratch);
+    return meant;
+}
+
+static void warn_of_name(const struct schema *schema, const bool *present, struct text name,
+                         const char *input)
+{
+    const char *meant = column_meant(schema, present, name);
+    struct buffer hint = { 0 };
+    if (meant)
+        buffer_printf(&hint,
+                      schema->kind ? "; write .%s" : "; spell it as the header does: .[\"%s\"]",
+                      meant);
+    diag_warn("%s: no column \"%.*s\" to select by%s", input, TEXT_ARGS(name),
+              buffer_string(&hint));
+    buffer_free(&hint);
+}
+
+void selection_check(const struct selection *selection, const struct schema *schema,
+                     const bool *present, const char *input)
+{
+    const struct query_names names = where_names(selection);
+    for (size_t i = 0; i < names.count; i++) {
+        const size_t column = schema_find_exact(schema, names.items[i]);
+        bool is_repeat = false;
+        for (size_t j = 0; j < i; j++)
+            is_repeat |= text_equal(names.items[i], names.items[j]);
+        if (!is_repeat && (column == NOT_FOUND || !present[column]))
+            warn_of_name(schema, present, names.items[i], input);
+    }
+    free(names.items);
+
+    struct criterion criteria[CRITERION_COUNT];
+    list_criteria(criteria, selection, schema);
+    for (const struct criterion *by = criteria; schema->kind && by < criteria + CRITERION_COUNT;
+         by++)
+        if (by->given && !present[schema_find(schema, text_of(by->column))])
+            diag_warn("%s: no %s is recorded, so %s keeps nothing", input, by->column, by->option);
+}
+
+struct selection selection_within(struct selection selection, const struct schema *schema)
+{
+    const struct query_names names = where_names(&selection);
+    for (size_t i = 0; i < names.count; i++)
+        if (schema_find_exact(schema, names.items[i]) == NOT_FOUND)
+            selection.where = NULL;
+    free(names.items);
+    if (schema_find(schema, text_of("step")) == NOT_FOUND)
+        selection.steps = NULL;
+    if (schema_find(schema, text_of(name_column_of(schema))) == NOT_FOUND)
+        selection.name = NULL;
+    selection.time.given &= schema_find(schema, text_of(time_column_of(schema))) != NOT_FOUND;
+    return selection;
 }
 
 struct selector *selector_new(const struct selection *selection, const struct schema *schema)
@@ -112,18 +178,15 @@ struct selector *selector_new(const struct selection *selection, const struct sc
     struct selector *selector = allocate(1, sizeof *selector);
     selector->selection = *selection;
     selector->schema = schema;
-    if (selection->ranks)
-        selector->ranks =
-            (struct list_test){ selection->ranks, column_for(schema, "rank", "--rank") };
-    if (selection->steps)
-        selector->steps =
-            (struct list_test){ selection->steps, column_for(schema, "step", "--step") };
-    if (selection->time.given)
-        selector->time = column_for(schema, time_column(schema), "--time");
-    if (selection->name)
-        selector->name = column_for(schema, name_column(schema), "--name");
-    if (selection->where)
-        selector->query = query_new(selection->where, "--where");
+    struct criterion criteria[CRITERION_COUNT];
+    list_criteria(criteria, selection, schema);
+    for (size_t i = 0; i < CRITERION_COUNT; i++) {
+        selector->columns[i] = schema_find(schema, text_of(criteria[i].column));
+        if (criteria[i].given && selector->columns[i] == NOT_FOUND)
+            diag_misuse("%s needs the column %s, which the input lacks", criteria[i].option,
+                        criteria[i].column);
+    }
+
     return selector;
 }
 
@@ -134,47 +197,39 @@ void selector_free(struct selector *selector)
     free(selector);
 }
 
-static bool passes_list(struct list_test *test, const struct value *record)
+static bool passes_list(const char *list, struct last_answer *last, struct value number)
 {
-    if (!test->list)
-        return true;
-    const struct value number = record[test->column];
-    if (number.tag != TAG_INTEGER || test->last.tag != TAG_INTEGER ||
-        number.integer != test->last.integer) {
-        test->last = number;
-        test->held_last = number_list_holds(test->list, number);
-    }
-    return test->held_last;
+    if (number.tag != TAG_INTEGER || last->number.tag != TAG_INTEGER ||
+        number.integer != last->number.integer)
+        *last = (struct last_answer){ number, number_list_holds(list, number) };
+    return last->held;
 }
 
-static bool passes_query(struct selector *selector, const struct value *record, const char *path,
-                         uint64_t line)
+static bool passes_query(struct selector *selector, const struct record *record)
 {
     bool kept = false;
-    query_start(selector->query, selector->schema, record);
+    if (!selector->query) /* compiling is slow, and a small input leaves most threads idle */
+        selector->query = query_new(selector->selection.where, "--where");
+    query_start(selector->query, selector->schema, record->values);
     for (jv result; !kept && query_next(selector->query, &result); jv_free(result))
         kept = jv_get_kind(result) != JV_KIND_FALSE && jv_get_kind(result) != JV_KIND_NULL;
-    const char *error = query_error(selector->query);
-    if (error && line)
-        diag_bad("%s:%llu: --where: %s", path, (unsigned long long)line, error);
-    else if (error)
-        diag_bad("%s: --where: %s", path, error);
+    if (query_error(selector->query))
+        record_reject(record, "--where: %s", query_error(selector->query));
     return kept;
 }
 
-bool selector_keeps(struct selector *selector, const struct value *record, const char *path,
-                    uint64_t line)
+bool selector_keeps(struct selector *selector, const struct record *record)
 {
     if (!selector)
         return true;
-    const struct selection *selection = &selector->selection;
+    const struct selection *by = &selector->selection;
+    const struct value *values = record->values;
+    const size_t *columns = selector->columns;
     int64_t time;
-    if (selection->time.given &&
-        !(as_integer(record[selector->time], US, &time) && range_holds(selection->time, time)))
-        return false;
-    if (selection->name &&
-        !text_contains_nocase(value_text(record[selector->name]), selection->name))
-        return false;
-    return passes_list(&selector->ranks, record) && passes_list(&selector->steps, record) &&
-           (!selector->query || passes_query(selector, record, path, line));
+    return (!by->time.given ||
+            (as_integer(values[columns[BY_TIME]], US, &time) && range_holds(by->time, time))) &&
+           (!by->name || text_contains_nocase(value_text(values[columns[BY_NAME]]), by->name)) &&
+           (!by->ranks || passes_list(by->ranks, &selector->rank, values[columns[BY_RANK]])) &&
+           (!by->steps || passes_list(by->steps, &selector->step, values[columns[BY_STEP]])) &&
+           (!by->where || passes_query(selector, record));
 }

@@ -2,8 +2,7 @@
 #ifndef PROF_CLI_SELECTION_H
 #define PROF_CLI_SELECTION_H
 
-#include "base/number.h"
-#include "record/value.h"
+#include "ascend/ascend.h"
 
 /* A list such as 0,2,4-7, kept as it was typed. NULL holds everything, unknown included. */
 bool number_list_valid(const char *list);
@@ -22,13 +21,19 @@ bool selection_is_empty(const struct selection *selection);
 /* Wants the columns that the selection looks at, before the schema is used for reading. */
 void selection_want(const struct selection *selection, struct schema *schema);
 
+/* Warns where it looks at a column that the input lacks, and so can keep nothing. `present` has a
+ * flag for each column of the schema, and `input` names the input. */
+void selection_check(const struct selection *selection, const struct schema *schema,
+                     const bool *present, const char *input);
+/* The part of the selection whose columns the schema has. */
+struct selection selection_within(struct selection selection, const struct schema *schema);
+
 /* A selection bound to a schema, for one thread. NULL keeps everything. */
 struct selector;
 
 struct selector *selector_new(const struct selection *selection, const struct schema *schema);
 void selector_free(struct selector *selector);
-/* A record on which the expression fails is not kept, and is reported at `path` and `line`. */
-bool selector_keeps(struct selector *selector, const struct value *record, const char *path,
-                    uint64_t line);
+/* A record on which the expression fails is not kept, and is reported. */
+bool selector_keeps(struct selector *selector, const struct record *record);
 
 #endif

@@ -1,8 +1,6 @@
 /* cells.c - reading CSV through libcsv. */
 #include "cells.h"
 
-#include "base/diag.h"
-
 #include <csv.h>
 
 struct gathering {

@@ -2,7 +2,7 @@
 #ifndef PROF_IO_CELLS_H
 #define PROF_IO_CELLS_H
 
-#include "base/text.h"
+#include "base/base.h"
 
 struct cell_row {
     const struct text *cells; /* at most MAX_COLUMNS + 1; an empty line has none */

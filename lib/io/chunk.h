@@ -1,11 +1,9 @@
-/* chunk.h - a run of whole records, and one thread's means to convert them. Private to the reader.
- */
+/* chunk.h - a run of whole records, and what one thread needs to convert them. */
 #ifndef PROF_IO_CHUNK_H
 #define PROF_IO_CHUNK_H
 
-#include "json.h"
+#include "consumer.h"
 #include "plan.h"
-#include "reader.h"
 #include "scan.h"
 
 /* What stays the same from chunk to chunk, and is shared by the threads. */
@@ -17,8 +15,10 @@ struct reading {
         size_t *items;
         size_t count, capacity;
     } wanted, absent; /* the columns that take() sees; those of them that no field fills */
-    struct identity identity;
-    bool has_identity;
+    struct read_settings settings;
+    bool is_numbered; /* see struct source */
+    bool may_have_totals;
+    size_t label_cell; /* see odd_rows.h */
     void (*mend)(struct value *record, const struct layout *layout);
     enum scanner scanner;
 };
@@ -28,14 +28,14 @@ struct chunk {
     unsigned worker;
     char *bytes; /* followed by SCAN_PADDING more */
     size_t length;
-    uint64_t line;  /* of the record at hand */
-    bool cut_short; /* the input ended here, without a newline */
+    bool is_last, cut_short; /* the input ends here; and without a newline */
+    bool at_other_header;    /* converting stopped at a second header, on record.line */
     struct scan scan;
     struct buffer rewritten; /* by libcsv */
     struct json json;
     struct converter converter;
-    struct selector *selector;
-    struct value *record;
+    struct value *values;
+    struct record record; /* the one at hand, with those values */
     struct buffer kept;   /* for take(): each record's line and wanted values */
     struct text late_key; /* an NDJSON key for which there is no column */
 };
@@ -45,7 +45,7 @@ struct chunk {
 size_t chunk_cut_table(struct chunk *chunk);
 size_t chunk_cut_ndjson(struct chunk *chunk);
 
-/* Each of these fills in chunk->record and calls chunk_emit(), record by record. */
+/* Each of these fills in chunk->values and calls chunk_emit(), record by record. */
 void chunk_convert_table(struct chunk *chunk);
 void chunk_convert_ndjson(struct chunk *chunk);
 
@@ -55,6 +55,5 @@ void chunk_pass_kept(struct chunk *chunk);
 
 void chunk_bad_cell(const struct chunk *chunk, const struct field *field, const char *expected,
                     struct text found);
-void chunk_bad_row(const struct chunk *chunk, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
 #endif

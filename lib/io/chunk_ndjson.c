@@ -19,12 +19,19 @@ struct member {
 struct members {
     struct member *items;
     size_t count;
+    struct groups *kinds; /* of struct verdict, by the hash of a line's keys */
+};
+
+struct verdict {
+    bool made;
+    const struct kind *kind;
 };
 
 static struct members list_members(const struct reading *reading)
 {
     const struct layout *layout = &reading->header->layout;
     struct members members = { .count = MAX(layout->width, reading->plan.cells_needed) };
+    members.kinds = groups_new(1, sizeof(struct verdict));
     members.items = allocate(members.count, sizeof *members.items);
     for (size_t i = 0; i < layout->width; i++)
         members.items[i].key = layout->names[i];
@@ -60,7 +67,7 @@ static struct text value_source(struct chunk *chunk, enum json_token token)
 static bool convert_member(struct chunk *chunk, const struct field *field, enum json_token token)
 {
     const struct text text = value_source(chunk, token);
-    struct value *value = &chunk->record[field->column];
+    struct value *value = &chunk->values[field->column];
     if (token == JSON_NUMBER &&
         field_try_shortcut(field, text.at, text.length, &chunk->converter, value))
         return true;
@@ -76,20 +83,50 @@ static bool convert_member(struct chunk *chunk, const struct field *field, enum 
     return !expected;
 }
 
+/* Kinds share names such as duration_us, so records of another kind would be read without a fault.
+ * Each set of keys is therefore matched to the kinds, as a header is. */
+static bool is_of_the_kind(struct chunk *chunk, const struct members *members, struct text line,
+                           uint64_t keys_hash)
+{
+    const struct kind *kind = chunk->reading->consumer->schema->kind;
+    if (!kind || chunk->reading->header->layout.section)
+        return true;
+    const struct value key = integer_value((int64_t)keys_hash);
+    struct verdict *verdict = groups_get(members->kinds, &key, NULL);
+    if (!verdict->made) {
+        const struct candidates candidates = { { kind },
+                                               chunk->reading->header->candidates.others };
+        struct arena scratch = { 0 };
+        struct layout layout = { 0 };
+        line.length++; /* its newline */
+        header_from_keys(&layout, line, &candidates, &scratch);
+        *verdict = (struct verdict){ true, layout.kind ? layout.kind : kind };
+        arena_free(&scratch);
+    }
+    if (verdict->kind != kind)
+        record_reject(&chunk->record,
+                      "expected %s records, found one of %s; prof-export %s,%s writes both so that "
+                      "they can be told apart",
+                      kind->name, verdict->kind->name, kind->name, verdict->kind->name);
+    return verdict->kind == kind;
+}
+
 static bool convert_line(struct chunk *chunk, const struct members *members, struct text line)
 {
     const struct plan *plan = &chunk->reading->plan;
     struct json *json = &chunk->json;
     for (size_t i = 0; i < plan->count; i++)
-        chunk->record[plan->items[i].column] = UNKNOWN;
+        chunk->values[plan->items[i].column] = UNKNOWN;
     json_over(json, line);
     enum json_token token = json_next(json);
     if (token != JSON_OBJECT) {
-        chunk_bad_row(chunk, "expected a JSON object on each line; jq -c writes them so");
+        record_reject(&chunk->record, "expected a JSON object on each line; jq -c writes them so");
         return false;
     }
+    uint64_t keys_hash = 0;
     for (size_t at = 0; json_next(json) == JSON_KEY; at++) {
         at = find_member(members, json->text, at);
+        keys_hash = (keys_hash + at + 2) * 0x9e3779b97f4a7c15 + json->text.length;
         if (at == NOT_FOUND && !chunk->late_key.at)
             chunk->late_key = text_copy(&chunk->converter.arena, json->text);
         token = json_next(json);
@@ -100,8 +137,9 @@ static bool convert_line(struct chunk *chunk, const struct members *members, str
             return false;
     }
     if (json_next(json) == JSON_END)
-        return true;
-    chunk_bad_row(chunk, "%s", json->error ? json->error : "expected one JSON object on the line");
+        return is_of_the_kind(chunk, members, line, keys_hash);
+    record_reject(&chunk->record, "%s",
+                  json->error ? json->error : "expected one JSON object on the line");
     return false;
 }
 
@@ -109,11 +147,12 @@ void chunk_convert_ndjson(struct chunk *chunk)
 {
     const struct members members = list_members(chunk->reading);
     for (struct text rest = { chunk->bytes, chunk->length }, line;
-         text_split(&rest, '\n', &line) && rest.at; chunk->line++) {
+         text_split(&rest, '\n', &line) && rest.at; chunk->record.line++) {
         if (text_starts(line, "\ufeff"))
             line = text_after(line, strlen("\ufeff"));
         if (text_trim(line).length && convert_line(chunk, &members, line))
             chunk_emit(chunk);
     }
+    groups_free(members.kinds);
     free(members.items);
 }

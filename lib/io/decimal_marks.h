@@ -3,7 +3,7 @@
 #ifndef PROF_IO_DECIMAL_MARKS_H
 #define PROF_IO_DECIMAL_MARKS_H
 
-#include "base/text.h"
+#include "base/base.h"
 
 /* What separates a number's fraction. It matters for 1,234 and 1.234; other numbers show it. */
 enum decimal_mark {

@@ -1,8 +1,6 @@
 /* decode.c - gzip through zlib, and encodings through iconv(3). Each holds one block. */
 #include "decode.h"
 
-#include "base/diag.h"
-
 #include <errno.h>
 #include <iconv.h>
 #include <limits.h>

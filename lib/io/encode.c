@@ -18,21 +18,24 @@ struct encoder {
     char separator;
     struct slot *slots;
     size_t count;
+    bool in_section;
     struct arena arena;
 };
 
 struct encoder *encoder_new(enum format format, const struct schema *schema, const size_t *chosen,
-                            size_t count)
+                            size_t count, const char *section)
 {
     struct encoder *encoder = allocate(1, sizeof *encoder);
     *encoder = (struct encoder){ format, format == FORMAT_TSV ? '\t' : ',',
-                                 allocate(count, sizeof *encoder->slots), count };
+                                 allocate(count, sizeof *encoder->slots), count, section != NULL };
     struct buffer key = { 0 };
     for (size_t i = 0; i < count; i++) {
         struct column column = schema->columns[chosen[i]];
         column.name = text_copy(&encoder->arena, text_of(column.name)).at;
         key.length = 0;
         buffer_add_char(&key, i ? ',' : '{');
+        if (section && !i)
+            buffer_printf(&key, "\"record\":\"%s\",", section);
         json_append_string(&key, text_of(column.name));
         buffer_add_char(&key, ':');
         encoder->slots[i] =
@@ -61,11 +64,16 @@ static bool needs_quotes(struct text cell, char separator)
     return text_trim(cell).length != cell.length;
 }
 
-void csv_append_cell(struct buffer *buffer, struct text cell, char separator)
+static void append_quoted(struct buffer *buffer, struct text cell)
 {
     const size_t room = 2 * cell.length + 2;
+    buffer->length += csv_write(buffer_room(buffer, room), room, cell.at, cell.length);
+}
+
+void csv_append_cell(struct buffer *buffer, struct text cell, char separator)
+{
     if (needs_quotes(cell, separator))
-        buffer->length += csv_write(buffer_room(buffer, room), room, cell.at, cell.length);
+        append_quoted(buffer, cell);
     else
         buffer_add(buffer, cell.at, cell.length);
 }
@@ -109,7 +117,11 @@ static void encode_csv(const struct encoder *encoder, struct buffer *to, const s
             at += value.length;
         } else {
             to->length = (size_t)(at - to->bytes);
-            csv_append_cell(to, value_text(value), separator);
+            /* A row that starts with # could pass for the marker of the next section. */
+            if (encoder->in_section && to->length == start && value.at[0] == '#')
+                append_quoted(to, value_text(value));
+            else
+                csv_append_cell(to, value_text(value), separator);
             at = buffer_room(to, room);
         }
         *at++ = separator;

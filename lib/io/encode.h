@@ -2,15 +2,16 @@
 #ifndef PROF_IO_ENCODE_H
 #define PROF_IO_ENCODE_H
 
-#include "record/value.h"
+#include "record/record.h"
 
 enum format { FORMAT_CSV, FORMAT_TSV, FORMAT_NDJSON };
 
 struct encoder;
 
-/* For the schema's columns at `chosen`, which it copies. Threads may share it. */
+/* For the schema's columns at `chosen`, which it copies. Threads may share it. `section` is the
+ * records' kind if they are one of several in a stream, else NULL. */
 struct encoder *encoder_new(enum format format, const struct schema *schema, const size_t *chosen,
-                            size_t count);
+                            size_t count, const char *section);
 void encoder_free(struct encoder *encoder);
 
 void encode_header(const struct encoder *encoder, struct buffer *to);

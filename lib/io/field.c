@@ -29,15 +29,6 @@ enum shortcut field_shortcut(const struct field *field)
     }
 }
 
-static bool means_no_number(struct text cell)
-{
-    static const char *const words[] = { "N/A", "#N/A", "NA", "NaN", "null", "None", "-" };
-    for (size_t i = 0; i < COUNT_OF(words) && cell.length; i++)
-        if (text_is_nocase(cell, words[i]))
-            return true;
-    return !cell.length;
-}
-
 static bool is_json_number(struct text text)
 {
     return text.length && json_number_length(text) == text.length;
@@ -113,7 +104,7 @@ static const char *convert_number(const struct field *field, struct text cell,
     cell = text_trim(cell);
     if (field->type == TYPE_DEVICE)
         cell = card_number(cell);
-    if (!(cell.length && is_digit(cell.at[0])) && means_no_number(cell))
+    if (!(cell.length && is_digit(cell.at[0])) && means_unknown(cell, true))
         return NULL;
     const bool point_is_fraction = field->mark != MARK_COMMA && field->mark != MARK_UNKNOWN;
     if (point_is_fraction && !convert_plain(field, cell, converter, value))
@@ -132,7 +123,7 @@ const char *field_convert(const struct field *field, struct text cell, struct co
     const bool untyped = field->type == TYPE_ANY || field->type == TYPE_ANY_STAMP;
     if (!untyped && field->type != TYPE_TEXT && field->type != TYPE_SHAPE)
         return convert_number(field, cell, converter, value);
-    if (!field->verbatim && means_not_available(cell))
+    if (!field->verbatim && means_unknown(cell, false))
         return NULL;
     if (field->type == TYPE_SHAPE)
         *value = shape_value(&converter->arena, cell);

@@ -3,7 +3,7 @@
 #define PROF_IO_FIELD_H
 
 #include "decimal_marks.h"
-#include "record/value.h"
+#include "record/record.h"
 
 /* The cells for which a field has a short cut. */
 enum shortcut { SHORTCUT_NONE, SHORTCUT_TEXT, SHORTCUT_SHAPE, SHORTCUT_INTEGER, SHORTCUT_MICROS };

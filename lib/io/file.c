@@ -1,9 +1,6 @@
 /* file.c - the source at the bottom of every stack, and the stack that an input needs. */
 #include "file.h"
 
-#include "base/diag.h"
-#include "base/outfile.h"
-#include "base/temporary.h"
 #include "decode.h"
 
 #include <errno.h>

@@ -1,20 +1,25 @@
-/* header.h - the start of an input: its separator, its header and a sample of its rows. */
+/* header.h - the start of an input: its header, a sample of its rows, and how it was saved. */
 #ifndef PROF_IO_HEADER_H
 #define PROF_IO_HEADER_H
 
-#include "layout.h"
-#include "source.h"
+#include "dialect.h"
+#include "json.h"
 
 struct header {
-    struct layout layout;
-    char separator;      /* 0 for NDJSON, whose header is the keys of its first records */
-    size_t padded_width; /* cells in a row that ends in spare separators */
-    uint64_t lines;      /* that were taken from the source: titles and the header */
+    struct layout layout; /* in NDJSON, the header is the keys of the first records */
+    struct dialect dialect;
+    struct candidates candidates;
+    uint64_t lines; /* before the first record */
+    bool is_cut;    /* the input ends in the header, without a newline */
     struct arena arena;
 };
 
-/* Leaves the source at the first record. Reports why, and returns false, if it finds no header. */
-bool header_read(struct header *header, struct source *source, const struct kind *const *expected,
-                 size_t count);
+/* `header` is zeroed but for its candidates. Leaves the source at the first record. Reports why,
+ * and returns false, if it finds no header. */
+bool header_read(struct header *header, struct source *source);
+
+/* Makes a header of the keys of whole lines of NDJSON, and detects its kind. */
+void header_from_keys(struct layout *layout, struct text lines, const struct candidates *candidates,
+                      struct arena *arena);
 
 #endif

@@ -2,8 +2,6 @@
  * the window has moved. */
 #include "json.h"
 
-#include "base/diag.h"
-
 enum { WINDOW_BYTES = 128 << 10 };
 
 enum expect {

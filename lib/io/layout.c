@@ -1,8 +1,6 @@
 /* layout.c - matching a header to the column tables. */
 #include "layout.h"
 
-#include "ascend/kinds.h"
-
 /* A header or a spelling, without case and punctuation: Task Duration(us) is "taskdurationus",
  * whose stem ends where its unit begins. */
 struct heading {
@@ -155,6 +153,7 @@ size_t layout_find(const struct layout *layout, const char *header)
 static void forget_kind(struct layout *layout)
 {
     *layout = (struct layout){ .path = layout->path,
+                               .section = layout->section,
                                .names = layout->names,
                                .width = layout->width,
                                .sample = layout->sample,
@@ -186,6 +185,8 @@ static size_t match_kind(struct layout *layout, const struct heading *cells,
             layout->vendor |= !text_is(layout->names[binding->cell], kind->columns[i].name);
         }
     }
+    layout->is_summary =
+        kind->summary_column && layout_find(layout, kind->summary_column) != NOT_FOUND;
     return has_required(layout) && (!kind->adapt || kind->adapt(layout)) ? explained : 0;
 }
 
@@ -194,19 +195,72 @@ size_t layout_match(struct layout *layout, const struct kind *kind, struct arena
     return match_kind(layout, headings_of(layout, arena), kind, arena);
 }
 
-void layout_detect(struct layout *layout, const struct kind *const *expected, size_t count,
-                   struct arena *arena)
+size_t layout_detect(struct layout *layout, const struct candidates *candidates,
+                     struct arena *arena)
 {
+    const struct kind *const *const lists[] = { candidates->expected, candidates->others };
     const struct heading *cells = headings_of(layout, arena);
     struct layout trial = *layout;
     size_t best = 0;
     forget_kind(layout);
-    for (size_t i = 0; i < count || all_kinds[i - count]; i++) {
-        const struct kind *kind = i < count ? expected[i] : all_kinds[i - count];
-        const size_t explained = kind ? match_kind(&trial, cells, kind, arena) : 0;
-        if (explained > best) {
-            best = explained;
-            *layout = trial;
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (const struct kind *const *kind = lists[list]; kind && *kind; kind++) {
+            const size_t explained = match_kind(&trial, cells, *kind, arena);
+            if (explained > best) {
+                best = explained;
+                *layout = trial;
+            }
         }
     }
+    return best;
+}
+
+const char *const *layout_spare_names(const struct layout *layout, const struct schema *schema,
+                                      struct arena *arena)
+{
+    const char **names = arena_allocate(arena, layout->width * sizeof *names);
+    for (size_t i = 0; i < layout->width; i++)
+        names[i] = schema->kind ? tidy_name(arena, layout->names[i]) : layout->names[i].at;
+    for (size_t i = 0; schema->kind && i < schema->kind->count; i++)
+        if (layout_has(layout, i))
+            names[layout->bindings[i].cell] = NULL;
+    for (size_t i = 0; i < layout->width; i++)
+        names[i] = names[i] && *names[i] ? names[i] : NULL;
+    return names;
+}
+
+static size_t find_spare(const char *const *names, size_t width, const char *wanted,
+                         struct arena *arena)
+{
+    for (size_t i = 0; i < width; i++)
+        if (names[i] && strcmp(names[i], wanted) == 0)
+            return i;
+    wanted = tidy_name(arena, text_of(wanted));
+    for (size_t i = 0; i < width && *wanted; i++)
+        if (names[i] && strcmp(tidy_name(arena, text_of(names[i])), wanted) == 0)
+            return i;
+    return NOT_FOUND;
+}
+
+const struct column *layout_column_at(const struct layout *layout, size_t cell)
+{
+    for (size_t i = 0; layout->kind && i < layout->kind->count; i++)
+        if (layout->bindings[i].cell == cell)
+            return &layout->kind->columns[i];
+    return NULL;
+}
+
+size_t layout_cell_of(const struct layout *layout, const struct schema *schema, size_t column)
+{
+    if (schema->kind && column < schema->kind->count)
+        return layout->bindings[column].cell;
+    const char *name = schema->columns[column].name;
+    for (size_t i = 0; !schema->kind && i < layout->width; i++)
+        if (text_is(layout->names[i], name))
+            return i;
+    struct arena scratch = { 0 };
+    const size_t cell =
+        find_spare(layout_spare_names(layout, schema, &scratch), layout->width, name, &scratch);
+    arena_free(&scratch);
+    return cell;
 }

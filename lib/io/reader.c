@@ -3,10 +3,11 @@
  * it begins depends on where the one before it ended. */
 #include "reader.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-#include "base/threads.h"
 #include "chunk.h"
+#include "file.h"
+#include "odd_rows.h"
+
+#include <inttypes.h>
 
 /* A chunk stays in the core's own cache from the read to its last record. */
 enum { CHUNK_BYTES = 256 << 10, HEADROOM = 4 << 10 };
@@ -25,7 +26,6 @@ struct worker {
 struct run {
     struct reading reading;
     struct source *source;
-    const struct selection *selection;
     size_t chunk_bytes;
     off_t start; /* of the first chunk, if threads read the file by offset */
     atomic_bool by_offset;
@@ -33,7 +33,7 @@ struct run {
     struct buffer *messages; /* where the calling thread holds its own, if it does */
     struct worker *workers[MAX_JOBS];
     _Atomic uint64_t tickets;
-    atomic_bool ended;
+    atomic_bool ended, stopped; /* at the end of the input; because the consumer is done */
 
     struct turn cutting;
     struct buffer carry; /* the start of a record that the last chunk did not finish */
@@ -45,11 +45,12 @@ struct run {
     bool warned_of_rounding, warned_of_key;
 };
 
-struct reader *reader_open(struct source *source, const struct kind *const *expected, size_t count)
+struct reader *reader_open(struct source *source, struct candidates candidates)
 {
     struct reader *reader = allocate(1, sizeof *reader);
     reader->source = source;
-    if (header_read(&reader->header, source, expected, count))
+    reader->header.candidates = candidates;
+    if (header_read(&reader->header, source))
         return reader;
     reader_close(reader);
     return NULL;
@@ -67,36 +68,10 @@ const struct layout *reader_layout(const struct reader *reader)
     return &reader->header.layout;
 }
 
-void reader_assume(struct reader *reader, const struct kind *kind)
+bool reader_assume(struct reader *reader, const struct kind *kind)
 {
-    if (reader->header.layout.kind != kind)
-        layout_match(&reader->header.layout, kind, &reader->header.arena);
-}
-
-void reader_add_columns(const struct reader *reader, struct schema *schema)
-{
-    struct arena scratch = { 0 };
-    const char *const *names = plan_spare_names(&reader->header.layout, schema, &scratch);
-    for (size_t i = 0; i < reader->header.layout.width; i++) {
-        if (names[i] && schema_find_exact(schema, text_of(names[i])) == NOT_FOUND) {
-            struct column column = untyped_column(names[i]);
-            column.optional = schema->kind != NULL;
-            schema_add(schema, column);
-        }
-    }
-    arena_free(&scratch);
-}
-
-bool reader_has(const struct reader *reader, const struct schema *schema, size_t column)
-{
-    const struct layout *layout = &reader->header.layout;
-    if (schema->kind && column < schema->kind->count)
-        return layout_has(layout, column);
-    struct arena scratch = { 0 };
-    const size_t cell = plan_find_spare(plan_spare_names(layout, schema, &scratch), layout->width,
-                                        schema->columns[column].name, &scratch);
-    arena_free(&scratch);
-    return cell != NOT_FOUND;
+    struct header *header = &reader->header;
+    return header->layout.kind == kind || layout_match(&header->layout, kind, &header->arena);
 }
 
 static struct worker *worker_of(struct run *run, unsigned index)
@@ -105,10 +80,11 @@ static struct worker *worker_of(struct run *run, unsigned index)
         return run->workers[index];
     const struct schema *schema = run->reading.consumer->schema;
     struct worker *worker = allocate(1, sizeof *worker);
+    struct value *values = allocate(schema->count, sizeof *values);
     worker->chunk = (struct chunk){ .reading = &run->reading,
                                     .worker = index,
-                                    .selector = selector_new(run->selection, schema),
-                                    .record = allocate(schema->count, sizeof(struct value)) };
+                                    .values = values,
+                                    .record = { values, run->source->name } };
     buffer_room(&worker->bytes, HEADROOM + run->chunk_bytes + 1 + SCAN_PADDING);
     return run->workers[index] = worker;
 }
@@ -122,8 +98,7 @@ static void free_worker(struct worker *worker)
     buffer_free(&chunk->rewritten);
     json_close(&chunk->json);
     arena_free(&chunk->converter.arena);
-    selector_free(chunk->selector);
-    free(chunk->record);
+    free(chunk->values);
     buffer_free(&chunk->kept);
     buffer_free(&worker->bytes);
     buffer_free(&worker->messages);
@@ -146,7 +121,7 @@ static char *prepend_carry(struct run *run, struct worker *worker, size_t length
 static void give_up(struct run *run, const char *why)
 {
     if (why)
-        diag_error("%s:%llu: %s", run->source->name, (unsigned long long)run->next_line, why);
+        diag_error("%s:%" PRIu64 ": %s", run->source->name, run->next_line, why);
     run->failed = true;
     run->ended = true;
 }
@@ -175,16 +150,17 @@ static void cut(struct run *run, struct worker *worker, ssize_t fetched)
         bytes[length++] = '\n';
     chunk->bytes = bytes;
     chunk->length = length;
-    chunk->line = run->next_line;
+    chunk->is_last = run->ended;
+    chunk->record.line = run->next_line;
     const size_t taken =
-        run->reading.header->separator ? chunk_cut_table(chunk) : chunk_cut_ndjson(chunk);
+        run->reading.header->dialect.separator ? chunk_cut_table(chunk) : chunk_cut_ndjson(chunk);
     run->next_line += chunk->scan.lines;
     run->fruitless = taken ? 0 : length;
     if (length - taken > MAX_RECORD_BYTES)
         give_up(run, "a record is over the limit of 16 MiB; is a quote left open?");
     else if (run->ended && taken < length)
-        diag_bad("%s:%llu: a quote is never closed; is the input cut off?", run->source->name,
-                 (unsigned long long)run->next_line);
+        diag_bad("%s:%" PRIu64 ": a quote is never closed; is the input cut off?",
+                 run->source->name, run->next_line);
     else
         buffer_add(&run->carry, bytes + taken, length - taken);
 }
@@ -212,7 +188,7 @@ static bool fetch(struct run *run, struct worker *worker, uint64_t ticket)
     if (run->by_offset && !run->ended)
         got = source_read_at(run->source, worker->bytes.bytes + HEADROOM, size, offset);
     turn_wait(&run->cutting, ticket);
-    const bool within = !run->ended;
+    const bool within = !run->ended && !run->stopped;
     const off_t first_byte = offset - (off_t)run->carry.length;
     const uint64_t first_line = run->next_line;
     for (bool again = within; again;) {
@@ -236,7 +212,7 @@ static void convert(struct chunk *chunk)
     chunk->converter.ascii = chunk->scan.ascii;
     if (!chunk->length)
         return;
-    if (chunk->reading->header->separator)
+    if (chunk->reading->header->dialect.separator)
         chunk_convert_table(chunk);
     else
         chunk_convert_ndjson(chunk);
@@ -246,14 +222,22 @@ static bool has_delivery(const struct run *run, const struct worker *worker)
 {
     const struct chunk *chunk = &worker->chunk;
     return run->reading.consumer->settle || chunk->kept.length || worker->messages.length ||
-           chunk->converter.rounded || chunk->late_key.at;
+           chunk->converter.rounded || chunk->late_key.at || chunk->at_other_header;
 }
 
 static void deliver(struct run *run, struct worker *worker)
 {
     const struct consumer *consumer = run->reading.consumer;
     struct chunk *chunk = &worker->chunk;
+    if (run->stopped)
+        return;
     diag_release(&worker->messages);
+    /* Other threads have read later rows by the first header already, so no result can stand. */
+    if (chunk->at_other_header)
+        diag_fatal(
+            "%s:%" PRIu64
+            ": a second header, with other columns or in another order; give the files by name",
+            run->source->name, chunk->record.line);
     if (chunk->converter.rounded && !run->warned_of_rounding) {
         run->warned_of_rounding = true;
         diag_warn("%s: %.*s: times such as 1.69512E+15 were rounded by a spreadsheet, and count as "
@@ -268,6 +252,7 @@ static void deliver(struct run *run, struct worker *worker)
     chunk_pass_kept(chunk);
     if (consumer->settle)
         consumer->settle(consumer->context, chunk->worker);
+    run->stopped = consumer->is_done && consumer->is_done(consumer->context);
 }
 
 static bool do_chunk(struct run *run, unsigned index)
@@ -300,8 +285,9 @@ static void prepare(struct reading *reading)
     const struct schema *schema = reading->consumer->schema;
     plan_make(&reading->plan, reading->header, schema);
     reading->mend = schema->kind && reading->header->layout.vendor ? schema->kind->mend : NULL;
-    reading->has_identity = schema->kind && schema->count >= IDENTITY_COLUMN_COUNT &&
-                            strcmp(schema->columns[COL_RANK].name, "rank") == 0;
+    reading->may_have_totals = schema->kind && !reading->header->dialect.is_ours;
+    reading->label_cell =
+        reading->may_have_totals ? label_cell_of(&reading->header->layout) : NOT_FOUND;
     for (size_t i = 0, field = 0; i < schema->count; i++) {
         const bool filled = field < reading->plan.count && reading->plan.items[field].column == i;
         field += filled;
@@ -321,25 +307,31 @@ static size_t chunk_bytes(void)
     return set ? (size_t)MIN(size, MAX_RECORD_BYTES) : CHUNK_BYTES;
 }
 
-bool reader_run(struct reader *reader, const struct consumer *consumer,
-                const struct selection *selection, struct identity identity, unsigned jobs)
+/* The profilers end every line, so their header without a newline was cut off. */
+static void report_header(const struct header *header, const struct schema *schema)
 {
-    struct schema *schema = consumer->schema;
-    const struct layout *layout = &reader->header.layout;
-    if (schema->takes_all) {
-        reader_add_columns(reader, schema);
-        for (size_t i = 0; i < schema->count; i++)
-            if (!schema->wanted[i])
-                schema->wanted[i] = true;
-    }
+    const struct layout *layout = &header->layout;
     if (layout->warning && schema->kind)
         diag_warn("%s: %s", layout->path, layout->warning);
-    if (consumer->begin && !consumer->begin(consumer->context, layout))
+    if (header->is_cut)
+        (layout->vendor ? diag_bad : diag_warn)(
+            "%s:%" PRIu64 ": the input ends in its header, without a newline; is it cut off?",
+            layout->path, header->lines + 1);
+}
+
+bool reader_run(struct reader *reader, const struct consumer *consumer,
+                struct read_settings settings)
+{
+    report_header(&reader->header, consumer->schema);
+    if ((consumer->begin && !consumer->begin(consumer->context, &reader->header.layout)) ||
+        (consumer->is_done && consumer->is_done(consumer->context)))
         return true;
+
     struct run run = {
-        .reading = { &reader->header, consumer, .identity = identity, .scanner = scanner_best() },
+        .reading = { &reader->header, consumer, .settings = settings,
+                     .is_numbered = reader->source->is_numbered, .scanner = scanner_best() },
         .source = reader->source,
-        .selection = selection,
+
         .chunk_bytes = chunk_bytes(),
         .start = source_tell(reader->source),
         .messages = diag_hold(NULL),
@@ -350,11 +342,10 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     diag_hold(run.messages);
     run.by_offset = run.start >= 0;
     prepare(&run.reading);
-    /* The writer of a pipe needs cores too, unless jq makes this the slow end. */
-    if (reader->source->is_pipe && !(selection && selection->where))
-        jobs = (jobs + 1) / 2;
+    const bool shares_cores = reader->source->is_pipe && !settings.keeps_slowly;
+    const unsigned jobs = shares_cores ? (settings.jobs + 1) / 2 : settings.jobs;
     /* Most files are one chunk, and need no threads. */
-    if (do_chunk(&run, 0) && !run.ended)
+    if (do_chunk(&run, 0) && !run.ended && !run.stopped)
         threads_run(jobs, do_chunks, &run);
     for (size_t i = 0; i < COUNT_OF(run.workers); i++)
         free_worker(run.workers[i]);

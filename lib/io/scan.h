@@ -2,7 +2,7 @@
 #ifndef PROF_IO_SCAN_H
 #define PROF_IO_SCAN_H
 
-#include "base/text.h"
+#include "base/base.h"
 
 /* Bytes that must follow the text, and that the scanner overwrites. */
 enum { SCAN_PADDING = 64 };

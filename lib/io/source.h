@@ -4,7 +4,7 @@
 #ifndef PROF_IO_SOURCE_H
 #define PROF_IO_SOURCE_H
 
-#include "base/text.h"
+#include "base/base.h"
 
 #include <sys/types.h>
 
@@ -22,6 +22,11 @@ struct source {
     bool is_named_file; /* a regular file that was opened by its path, and can be again */
     bool is_pipe;
     bool failed;
+
+    /* Only in one section of a stream; see section.h. */
+    const char *section; /* the kind that it holds */
+    uint64_t lines_before;
+    bool is_numbered; /* each row ends in a cell that gives its line in the file called `name` */
 
     /* The rest is for the sources themselves. */
 

@@ -176,6 +176,16 @@ void *groups_find(const struct groups *groups, const struct value *record, const
     return probe(groups, hash_key(groups, record, columns), record, columns)->block;
 }
 
+void groups_absorb(struct groups *into, struct groups *from, void (*merge)(void *into, void *from))
+{
+    for (size_t i = 0; from && i < from->blocks.count; i++) {
+        void *block = groups_get(into, groups_key(from, from->blocks.items[i]), NULL);
+        if (merge)
+            merge(block, from->blocks.items[i]);
+    }
+    groups_free(from);
+}
+
 size_t groups_count(const struct groups *groups)
 {
     return groups->blocks.count;

@@ -17,6 +17,10 @@ void *groups_get(struct groups *groups, const struct value *record, const size_t
 /* The same, but NULL if the key is new. */
 void *groups_find(const struct groups *groups, const struct value *record, const size_t *columns);
 
+/* Adds the groups of `from`, which may be NULL, and frees it. `merge` is given both blocks of each
+ * key, and may be NULL. For joining the groups of several threads. */
+void groups_absorb(struct groups *into, struct groups *from, void (*merge)(void *into, void *from));
+
 size_t groups_count(const struct groups *groups);
 void *groups_block(const struct groups *groups, size_t index);
 const struct value *groups_key(const struct groups *groups, const void *block);

@@ -2,8 +2,6 @@
  */
 #include "sorter.h"
 
-#include "base/temporary.h"
-
 enum { BATCH_BYTES = 2 << 20, LEAST_WINDOW_ITEMS = 32 };
 
 /* A sorted stretch of the file, and the part of it that is in memory during the merge. */
@@ -60,7 +58,7 @@ static void spill_batch(struct sorter *sorter)
     struct buffer *batch = &sorter->batch;
     sort_batch(sorter);
     if (!sorter->file) {
-        sorter->file = scratch_open();
+        sorter->file = scratch_open(NULL);
         APPEND(&sorter->runs, (struct run){ 0 });
     } else if (sorter->compare(sorter->last_spilt, batch->bytes) > 0) {
         const uint64_t end = sorter->runs.items[sorter->runs.count - 1].end;

@@ -3,7 +3,7 @@
 #ifndef PROF_RECORD_SORTER_H
 #define PROF_RECORD_SORTER_H
 
-#include "base/memory.h"
+#include "base/base.h"
 
 struct sorter;
 

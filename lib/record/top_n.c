@@ -62,7 +62,7 @@ static int compare_rows(const void *left, const void *right, void *context)
     if (islessgreater(a->hint, b->hint))
         return top_n->keys[0].descending ? COMPARE(b->hint, a->hint) : COMPARE(a->hint, b->hint);
     for (size_t i = 0; i < top_n->key_count; i++) {
-        const struct value x = value_or_unknown(a->values[i]), y = value_or_unknown(b->values[i]);
+        const struct value x = a->values[i], y = b->values[i];
         const bool reverse = top_n->keys[i].descending && known(x) && known(y);
         const int order = reverse ? value_compare(y, x) : value_compare(x, y);
         if (order)
@@ -96,6 +96,8 @@ void top_n_add(struct top_n *top_n, const struct value *record)
     char *text = (char *)(values + top_n->held.count);
     for (size_t i = 0; i < top_n->held.count; i++) {
         values[i] = record[top_n->held.items[i]];
+        if (i < top_n->key_count)
+            values[i] = value_or_unknown(values[i], !top_n->keys[i].is_text);
         if (holds_text(values[i])) {
             values[i].at = memcpy(text, values[i].at, values[i].length);
             text += values[i].length;

@@ -7,6 +7,7 @@
 struct sort_key {
     size_t column;
     bool descending; /* unknown comes last either way */
+    bool is_text;
 };
 
 struct top_n;

@@ -1,7 +1,7 @@
-/* value.c - values and schemas. */
+/* value.c - comparing, printing and respelling values. */
 #include "value.h"
 
-#include "ascend/kinds.h"
+#include <inttypes.h>
 
 struct value percent_value(double part, double whole)
 {
@@ -15,9 +15,21 @@ struct value value_copy(struct arena *arena, struct value value)
     return value;
 }
 
-struct value value_or_unknown(struct value value)
+bool means_unknown(struct text text, bool number_expected)
 {
-    return value.tag == TAG_TEXT && text_is_nocase(value_text(value), "N/A") ? UNKNOWN : value;
+    static const char *const no_number[] = { "NA", "NaN", "null", "None", "-" };
+    if (text.length > strlen("#N/A"))
+        return false;
+    for (size_t i = 0; number_expected && i < COUNT_OF(no_number); i++)
+        if (text_is_nocase(text, no_number[i]))
+            return true;
+    return !text.length || text_is_nocase(text, "N/A") || text_is_nocase(text, "#N/A");
+}
+
+struct value value_or_unknown(struct value value, bool number_expected)
+{
+    const bool unknown = value.tag == TAG_TEXT && means_unknown(value_text(value), number_expected);
+    return unknown ? UNKNOWN : value;
 }
 
 /* A long double holds every int64 on the machines that we run on. */
@@ -70,6 +82,25 @@ void value_append(struct buffer *buffer, struct value value, const struct column
             (size_t)(print_number(buffer_room(buffer, NUMBER_ROOM), value, column) - buffer->bytes);
 }
 
+char *record_location(const struct record *record)
+{
+    return record->line ? format("%s:%" PRIu64, record->path, record->line)
+                        : format("%s", record->path);
+}
+
+void record_reject(const struct record *record, const char *pattern, ...)
+{
+    struct buffer problem = { 0 };
+    va_list arguments;
+    va_start(arguments, pattern);
+    buffer_vprintf(&problem, pattern, arguments);
+    va_end(arguments);
+    char *location = record_location(record);
+    diag_bad("%s: %s", location, problem.bytes);
+    free(location);
+    buffer_free(&problem);
+}
+
 /* Quotes and blanks are no part of a shape. */
 static bool is_wrapping(char c)
 {
@@ -102,103 +133,5 @@ struct value shape_value(struct arena *arena, struct text vendor)
         bytes[shape.length] = (char)(vendor.at[i] == ',' ? 'x' : vendor.at[i]);
         shape.length += !is_wrapping(vendor.at[i]);
     }
-    return means_not_available(shape) ? UNKNOWN : text_value(shape);
-}
-
-const char *tidy_name(struct arena *arena, struct text header)
-{
-    struct buffer name = { 0 };
-    bool gap = false;
-    for (size_t i = 0; i < header.length; i++) {
-        const char c = header.at[i];
-        const size_t bracket = wide_bracket_length(text_after(header, i));
-        const bool in_word = is_letter(c) || is_digit(c) || ((uint8_t)c >= 0x80 && !bracket);
-        const char *word = c == '%' ? "pct" : c == '/' ? "per" : NULL;
-        if (name.length && (word || (in_word && gap)))
-            buffer_add_char(&name, '_');
-        if (word)
-            buffer_add_string(&name, word);
-        else if (in_word)
-            buffer_add_char(&name, to_lower(c));
-        gap = !in_word;
-        i += bracket ? bracket - 1 : 0;
-    }
-    const char *copy = text_copy(arena, buffer_text(&name)).at;
-    buffer_free(&name);
-    return copy;
-}
-
-void schema_init(struct schema *schema, const struct kind *kind)
-{
-    *schema = (struct schema){ .kind = kind };
-    if (kind)
-        schema_add_all(schema, kind->columns, kind->count);
-}
-
-void schema_free(struct schema *schema)
-{
-    free(schema->columns);
-    free(schema->wanted);
-    arena_free(&schema->names);
-    *schema = (struct schema){ 0 };
-}
-
-size_t schema_add(struct schema *schema, struct column column)
-{
-    schema->columns = reallocate(schema->columns, schema->count + 1, sizeof *schema->columns);
-    schema->wanted = reallocate(schema->wanted, schema->count + 1, sizeof *schema->wanted);
-    column.name = text_copy(&schema->names, text_of(column.name)).at;
-    schema->columns[schema->count] = column;
-    schema->wanted[schema->count] = false;
-    return schema->count++;
-}
-
-void schema_add_all(struct schema *schema, const struct column *columns, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        schema_add(schema, columns[i]);
-}
-
-size_t schema_find_exact(const struct schema *schema, struct text name)
-{
-    for (size_t i = 0; i < schema->count; i++)
-        if (text_is(name, schema->columns[i].name))
-            return i;
-    return NOT_FOUND;
-}
-
-size_t schema_find(const struct schema *schema, struct text name)
-{
-    size_t found = schema_find_exact(schema, name);
-    if (found != NOT_FOUND)
-        return found;
-    struct arena scratch = { 0 };
-    const char *tidy = tidy_name(&scratch, name);
-    for (size_t i = 0; *tidy && found == NOT_FOUND && i < schema->count; i++)
-        if (strcmp(tidy, tidy_name(&scratch, text_of(schema->columns[i].name))) == 0)
-            found = i;
-    arena_free(&scratch);
-    return found;
-}
-
-size_t schema_want_name(struct schema *schema, struct text name)
-{
-    size_t index = schema_find(schema, name);
-    if (index == NOT_FOUND)
-        index = schema_add(schema, untyped_column(text_copy(&schema->names, name).at));
-    schema->wanted[index] = true;
-    return index;
-}
-
-void schema_want_if_any(struct schema *schema, struct text name)
-{
-    const size_t before = schema->count;
-    if (schema_want_name(schema, name) == before)
-        schema->columns[before].optional = true;
-}
-
-void schema_want_list(struct schema *schema, const size_t *columns, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        schema->wanted[columns[i]] = true;
+    return means_unknown(shape, false) ? UNKNOWN : text_value(shape);
 }

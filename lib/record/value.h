@@ -1,9 +1,9 @@
-/* value.h - values, the columns that describe them, and the schema of one stream.
+/* value.h - values, and the columns that describe them.
  * A record is an array of values, indexed like the columns of its schema. */
 #ifndef PROF_RECORD_VALUE_H
 #define PROF_RECORD_VALUE_H
 
-#include "base/number.h"
+#include "base/base.h"
 
 enum tag {
     TAG_UNKNOWN,
@@ -69,10 +69,25 @@ static inline struct text value_text(struct value value)
 struct value percent_value(double part, double whole);
 /* The same value, with its text in `arena`. */
 struct value value_copy(struct arena *arena, struct value value);
-/* Records of no kind keep a vendor's N/A as it is written; this makes it unknown. */
-struct value value_or_unknown(struct value value);
+/* Whether the text is a way to write "unknown". N/A always is; where a number is expected, so are
+ * the words that pandas and databases write, such as NaN. */
+bool means_unknown(struct text text, bool number_expected);
+/* Records of no kind keep such text as it was written, so whoever computes with them asks this. */
+struct value value_or_unknown(struct value value, bool number_expected);
 /* Numbers by size (literals exactly), then text by bytes, then unknown. */
 int value_compare(struct value a, struct value b);
+
+/* A record, and where it was read. */
+struct record {
+    const struct value *values; /* borrowed for the call, text included */
+    const char *path;
+    uint64_t line; /* 0 in a database or a JSON document */
+};
+
+/* For a message: its file, and its line if it has one. The caller frees it. */
+char *record_location(const struct record *record);
+/* Reports the record as a bad row, after its file and line. */
+void record_reject(const struct record *record, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
 enum type {
     TYPE_TEXT,
@@ -94,8 +109,9 @@ struct column {
     /* The vendor's headers, between `|`, matched without regard to case or punctuation. A unit in
      * the header, as in Duration(ms), is applied; `@ms` gives the unit of a header without one. */
     const char *spellings;
-    uint8_t decimals; /* of a real; 0 prints every digit */
-    bool optional;    /* written only when -c asks for it */
+    uint8_t decimals;    /* of a real; 0 prints every digit */
+    bool optional;       /* written only when -c asks for it */
+    bool never_negative; /* the filters take a row that has it below zero for a bad one */
 };
 
 /* Prints an integer or a real as its column has it; see NUMBER_ROOM. */
@@ -111,66 +127,7 @@ static inline char *print_number(char *to, struct value value, const struct colu
 /* Appends a value as a CSV cell would hold it, before quoting. */
 void value_append(struct buffer *buffer, struct value value, const struct column *column);
 
-/* How the profilers, and spreadsheets, write unknown text. */
-static inline bool means_not_available(struct text text)
-{
-    return (text.length == 3 && text_is_nocase(text, "N/A")) || text_is(text, "#N/A");
-}
-
 /* The vendor's shapes in our spelling, without the quotes that it keeps around them. */
 struct value shape_value(struct arena *arena, struct text vendor);
-
-/* The name under which a header that no table knows is offered: aic_mac_ratio,
- * cube_utilization_pct.
- */
-const char *tidy_name(struct arena *arena, struct text header);
-
-struct layout;
-
-/* A sort of record. Its table serves reading, writing and --list-columns. */
-struct kind {
-    const char *name;
-    const char *help;
-    const struct column *columns;
-    size_t count;
-    /* The columns that a header must have, between spaces; "a|b" is either. */
-    const char *required;
-    /* The columns that --time and --name look at, where there are any. */
-    const char *time_column, *name_column;
-    /* Optional. Adjusts how a vendor's header was matched; false if it is another table after all.
-     */
-    bool (*adapt)(struct layout *layout);
-    /* Optional. Completes each record of a vendor's file; see layout_need(). */
-    void (*mend)(struct value *record, const struct layout *layout);
-};
-
-/* A kind's columns at their own indexes, followed by any that were added by name. */
-struct schema {
-    const struct kind *kind;
-    struct column *columns;
-    bool *wanted; /* a reader converts only these, and leaves the others unknown */
-    size_t count;
-    bool takes_all; /* a reader adds and wants every column that it finds */
-    struct arena names;
-};
-
-/* With a NULL kind, the schema starts empty: for results, or for records of any kind. */
-void schema_init(struct schema *schema, const struct kind *kind);
-void schema_free(struct schema *schema);
-/* Adds a copy of the column, name included, and returns its index. */
-size_t schema_add(struct schema *schema, struct column column);
-void schema_add_all(struct schema *schema, const struct column *columns, size_t count);
-/* The index, or NOT_FOUND. Duration(us) and duration_us find each other. */
-size_t schema_find(const struct schema *schema, struct text name);
-size_t schema_find_exact(const struct schema *schema, struct text name);
-/* Wants the column of that name, added as TYPE_ANY if it is new, and returns its index. */
-size_t schema_want_name(struct schema *schema, struct text name);
-/* The same, but a new column is `optional`: an input may lack it. */
-void schema_want_if_any(struct schema *schema, struct text name);
-void schema_want_list(struct schema *schema, const size_t *columns, size_t count);
-
-#define SCHEMA_WANT(schema, ...)                              \
-    schema_want_list(schema, (const size_t[]){ __VA_ARGS__ }, \
-                     sizeof((const size_t[]){ __VA_ARGS__ }) / sizeof(size_t))
 
 #endif

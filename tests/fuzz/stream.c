@@ -2,11 +2,7 @@
  * chunks, and those records come back the same from each format that we write. */
 #include "fuzz.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-#include "io/encode.h"
-#include "io/file.h"
-#include "io/reader.h"
+#include "ascend/ascend.h"
 
 struct copy {
     struct schema schema;
@@ -23,7 +19,7 @@ static bool begin(void *context, const struct layout *layout)
     (void)layout;
     for (size_t i = 0; i < copy->schema.count; i++)
         all[i] = i;
-    copy->encoder = encoder_new(copy->format, &copy->schema, all, copy->schema.count);
+    copy->encoder = encoder_new(copy->format, &copy->schema, all, copy->schema.count, NULL);
     encode_header(copy->encoder, &copy->bytes);
     free(all);
     return true;
@@ -47,13 +43,16 @@ static struct copy convert(struct text input, bool typed, enum format format,
 {
     struct copy copy = { .format = format };
     struct source *source = source_from_memory(input, "stream");
-    struct reader *reader = source ? reader_open(source, NULL, 0) : NULL;
+    struct reader *reader =
+        source ? reader_open(source, (struct candidates){ .others = all_kinds }) : NULL;
     CHECK(setenv("PROF_CHUNK_BYTES", chunk_bytes, true) == 0);
     if (reader) {
         schema_init(&copy.schema, typed ? reader_layout(reader)->kind : NULL);
-        copy.schema.takes_all = true;
+        schema_add_spare_columns(&copy.schema, reader_layout(reader));
+        for (size_t i = 0; i < copy.schema.count; i++)
+            copy.schema.wanted[i] = true;
         const struct consumer consumer = { &copy.schema, &copy, begin, .take = take };
-        CHECK(reader_run(reader, &consumer, NULL, (struct identity){ 0 }, 1));
+        CHECK(reader_run(reader, &consumer, (struct read_settings){ .jobs = 1 }));
         encoder_free(copy.encoder);
         schema_free(&copy.schema);
     }

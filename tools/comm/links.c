@@ -3,11 +3,7 @@
  * another rank's records. Holds each route and each row of the result. */
 #include "views.h"
 
-#include "ascend/kinds_cluster.h"
-#include "ascend/transfer.h"
-#include "base/diag.h"
-#include "cli/input.h"
-#include "tally.h"
+#include "sum.h"
 
 enum figure { BYTES, TRANSIT, BANDWIDTH, RELATIVE, SLOW, UNMAPPED, FIGURE_COUNT };
 
@@ -57,9 +53,10 @@ struct row {
 
 struct links {
     const struct request *request;
-    struct tally tally;
+    struct schema input;
+    struct grouping grouping;
     struct keys route_columns;
-    struct groups *routes, *seats, *transports, *rows;
+    struct groups *routes, *seats, *transports;
     size_t unmapped_count;
 };
 
@@ -87,9 +84,6 @@ static void take_link(void *context, const struct record *record)
     struct links *links = context;
     const struct value *link = record->values;
 
-    if (tally_is_negative(&links->tally, record, LINK_BYTES) ||
-        tally_is_negative(&links->tally, record, LINK_TRANSIT))
-        return;
     /* A link starts at the rank that recorded it. */
     take_seat(links->seats, link[LINK_GROUP_ID], link[LINK_SRC_INDEX],
               known(link[LINK_SRC]) ? link[LINK_SRC] : link[COL_RANK]);
@@ -116,8 +110,8 @@ static struct value describe_route(struct buffer *label, const struct value *rou
 /* A row's key ends in a description of the route, if that is needed to tell it from others. */
 static struct row *row_of(struct links *links, const struct value *route, struct buffer *label)
 {
-    const struct keys *keys = &links->tally.keys;
-    struct value *key = links->tally.record;
+    const struct keys *keys = &links->grouping.keys;
+    struct value key[MAX_COLUMNS + 1];
 
     key[keys->count] = UNKNOWN;
     for (size_t i = 0; i < keys->count; i++) {
@@ -128,7 +122,7 @@ static struct row *row_of(struct links *links, const struct value *route, struct
         if (!known(key[i]))
             key[keys->count] = describe_route(label, route);
     }
-    return groups_get(links->rows, key, NULL);
+    return groups_get(links->grouping.groups, key, NULL);
 }
 
 static void add_traffic(struct traffic *into, const struct traffic *from)
@@ -144,16 +138,17 @@ static void gather_rows(struct links *links)
         const struct traffic *traffic = groups_block(links->routes, i);
         const struct value *route = groups_key(links->routes, traffic);
         struct transport *transport = groups_get(links->transports, &route[TRANSPORT], NULL);
-        const size_t count = groups_count(links->rows);
+        const size_t count = groups_count(links->grouping.groups);
         struct row *row = row_of(links, route, &label);
 
-        const bool is_new = groups_count(links->rows) > count;
+        const bool is_new = groups_count(links->grouping.groups) > count;
         row->transport = is_new || row->transport == transport ? transport : NULL;
         add_traffic(&row->all, traffic);
         if (!number_list_holds(links->request->shown.ranks, route[RANK]))
             continue;
         add_traffic(&row->shown, traffic);
-        if (!row->is_shown && known(groups_key(links->rows, row)[links->tally.keys.count]))
+        if (!row->is_shown &&
+            known(groups_key(links->grouping.groups, row)[links->grouping.keys.count]))
             links->unmapped_count++;
         row->is_shown = true;
     }
@@ -180,8 +175,8 @@ static int compare_reals(const void *left, const void *right)
 
 static void find_medians(struct links *links)
 {
-    for (size_t i = 0; i < groups_count(links->rows); i++) {
-        const struct row *row = groups_block(links->rows, i);
+    for (size_t i = 0; i < groups_count(links->grouping.groups); i++) {
+        const struct row *row = groups_block(links->grouping.groups, i);
         if (row->transport && can_judge(links, &row->all))
             APPEND(row->transport, bandwidth_of(&row->all).real);
     }
@@ -198,8 +193,8 @@ static void find_medians(struct links *links)
 
 static void judge_rows(struct links *links)
 {
-    for (size_t i = 0; i < groups_count(links->rows); i++) {
-        struct row *row = groups_block(links->rows, i);
+    for (size_t i = 0; i < groups_count(links->grouping.groups); i++) {
+        struct row *row = groups_block(links->grouping.groups, i);
         const struct value bandwidth = bandwidth_of(&row->shown);
         if (!known(bandwidth) || !row->transport || row->transport->median <= 0)
             continue;
@@ -216,59 +211,56 @@ static int slowest_first(const void *left, const void *right)
     return COMPARE(b->judged, a->judged);
 }
 
-static void write_rows(struct links *links, struct output *output)
+static void write_row(struct grouping *grouping, void *block, void *context)
 {
-    struct value *figures = links->tally.figures;
+    const struct links *links = context;
+    const struct row *row = block;
+    struct value *figures = grouping->figures;
     const double slow_below = (double)links->request->slow_pct / 100;
-
-    groups_sort(links->rows, slowest_first);
-    for (size_t i = 0; i < groups_count(links->rows); i++) {
-        const struct row *row = groups_block(links->rows, i);
-        const struct value *key = groups_key(links->rows, row);
-        if (!row->is_shown)
-            continue;
-        figures[BYTES] = sum_value(row->shown.bytes);
-        figures[TRANSIT] = sum_value(row->shown.transit);
-        figures[BANDWIDTH] = bandwidth_of(&row->shown);
-        figures[RELATIVE] = row->relative;
-        figures[SLOW] =
-            row->judged ? string_value(row->relative.real < slow_below ? "yes" : "no") : UNKNOWN;
-        figures[UNMAPPED] = key[links->tally.keys.count];
-        tally_put(&links->tally, output, key);
-    }
+    if (!row->is_shown)
+        return;
+    figures[BYTES] = sum_value(row->shown.bytes);
+    figures[TRANSIT] = sum_value(row->shown.transit);
+    figures[BANDWIDTH] = bandwidth_of(&row->shown);
+    figures[RELATIVE] = row->relative;
+    figures[SLOW] =
+        row->judged ? string_value(row->relative.real < slow_below ? "yes" : "no") : UNKNOWN;
+    figures[UNMAPPED] = groups_key(grouping->groups, row)[grouping->keys.count];
+    grouping_put(grouping);
 }
 
 static void read_links(struct links *links)
 {
-    struct tally *tally = &links->tally;
+    const struct grouping *grouping = &links->grouping;
     struct keys *columns = &links->route_columns;
 
     for (size_t i = 0; i < ROUTE_KEY_COUNT; i++)
         APPEND(columns, route_key[i]);
-    for (size_t i = 0; i < tally->keys.count; i++)
-        APPEND(columns, tally->keys.items[i]);
-    schema_want_list(&tally->input, columns->items, columns->count);
-    SCHEMA_WANT(&tally->input, LINK_BYTES, LINK_TRANSIT);
+    for (size_t i = 0; i < grouping->keys.count; i++)
+        APPEND(columns, grouping->keys.items[i]);
+    schema_want_list(&links->input, columns->items, columns->count);
+    SCHEMA_WANT(&links->input, LINK_BYTES, LINK_TRANSIT);
 
     links->routes = groups_new(columns->count, sizeof(struct traffic));
     links->seats = groups_new(2, sizeof(struct seat));
     links->transports = groups_new(1, sizeof(struct transport));
-    links->rows = groups_new(tally->keys.count + 1, sizeof(struct row));
+
     input_read(&links->request->options,
-               &(struct consumer){ &tally->input, links, .take = take_link }, 1);
+               &(struct consumer){ &links->input, links, .take = take_link }, 1);
 }
 
 void show_links(const struct request *request)
 {
     const struct options *options = &request->options;
     struct links links = { .request = request };
-    struct schema *result = &links.tally.result;
-
-    tally_init(&links.tally, options, &kind_links, "src,dst,transport", figure_columns,
-               FIGURE_COUNT);
+    struct grouping *grouping = &links.grouping;
+    schema_init(&links.input, &kind_links);
+    grouping_init(grouping, options, "src,dst,transport", &links.input, sizeof(struct row));
+    grouping_reshape(grouping, 1, sizeof(struct row));
+    schema_add_all(&grouping->result, figure_columns, FIGURE_COUNT);
     /* The default columns depend on the input, so the output waits for it where it can. */
-    struct output *output =
-        options->list_columns || options->columns ? output_open(options, result) : NULL;
+    if (options->list_columns || options->columns)
+        grouping_open(grouping);
 
     read_links(&links);
     gather_rows(&links);
@@ -279,17 +271,17 @@ void show_links(const struct request *request)
         diag_warn("links with an unknown rank: %zu; the column unmapped has their group and "
                   "positions; give every rank, or keep profiler_metadata.json",
                   links.unmapped_count);
-        result->columns[result->count - 1].optional = false;
+        grouping->result.columns[grouping->keys.count + UNMAPPED].optional = false;
     }
-    if (!output)
-        output = output_open(options, result);
-    write_rows(&links, output);
+    if (!grouping->output)
+        grouping_open(grouping);
+    grouping_write(grouping, slowest_first, write_row, &links);
 
-    output_close(output);
+    grouping_close(grouping);
     groups_free(links.routes);
     groups_free(links.seats);
     groups_free(links.transports);
-    groups_free(links.rows);
+
     free(links.route_columns.items);
-    tally_free(&links.tally);
+    schema_free(&links.input);
 }

@@ -1,8 +1,6 @@
 /* main.c - prof-comm: communication against waiting, the ranks that cause it, and the links. */
 #include "views.h"
 
-#include "base/diag.h"
-
 enum { VIEW_OPS, VIEW_STRAGGLERS, VIEW_LINKS, VIEW_TRANSFER };
 
 /* A mebibyte takes some 50 us on HCCS, against about 1 us of latency for each message. */

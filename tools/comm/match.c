@@ -1,9 +1,7 @@
 /* match.c - operations as chains of members, each walked twice: time is linear in the input. */
 #include "match.h"
 
-#include "ascend/kinds_cluster.h"
-#include "base/diag.h"
-#include "record/groups.h"
+#include "ascend/ascend.h"
 
 #include <inttypes.h>
 

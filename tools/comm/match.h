@@ -4,7 +4,7 @@
 #ifndef COMM_MATCH_H
 #define COMM_MATCH_H
 
-#include "io/reader.h"
+#include "io/io.h"
 
 /* What matching finds out about some members: those of one row of the result. */
 struct waits {

@@ -2,7 +2,7 @@
 #ifndef COMM_VIEWS_H
 #define COMM_VIEWS_H
 
-#include "cli/options.h"
+#include "cli/cli.h"
 
 struct request {
     struct options options;

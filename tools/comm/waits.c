@@ -1,13 +1,8 @@
 /* waits.c - the views ops and stragglers: the same totals, with other keys, columns and order. */
 #include "views.h"
 
-#include "ascend/kinds_cluster.h"
-#include "base/diag.h"
-#include "cli/input.h"
 #include "match.h"
-#include "tally.h"
-
-#include <inttypes.h>
+#include "sum.h"
 
 enum figure { COUNT, MATCHED_COUNT, BYTES, ELAPSED, FLOOR, LAST_COUNT, CAUSED, WAIT, FIGURE_COUNT };
 
@@ -35,8 +30,7 @@ struct presentation {
 };
 
 struct reading {
-    struct tally tally;
-    struct groups *rows;
+    struct grouping grouping;
     struct selector *shown;
     struct match *match;
 };
@@ -49,15 +43,11 @@ static void take_member(void *context, const struct record *record)
     struct row *row = NULL;
 
     if (!known(elapsed)) {
-        diag_bad("%s:%" PRIu64 ": elapsed_us: expected a duration, found none", record->path,
-                 record->line);
+        record_reject(record, "elapsed_us: expected a duration, found none");
         return;
     }
-    if (tally_is_negative(&reading->tally, record, COMM_ELAPSED) ||
-        tally_is_negative(&reading->tally, record, COMM_BYTES))
-        return;
-    if (selector_keeps(reading->shown, member, record->path, record->line)) {
-        row = groups_get(reading->rows, member, reading->tally.keys.items);
+    if (selector_keeps(reading->shown, record)) {
+        row = grouping_block(&reading->grouping, member);
         row->count++;
         row->elapsed = checked_add(row->elapsed, elapsed.integer);
         sum_add(&row->bytes, member[COMM_BYTES]);
@@ -74,25 +64,23 @@ static void take_link(void *context, const struct record *record)
 }
 
 /* Without metadata, only the positions in a profile's links show that ranks are missing. */
-static void bound_group_sizes(struct match *match, const struct options *options)
+static void bound_group_sizes(struct match *match, struct input *input)
 {
-    struct options profiles = input_beside(options, NULL);
     struct schema links;
-
-    profiles.selection = (struct selection){ 0 };
     schema_init(&links, &kind_links);
     SCHEMA_WANT(&links, LINK_GROUP_ID, LINK_SRC_INDEX, LINK_DST_INDEX);
-    if (profiles.path_count)
-        input_read_if_any(&profiles, &(struct consumer){ &links, match, .take = take_link }, 1);
+    input_ask(input,
+              (struct input_request){ &(struct consumer){ &links, match, .take = take_link }, 1,
+                                      &(struct selection){ 0 }, ASK_PROFILES, .may_lack = true });
     schema_free(&links);
-    free(profiles.paths);
 }
 
-static void write_row(struct tally *tally, struct output *output, const struct value *key,
-                      const struct row *row)
+static void write_row(struct grouping *grouping, void *block, void *context)
 {
+    (void)context;
+    const struct row *row = block;
     const struct waits *waits = &row->waits;
-    struct value *figures = tally->figures;
+    struct value *figures = grouping->figures;
 
     figures[COUNT] = integer_value(row->count);
     figures[MATCHED_COUNT] = integer_value(waits->matched_count);
@@ -102,43 +90,45 @@ static void write_row(struct tally *tally, struct output *output, const struct v
     figures[LAST_COUNT] = waits->matched_count ? integer_value(waits->last_count) : UNKNOWN;
     figures[CAUSED] = waits->matched_count ? integer_value(waits->caused) : UNKNOWN;
     figures[WAIT] = waits->matched_count ? integer_value(waits->wait) : UNKNOWN;
-    tally_put(tally, output, key);
+    grouping_put(grouping);
 }
 
 static void show(const struct request *request, const struct presentation *view)
 {
     const struct options *options = &request->options;
     struct reading reading;
-    struct tally *tally = &reading.tally;
+    struct grouping *grouping = &reading.grouping;
+    struct schema comm;
 
-    tally_init(tally, options, &kind_comm, view->keys, figure_columns, FIGURE_COUNT);
+    schema_init(&comm, &kind_comm);
+    grouping_init(grouping, options, view->keys, &comm, sizeof(struct row));
+    schema_add_all(&grouping->result, figure_columns, FIGURE_COUNT);
     for (enum figure i = 0; i < FIGURE_COUNT; i++)
-        tally->result.columns[tally->keys.count + i].optional = !view->shows[i];
-    struct output *output = output_open(options, &tally->result);
+        grouping->result.columns[grouping->keys.count + i].optional = !view->shows[i];
+    grouping_open(grouping);
 
-    if (output_uses(output, tally->keys.count + BYTES))
-        SCHEMA_WANT(&tally->input, COMM_BYTES);
-    selection_want(&request->shown, &tally->input);
-    reading.match = match_new(&tally->input);
-    reading.shown = selector_new(&request->shown, &tally->input);
-    reading.rows = groups_new(tally->keys.count, sizeof(struct row));
-    input_read(options, &(struct consumer){ &tally->input, &reading, .take = take_member }, 1);
+    if (grouping_shows(grouping, BYTES))
+        SCHEMA_WANT(&comm, COMM_BYTES);
+    selection_want(&request->shown, &comm);
+    reading.match = match_new(&comm);
+    reading.shown = selector_new(&request->shown, &comm);
+
+    struct input *input = input_open(options, INPUT_ASKED_AGAIN);
+    input_ask(input, (struct input_request){
+                         &(struct consumer){ &comm, &reading, .take = take_member }, 1 });
 
     if (!diag_failed() && match_lacks_sizes(reading.match))
-        bound_group_sizes(reading.match, options);
-    if (!match_settle(reading.match) && view->shows[CAUSED] && groups_count(reading.rows))
+        bound_group_sizes(reading.match, input);
+    input_close(input);
+    if (!match_settle(reading.match) && view->shows[CAUSED] && groups_count(grouping->groups))
         diag_warn("no operation has a peer in the input; stragglers show among two ranks or more");
 
-    groups_sort(reading.rows, view->order);
-    for (size_t i = 0; i < groups_count(reading.rows); i++) {
-        const struct row *row = groups_block(reading.rows, i);
-        write_row(tally, output, groups_key(reading.rows, row), row);
-    }
-    output_close(output);
-    groups_free(reading.rows);
+    grouping_write(grouping, view->order, write_row, NULL);
+
+    grouping_close(grouping);
     selector_free(reading.shown);
     match_free(reading.match);
-    tally_free(tally);
+    schema_free(&comm);
 }
 
 static int most_elapsed_first(const void *left, const void *right)

@@ -2,9 +2,6 @@
  * Streams are known by their columns: a tool's summary belongs to no kind, or to one by chance. */
 #include "basis.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-
 /* Records of single events, which have no count. The first row whose marks are there decides. */
 static const struct event {
     const char *marks, *keys, *value;
@@ -24,8 +21,10 @@ static const struct event {
 static const char main_figures[] = "total_us,step_us,predicted_us,caused_us,elapsed_us,"
                                    "transit_us,allocated_bytes,reserved_bytes,bytes";
 
-/* They describe a row, but differ between runs of the same work. */
-static const char never_keys[] = "capture,device,host,path,role,architecture,bound,slow,status";
+static bool is_figure(const char *name)
+{
+    return meaning_of(name)->usage == USAGE_FIGURE;
+}
 
 static bool listed(const char *list, const char *name)
 {
@@ -76,13 +75,13 @@ bool basis_terms(const struct operand *operand, const struct figure *figure, str
 static bool gives(const struct operand *operand, const char *name)
 {
     struct terms terms;
-    return operand_is_empty(operand) || basis_terms(operand, &(struct figure){ name }, &terms);
+    return operand->is_empty || basis_terms(operand, &(struct figure){ name }, &terms);
 }
 
 /* Whether its rows say how many calls they stand for. */
 static bool is_counted(const struct operand *operand)
 {
-    return operand_is_empty(operand) || operand->is_profile || event_of(operand) ||
+    return operand->is_empty || operand->is_profile || event_of(operand) ||
            operand_find(operand, text_of("count")) != NOT_FOUND;
 }
 
@@ -93,21 +92,15 @@ static bool holds_means(const struct operand *operand)
            operand_header_has(operand, text_of("step_us"));
 }
 
-/* Wherever it stands, and even if it holds numbers. */
-static bool is_our_key(const char *name)
-{
-    return !figure_is_named(name) && (column_named(text_of(name)) || listed("chip,unmapped", name));
-}
-
 /* Where a summary's keys end. In a stranger's table that is at the first column of numbers. */
 static size_t first_figure(const struct operand *operand, const char *by)
 {
     for (size_t i = 0; i < operand->header.count; i++)
-        if (figure_is_named(header_name(operand, i)))
+        if (is_figure(header_name(operand, i)))
             return i;
     for (size_t i = 1; i < operand->header.count; i++) {
         const char *name = header_name(operand, i);
-        if (!is_our_key(name) && !listed(never_keys, name) && !listed(by, name) &&
+        if (meaning_of(name)->usage == USAGE_UNKNOWN && !listed(by, name) &&
             operand_looks_numeric(operand, i))
             return i;
     }
@@ -121,13 +114,13 @@ static const char *main_figure(struct basis *basis, const struct operand *operan
         return !basis->pairs && listed("duration_us", event->value) ? "total_us" : event->value;
     for (struct text rest = text_of(main_figures), item; text_split(&rest, ',', &item);) {
         const char *name = text_copy(&basis->names, item).at;
-        if (!operand_is_empty(operand) && gives(operand, name))
+        if (!operand->is_empty && gives(operand, name))
             return name;
     }
     const size_t first = first_figure(operand, by);
     for (size_t i = first; i < operand->header.count; i++) {
         const char *name = header_name(operand, i);
-        if (figure_is_named(name) && figure_of(name).type == TYPE_DURATION)
+        if (is_figure(name) && figure_of(name).type == TYPE_DURATION)
             return name;
     }
     return first < operand->header.count ? header_name(operand, first) : "count";
@@ -210,7 +203,7 @@ static bool choose_figures(struct basis *basis, const struct settings *settings,
 
 static bool has_key(const struct operand *operand, struct text name)
 {
-    return operand_is_empty(operand) || operand_find(operand, name) != NOT_FOUND;
+    return operand->is_empty || operand_find(operand, name) != NOT_FOUND;
 }
 
 /* A key gets the type that an operand or a kind gives it, so that 7 meets 7 in any format. */
@@ -276,10 +269,11 @@ static void list_keys(const struct basis *basis, const struct operand *operand, 
     const size_t first = first_figure(operand, NULL);
     for (size_t i = 0; i < operand->header.count; i++) {
         const char *name = header_name(operand, i);
-        const bool usual = (i < first || !first || is_our_key(name)) && !figure_is_named(name) &&
-                           !operand_is_spare(operand, i);
-        bool is_key = (usual || (figure_is_named(name) && precedes_count(operand, i))) &&
-                      !listed(never_keys, name);
+        const enum usage usage = meaning_of(name)->usage;
+        const bool leads = usage == USAGE_UNKNOWN && (i < first || !first);
+        bool is_key = usage == USAGE_FIGURE
+                          ? precedes_count(operand, i)
+                          : (usage == USAGE_KEY || leads) && !operand_is_spare(operand, i);
         for (size_t k = 0; k < basis->figures.count; k++)
             is_key &= strcmp(basis->figures.items[k].name, name) != 0;
         if (is_key)
@@ -316,7 +310,7 @@ static bool choose_own_keys(struct basis *basis, const struct operand *operands,
 /* The operand that was reduced further decides the keys and the main figure. */
 static int reduction(const struct operand *operand)
 {
-    if (operand_is_empty(operand))
+    if (operand->is_empty)
         return 0;
     return operand_is_raw_kernels(operand) ? 1 : event_of(operand) ? 2 : 3;
 }
@@ -342,8 +336,8 @@ bool basis_make(struct basis *basis, const struct settings *settings,
 {
     const struct operand *base = &operands[BASE], *other = &operands[OTHER];
     const struct operand *lead = reduction(other) > reduction(base) ? other : base;
-    const bool all_events = event_of(lead) && (event_of(base) || operand_is_empty(base)) &&
-                            (event_of(other) || operand_is_empty(other));
+    const bool all_events = event_of(lead) && (event_of(base) || base->is_empty) &&
+                            (event_of(other) || other->is_empty);
     *basis = (struct basis){ .keys_given = settings->by != NULL,
                              .count_at = NOT_FOUND,
                              .pairs = settings->pair ||

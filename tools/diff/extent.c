@@ -1,8 +1,6 @@
 /* extent.c - counting ranks and steps. Holds a number for each. */
 #include "extent.h"
 
-#include "base/diag.h"
-
 static const struct value *unit_at(const struct side *side, size_t index)
 {
     return groups_key(side->units, groups_block(side->units, index));

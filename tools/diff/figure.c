@@ -1,61 +1,14 @@
-/* figure.c - the rules of figures, by name. Holds nothing. */
+/* figure.c - converting, merging and dividing figures. Holds nothing. */
 #include "figure.h"
 
-#include <fnmatch.h>
 #include <math.h>
-
-/* The first pattern that matches decides. */
-static const struct figure rules[] = {
-    { "*_at_us", TYPE_STAMP, MERGE_NEVER },
-    { "time_us", TYPE_STAMP, MERGE_NEVER },
-    { "start_us", TYPE_STAMP, MERGE_NEVER },
-    { "end_us", TYPE_STAMP, MERGE_NEVER },
-    { "alloc_us", TYPE_STAMP, MERGE_NEVER },
-    { "*release_us", TYPE_STAMP, MERGE_NEVER },
-    { "origin_us", TYPE_STAMP, MERGE_NEVER },
-    { "min_*us", TYPE_DURATION, MERGE_MIN },
-    { "max_*us", TYPE_DURATION, MERGE_MAX },
-    { "mean_us", TYPE_DURATION, MERGE_NEVER },
-    { "stddev_us", TYPE_DURATION, MERGE_NEVER },
-    { "p[0-9]*_us", TYPE_DURATION, MERGE_NEVER },
-    { "*_us", TYPE_DURATION, MERGE_SUM, .counts_as_zero = true },
-    { "bytes", TYPE_BYTES, MERGE_SUM, .counts_as_zero = true },
-    /* Levels of memory. Components overlap, so these are never added. */
-    { "*_bytes", TYPE_BYTES, MERGE_MAX, .counts_as_zero = true },
-    { "count", TYPE_ANY, MERGE_SUM, .counts_as_zero = true },
-    { "*_count", TYPE_ANY, MERGE_SUM, .counts_as_zero = true },
-    { "*_cycles", TYPE_ANY, MERGE_SUM, .counts_as_zero = true },
-    { "*_mflop", TYPE_ANY, MERGE_SUM, .counts_as_zero = true },
-    { "*_pct", TYPE_ANY, MERGE_NEVER },
-    { "*_per_s", TYPE_ANY, MERGE_NEVER },
-    { "*_ratio", TYPE_ANY, MERGE_NEVER },
-    { "*_us2", TYPE_ANY, MERGE_NEVER },
-    { "node_*", TYPE_ANY, MERGE_NEVER },
-    { "relative", TYPE_ANY, MERGE_NEVER },
-    { "speedup", TYPE_ANY, MERGE_NEVER },
-    { "tflops", TYPE_ANY, MERGE_NEVER },
-};
-
-static const struct figure *rule_for(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (fnmatch(rules[i].name, name, 0) == 0)
-            return &rules[i];
-    return NULL;
-}
-
-bool figure_is_named(const char *name)
-{
-    return rule_for(name) != NULL;
-}
 
 struct figure figure_of(const char *name)
 {
-    const struct figure *rule = rule_for(name);
-    struct figure figure =
-        rule ? *rule : (struct figure){ NULL, TYPE_ANY, MERGE_SUM, .counts_as_zero = true };
-    figure.name = name;
-    return figure;
+    const struct meaning *meaning = meaning_of(name);
+    /* A row that is missing took no time and no memory, but it has no mean or minimum of 0. */
+    const bool counts_as_zero = meaning->exactly == MERGE_SUM || meaning->type == TYPE_BYTES;
+    return (struct figure){ name, meaning->type, meaning->exactly, counts_as_zero };
 }
 
 static bool is_time(const struct figure *figure)
@@ -83,7 +36,7 @@ bool figure_convert(const struct figure *figure, struct value *cell)
         return true;
     const struct text text = text_trim(value_text(*cell));
     int64_t ns;
-    if (text_is_nocase(text, "N/A"))
+    if (means_unknown(text, true))
         *cell = UNKNOWN;
     else if (!is_time(figure))
         return number_parse(text, cell);

@@ -1,13 +1,9 @@
-/* figure.h - the columns that are compared: what their names say about them, and their arithmetic.
+/* figure.h - the columns that are compared, and their arithmetic.
  * Times and whole numbers are exact in 64 bits; other decimals are exact to 15 digits. */
 #ifndef PROF_DIFF_FIGURE_H
 #define PROF_DIFF_FIGURE_H
 
-#include "base/number.h"
-#include "record/value.h"
-
-/* What two rows of one side become under one key. */
-enum merge { MERGE_SUM, MERGE_MAX, MERGE_MIN, MERGE_NEVER };
+#include "ascend/ascend.h"
 
 struct figure {
     const char *name;
@@ -17,8 +13,6 @@ struct figure {
     bool per_call;       /* held as a total, and divided by the count at the end */
 };
 
-/* Whether the name is that of a figure, and so not of a key. */
-bool figure_is_named(const char *name);
 /* A name that says nothing is that of a number which adds up. The name is borrowed. */
 struct figure figure_of(const char *name);
 

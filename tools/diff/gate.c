@@ -1,8 +1,6 @@
 /* gate.c - the performance gate. It never passes on what it does not know. Holds two sums. */
 #include "gate.h"
 
-#include "base/diag.h"
-
 #include <math.h>
 #include <stdio.h>
 

@@ -2,8 +2,6 @@
  * Holds the keys again, and 32 bytes for each pair. */
 #include "join.h"
 
-#include "base/diag.h"
-
 #include <math.h>
 
 enum spread { SPREAD_UNKNOWN, SPREAD_ONE, SPREAD_MANY };

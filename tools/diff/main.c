@@ -1,6 +1,5 @@
 /* main.c - prof-diff: two record streams, or two profiles, compared.
  * Holds a row for each key of a summary, and about 120 bytes for each pair of events. */
-#include "base/diag.h"
 #include "gate.h"
 #include "result.h"
 
@@ -137,7 +136,7 @@ int main(int argc, char **argv)
     bool opened = true;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         if (options.path_count)
-            opened &= operand_open(&operands[side], options.paths[side]);
+            opened &= operand_open(&operands[side], &options, options.paths[side]);
         else
             operand_as_profile(&operands[side]);
     }

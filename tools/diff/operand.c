@@ -1,91 +1,57 @@
 /* operand.c - telling profiles from streams, and finding a stream's columns. Holds a header. */
 #include "operand.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-#include "cli/input.h"
-
 #include <jv.h>
 
-static size_t column_at(const struct operand *operand, size_t cell)
+static void take_header(struct operand *operand)
 {
-    const struct layout *layout = reader_layout(operand->reader);
-    for (size_t i = 0; layout->kind && i < layout->kind->count; i++)
-        if (layout->bindings[i].cell == cell)
-            return i;
-    return schema_find(&operand->schema, layout->names[cell]);
-}
-
-static bool open_stream(struct operand *operand)
-{
-    static const struct kind *const likely[] = { &kind_kernel_stats, &kind_kernels };
-    operand->reader = reader_open(operand->source, likely, COUNT_OF(likely));
-    if (!operand->reader)
-        return false;
-    const struct layout *layout = reader_layout(operand->reader);
+    const struct layout *layout = operand->layout;
+    operand->is_vendors = layout->kind && layout->vendor;
     schema_init(&operand->schema, layout->kind);
-    reader_add_columns(operand->reader, &operand->schema);
+    schema_add_spare_columns(&operand->schema, layout);
     for (size_t cell = 0; cell < layout->width; cell++) {
-        const size_t column = column_at(operand, cell);
+        const struct column *typed = layout_column_at(layout, cell);
+        const size_t column = typed ? (size_t)(typed - layout->kind->columns)
+                                    : schema_find(&operand->schema, layout->names[cell]);
         if (column != NOT_FOUND)
             APPEND(&operand->header, (struct header_cell){ cell, column });
     }
-    return true;
 }
 
 void operand_as_profile(struct operand *operand)
 {
-    *operand = (struct operand){ .name = "a profile", .is_profile = true };
+    *operand = (struct operand){ .name = "a profile", .is_profile = true, .is_vendors = true };
     schema_init(&operand->schema, &kind_kernels);
 }
 
-bool operand_open(struct operand *operand, const char *path)
+bool operand_open(struct operand *operand, const struct options *options, const char *path)
 {
-    if (input_is_profile(path)) {
+    struct input *input = input_open_file(options, path);
+    const struct preview preview = input_preview(
+        input, (struct candidates){ { &kind_kernel_stats, &kind_kernels }, all_kinds });
+    *operand = (struct operand){ .is_empty = !preview.layout,
+                                 .layout = preview.layout,
+                                 .source = preview.source };
+    if (preview.is_profile)
         operand_as_profile(operand);
-        operand->path = operand->name = path;
-        return true;
-    }
-    *operand = (struct operand){ .path = path, .source = source_open(path, NULL) };
-    if (!operand->source)
-        return false;
-    operand->name = operand->source->name;
-    const enum content content = operand->source->content;
-    /* An NDJSON stream without records has no bytes. For a file, the reader reports that. */
-    if (content == CONTENT_EMPTY && !operand->source->is_named_file) {
-        diag_warn("%s: no input (0 bytes)", operand->name);
-        return true;
-    }
-    if (content != CONTENT_DATABASE && content != CONTENT_DOCUMENT)
-        return open_stream(operand);
-    diag_error("%s: expected records, found a %s; compare the output of prof-export KIND",
-               operand->name, content == CONTENT_DATABASE ? "database" : "JSON document");
-    return false;
+    else if (preview.layout)
+        take_header(operand);
+    operand->name = preview.name;
+    operand->input = input;
+    return !preview.failed;
 }
 
 void operand_close(struct operand *operand)
 {
-    reader_close(operand->reader);
-    source_close(operand->source);
+    input_close(operand->input);
     schema_free(&operand->schema);
     free(operand->header.items);
-}
-
-bool operand_is_empty(const struct operand *operand)
-{
-    return !operand->is_profile && !operand->reader;
-}
-
-static bool is_vendors(const struct operand *operand)
-{
-    return operand->is_profile ||
-           (operand->reader && operand->schema.kind && reader_layout(operand->reader)->vendor);
 }
 
 bool operand_is_raw_kernels(const struct operand *operand)
 {
     return operand->schema.kind == &kind_kernels ||
-           (operand->schema.kind == &kind_kernel_stats && is_vendors(operand));
+           (operand->schema.kind == &kind_kernel_stats && operand->is_vendors);
 }
 
 bool operand_header_has(const struct operand *operand, struct text name)
@@ -99,14 +65,14 @@ bool operand_header_has(const struct operand *operand, struct text name)
 
 size_t operand_find(const struct operand *operand, struct text name)
 {
-    if (is_vendors(operand) || operand_header_has(operand, name))
+    if (operand->is_vendors || operand_header_has(operand, name))
         return schema_find(&operand->schema, name);
     return NOT_FOUND;
 }
 
 bool operand_is_spare(const struct operand *operand, size_t position)
 {
-    return is_vendors(operand) &&
+    return operand->is_vendors &&
            operand->header.items[position].column >= operand->schema.kind->count;
 }
 
@@ -125,7 +91,7 @@ static bool starts_with_number(struct source *source, struct text key)
 
 bool operand_looks_numeric(const struct operand *operand, size_t position)
 {
-    const struct layout *layout = reader_layout(operand->reader);
+    const struct layout *layout = operand->layout;
     const size_t cell = operand->header.items[position].cell;
     if (operand->source->content == CONTENT_NDJSON)
         return starts_with_number(operand->source, layout->names[cell]);
@@ -135,7 +101,7 @@ bool operand_looks_numeric(const struct operand *operand, size_t position)
         double number;
         if (parse_real(text, &number))
             numbers++;
-        else if (text.length && !text_is_nocase(text, "N/A"))
+        else if (!means_unknown(text, true))
             return false;
     }
     return numbers > 0;

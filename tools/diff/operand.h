@@ -2,8 +2,7 @@
 #ifndef PROF_DIFF_OPERAND_H
 #define PROF_DIFF_OPERAND_H
 
-#include "cli/options.h"
-#include "io/reader.h"
+#include "cli/cli.h"
 
 enum { BASE, OTHER, SIDE_COUNT };
 
@@ -11,12 +10,13 @@ struct header_cell {
     size_t cell, column;
 };
 
-/* With no reader it is a profile, or else an empty stream, which goes with any other. */
+/* With no layout it is a profile, or else an empty stream, which goes with any other. */
 struct operand {
-    const char *path, *name;
-    bool is_profile;
+    const char *name;
+    bool is_profile, is_empty, is_vendors;
+    struct input *input;         /* NULL once it has been read */
+    const struct layout *layout; /* of a stream, until then */
     struct source *source;
-    struct reader *reader;
     struct schema schema; /* of kernels, for a profile */
     struct {
         struct header_cell *items; /* the stream's own columns, in its order */
@@ -25,12 +25,11 @@ struct operand {
 };
 
 /* False if it cannot be read, which is reported. Close it either way. */
-bool operand_open(struct operand *operand, const char *path);
+bool operand_open(struct operand *operand, const struct options *options, const char *path);
 /* A profile that is never read, for listing the columns. */
 void operand_as_profile(struct operand *operand);
 void operand_close(struct operand *operand);
 
-bool operand_is_empty(const struct operand *operand);
 /* Whether it is a profile, kernels one by one, or the profiler's statistics of them. */
 bool operand_is_raw_kernels(const struct operand *operand);
 bool operand_header_has(const struct operand *operand, struct text name);

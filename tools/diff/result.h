@@ -2,7 +2,6 @@
 #ifndef PROF_DIFF_RESULT_H
 #define PROF_DIFF_RESULT_H
 
-#include "cli/output.h"
 #include "join.h"
 
 /* Bounds on the main figure; one that is unknown is open. */

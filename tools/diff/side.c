@@ -2,10 +2,6 @@
  * each of its figures. */
 #include "side.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-#include "cli/input.h"
-
 const struct column unit_columns[UNIT_PARTS] = {
     [UNIT_RANK] = { "rank", TYPE_INTEGER },
     [UNIT_DEVICE] = { "device", TYPE_DEVICE },
@@ -53,9 +49,8 @@ static bool read_figure(const struct feed *feed, const struct record *record, si
     for (size_t i = 0; i < terms->count; i++) {
         struct value term = cell(record, terms->columns[i]);
         if (!figure_convert(figure, &term)) {
-            diag_bad("%s:%llu: %s: expected a number, found \"%.*s\"", record->path,
-                     (unsigned long long)record->line, figure->name, (int)MIN(term.length, 60),
-                     term.at);
+            record_reject(record, "%s: expected a number, found \"%.*s\"", figure->name,
+                          (int)MIN(term.length, 60), term.at);
             return false;
         }
         sum = i ? number_add(sum, term) : term;
@@ -101,9 +96,10 @@ static void take(void *context, const struct record *record)
     for (size_t i = 0; i < UNIT_PARTS; i++)
         unit[i] = typed(cell(record, feed->units[i]), unit_columns[i].type);
     groups_get(side->units, unit, NULL);
-    if (feed->sums_kernels && !basis->comm &&
-        kernel_role(cell(record, feed->name), cell(record, feed->type), cell(record, feed->core)) !=
-            KERNEL_COMPUTES)
+    if (feed->sums_kernels &&
+        !kernel_is_counted(kernel_role(cell(record, feed->name), cell(record, feed->type),
+                                       cell(record, feed->core)),
+                           basis->comm))
         return;
 
     for (size_t i = 0; i < basis->keys.count; i++)
@@ -175,10 +171,9 @@ static void feed_free(struct feed *feed)
 }
 
 /* A rank that has no kernels one by one may still have their statistics. */
-static bool read_profile(struct side *side, struct operand *kernels, const struct basis *basis,
-                         const struct options *options)
+static bool read_profile(struct side *side, struct operand *kernels, const struct basis *basis)
 {
-    struct operand stats = { .is_profile = true };
+    struct operand stats = { .is_profile = true, .is_vendors = true };
     schema_init(&stats.schema, &kind_kernel_stats);
     for (size_t i = 0; i < basis->keys.count; i++)
         schema_want_name(&kernels->schema, text_of(basis->keys.columns[i].name));
@@ -188,10 +183,8 @@ static bool read_profile(struct side *side, struct operand *kernels, const struc
                             feed_new(side, &stats, basis, &end) };
     const struct consumer consumers[] = { { &kernels->schema, &feeds[0], .take = take },
                                           { &stats.schema, &feeds[1], .take = take } };
-    struct options one = *options;
-    one.paths = &kernels->path;
-    one.path_count = 1;
-    const bool whole = input_read(&one, consumers, COUNT_OF(consumers));
+    const bool whole =
+        input_ask(kernels->input, (struct input_request){ consumers, COUNT_OF(consumers) });
     feed_free(&feeds[0]);
     feed_free(&feeds[1]);
     operand_close(&stats);
@@ -214,12 +207,7 @@ static bool read_stream(struct side *side, struct operand *operand, const struct
     need_column(operand, options->selection.ranks, "rank");
     need_column(operand, options->selection.steps, "step");
     need_column(operand, options->selection.name, "name");
-    selection_want(&options->selection, &operand->schema);
-    struct identity identity = { 0 };
-    if (operand->source->is_named_file)
-        identity = identity_of_file(operand->path, &side->arena);
-    const bool whole =
-        reader_run(operand->reader, &consumer, &options->selection, identity, options->jobs);
+    const bool whole = input_ask(operand->input, (struct input_request){ &consumer, 1 });
     feed_free(&feed);
     return whole;
 }
@@ -230,10 +218,13 @@ bool side_read(struct side *side, struct operand *operand, const struct basis *b
     *side = (struct side){ .name = operand->name,
                            .keys = groups_new(basis->keys.count, sizeof(struct row *)),
                            .units = groups_new(UNIT_PARTS, 0) };
-    if (!operand->path || operand_is_empty(operand))
+    if (!operand->input || operand->is_empty)
         return true;
-    return operand->is_profile ? read_profile(side, operand, basis, options)
-                               : read_stream(side, operand, basis, options);
+    const bool whole = operand->is_profile ? read_profile(side, operand, basis)
+                                           : read_stream(side, operand, basis, options);
+    input_close(operand->input);
+    operand->input = NULL;
+    return whole;
 }
 
 void side_free(struct side *side)

@@ -3,7 +3,6 @@
 #define PROF_DIFF_SIDE_H
 
 #include "basis.h"
-#include "record/groups.h"
 
 struct row {
     struct row *next;

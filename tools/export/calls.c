@@ -1,7 +1,6 @@
 /* calls.c - nests the host's calls, and writes them or their statistics. */
 #include "calls.h"
 
-#include "ascend/kinds_host.h"
 #include "job.h"
 
 /* The calls of one thread that have begun and not ended, outermost first. */

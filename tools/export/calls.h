@@ -6,8 +6,6 @@
 
 #include "db/database.h"
 #include "db/idmap.h"
-#include "record/groups.h"
-#include "record/stats.h"
 
 struct job;
 

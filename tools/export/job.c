@@ -2,8 +2,6 @@
  * Each thread holds at most AHEAD_BYTES of output. */
 #include "job.h"
 
-#include "base/threads.h"
-
 enum {
     AHEAD_BYTES = 4 << 20, /* how far a job may get before it waits for its turn */
     FLUSH_BYTES = 128 << 10
@@ -27,12 +25,15 @@ struct writer {
     struct lane *lane;
     struct selector *selector;
     struct value *record;
+    int64_t selected; /* records since the last chunk was settled */
 };
 
 struct outlet {
     struct run *run;
     size_t ticket;
     struct buffer held;
+    struct buffer file; /* the name of the one that the records come from */
+    uint64_t line;
     struct writer writers[MAX_JOBS]; /* the first is the job's own thread's */
 };
 
@@ -81,16 +82,28 @@ struct value *job_record(struct job *job)
     return memset(record, 0, job->schema->count * sizeof *record);
 }
 
-static void put(struct run *run, struct writer *writer, const struct value *record,
-                const char *path, uint64_t line)
+static void put(struct run *run, struct writer *writer, const struct record *record)
 {
     if (run->step_column != NOT_FOUND && !run->saw_step) {
         run->saw_record = true;
-        if (known(record[run->step_column]))
+        if (known(record->values[run->step_column]))
             run->saw_step = true;
     }
-    if (selector_keeps(writer->selector, record, path, line))
+    if (selector_keeps(writer->selector, record)) {
         lane_put(writer->lane, record);
+        writer->selected++;
+    }
+}
+
+void job_locate(struct job *job, const char *path, uint64_t line)
+{
+    struct outlet *outlet = job->outlet;
+    outlet->line = line;
+    if (text_is(buffer_text(&outlet->file), path) || !outlet->writers->lane)
+        return;
+    outlet->file.length = 0;
+    buffer_printf(&outlet->file, "%s", path);
+    lane_begin_file(outlet->writers->lane, path);
 }
 
 static void fill(struct value *value, struct value fallback)
@@ -106,8 +119,9 @@ void job_emit(struct job *job)
     fill(&writer->record[COL_RANK], job->capture->identity.rank);
     fill(&writer->record[COL_CAPTURE], job->capture->identity.capture);
     fill(&writer->record[COL_DEVICE], job->capture->identity.device);
-    const char *name = job->file ? job->file->name : job->capture->path;
-    put(outlet->run, writer, writer->record, name, 0);
+    if (!outlet->file.length)
+        job_locate(job, job->file ? job->file->name : job->capture->path, 0);
+    put(outlet->run, writer, &(struct record){ writer->record, outlet->file.bytes, outlet->line });
     flush_if_due(outlet);
 }
 
@@ -115,7 +129,17 @@ struct passage {
     struct job *job;
     mend_function *mend;
     const void *context;
+    int64_t selected;
 };
+
+static bool begin_table(void *context, const struct layout *layout)
+{
+    struct job *job = ((const struct passage *)context)->job;
+    job_locate(job, layout->path, 0);
+    if (job->threads > 1)
+        lane_flush(job->outlet->writers->lane);
+    return true;
+}
 
 static void pass_record(void *context, unsigned worker, const struct record *record)
 {
@@ -127,16 +151,29 @@ static void pass_record(void *context, unsigned worker, const struct record *rec
         if (!passage->mend(passage->context, writer->record))
             return;
     }
-    put(passage->job->outlet->run, writer, values, record->path, record->line);
+    put(passage->job->outlet->run, writer, &(struct record){ values, record->path, record->line });
 }
 
 static void settle_chunk(void *context, unsigned worker)
 {
-    const struct job *job = ((const struct passage *)context)->job;
+    struct passage *passage = context;
+    const struct job *job = passage->job;
+    struct writer *writer = &job->outlet->writers[worker];
+    passage->selected += writer->selected;
+    writer->selected = 0;
     if (job->threads > 1)
-        lane_flush(job->outlet->writers[worker].lane);
+        lane_flush(writer->lane);
     else
         flush_if_due(job->outlet);
+}
+
+/* It counts this job's records alone, so that where reading stops does not depend on the threads.
+ */
+static bool has_enough(void *context)
+{
+    const struct passage *passage = context;
+    const struct options *options = passage->job->outlet->run->options;
+    return options->top >= 0 && !options->sort && passage->selected >= options->top;
 }
 
 void job_read_tables(struct job *job, mend_function *mend, const void *context)
@@ -154,8 +191,8 @@ void job_read_tables(struct job *job, mend_function *mend, const void *context)
         diag_hold(NULL);
     }
     struct passage passage = { job, mend, context };
-    const struct consumer consumer = { &schema, &passage, .work = pass_record,
-                                       .settle = settle_chunk };
+    const struct consumer consumer = { &schema,     &passage,     begin_table,
+                                       pass_record, settle_chunk, .is_done = has_enough };
     if (job->threads == 1 || !outlet->run->full)
         table_run(job->file, job->capture->identity, &consumer, job->threads);
     diag_hold(&outlet->held);
@@ -171,6 +208,8 @@ static void carry_out(struct outlet *outlet, const struct order *order)
                        .context = order->context,
                        .threads = outlet->run->threads_per_job,
                        .outlet = outlet };
+    outlet->file.length = 0;
+    outlet->writers->selected = 0;
     if (order->provider->read)
         order->provider->read(&job);
     else
@@ -194,6 +233,7 @@ static void work(void *context, unsigned worker)
     }
     free_writers(&outlet);
     buffer_free(&outlet.held);
+    buffer_free(&outlet.file);
 }
 
 /* Jobs on large tables would soon all wait for the first, so threads share each table instead. */

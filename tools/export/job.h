@@ -3,8 +3,7 @@
 #ifndef EXPORT_JOB_H
 #define EXPORT_JOB_H
 
-#include "base/diag.h"
-#include "cli/output.h"
+#include "cli/cli.h"
 #include "provider.h"
 #include "text/table.h"
 
@@ -29,6 +28,8 @@ struct value *job_record(struct job *job);
 /* Fills in the capture's place where that record lacks it, and writes the record if it is selected.
  * Its values stay, and its text is only borrowed. For the job's own thread. */
 void job_emit(struct job *job);
+/* Says that the next records come from this line of this file, rather than from job->file. */
+void job_locate(struct job *job, const char *path, uint64_t line);
 
 /* Completes a record before it is selected; false drops it. Called on several threads at once. */
 typedef bool mend_function(const void *context, struct value *record);
@@ -42,6 +43,7 @@ struct order {
     const struct capture *capture;
     const struct provider *provider;
     const void *context;
+    const struct kind *kind; /* that the provider gives here */
 };
 
 struct orders {

@@ -1,8 +1,6 @@
 /* providers.c - which files give which records. A new source is one more row. */
 #include "provider.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
 #include "db/database.h"
 #include "db/timeline.h"
 #include "mindspore/tables.h"
@@ -133,7 +131,7 @@ const struct provider *provider_for(const struct capture *capture, const struct 
     const struct provider *best = NULL;
     enum coverage found = COVERS_ALL;
 
-    if (capture->table_kind == kind && family <= FAMILY_TEXT)
+    if (capture_has_table_of(capture, kind) && family <= FAMILY_TEXT)
         best = &operand;
     else if (kind == &kind_ranks)
         best = &listing;

@@ -1,7 +1,5 @@
 /* ranks.c - what each capture holds. Reads only metadata, headers and the small table of steps. */
-#include "ascend/kinds_cluster.h"
 #include "db/database.h"
-#include "record/groups.h"
 #include "sources.h"
 
 enum rank_column {

@@ -1,8 +1,6 @@
 /* traffic.c - names of operations and groups, and positions in a group as global ranks. */
 #include "traffic.h"
 
-#include "io/json.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -3,9 +3,7 @@
 #ifndef EXPORT_TRAFFIC_H
 #define EXPORT_TRAFFIC_H
 
-#include "ascend/kinds_cluster.h"
 #include "job.h"
-#include "record/groups.h"
 
 /* The profiler's megabyte, in communication files. */
 enum { MEGABYTE = 1000000 };

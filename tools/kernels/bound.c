@@ -1,7 +1,7 @@
 /* bound.c - sums of the pipe counters. */
 #include "bound.h"
 
-#include "ascend/kinds_kernels.h"
+#include "ascend/ascend.h"
 
 /* Sound files have core times of up to twice the duration; broken counters are thousands of times
  * too large. */

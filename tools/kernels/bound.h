@@ -2,7 +2,7 @@
 #ifndef PROF_KERNELS_BOUND_H
 #define PROF_KERNELS_BOUND_H
 
-#include "record/value.h"
+#include "record/record.h"
 
 enum { PIPE_COUNT = 10 };
 

@@ -3,11 +3,7 @@
 #include "bound.h"
 #include "matmul.h"
 
-#include "ascend/kinds_kernels.h"
-#include "base/diag.h"
-#include "cli/input.h"
-#include "cli/output.h"
-#include "cli/summary.h"
+#include "cli/cli.h"
 
 #include <fnmatch.h>
 #include <stdatomic.h>
@@ -49,7 +45,7 @@ struct kernels {
     struct groups *type_verdicts[MAX_JOBS];
     bool by_type, by_name, percentiles, bound, tflops;
     const char *unmergeable; /* the first such column that is asked for */
-    bool reading_a_summary;
+    struct groups *folders;  /* the kind of the first of the vendor's files in each */
     atomic_bool typeless, nameless;
     _Atomic uint64_t implausible;
 };
@@ -84,24 +80,41 @@ static bool is_counted(struct kernels *kernels, unsigned worker, const struct va
                        struct kernel_names at)
 {
     const enum kernel_role role = kernel_role(record[at.name], record[at.type], record[at.core]);
-    const bool kept = role == KERNEL_COMPUTES || kernels->reading_a_summary ||
-                      (role == KERNEL_COMMUNICATES && kernels->with_communication);
-    return kept &&
+    return (kernel_is_counted(role, kernels->with_communication) ||
+            kernels->summary.merges_summary) &&
            (!kernels->type_patterns ||
             type_matches(kernels, worker, record[known(record[at.type]) ? at.type : at.name]));
 }
 
+/* NULL for a kernel without a time. One without a type is grouped by its name instead. */
 static struct group *group_of(struct kernels *kernels, unsigned worker, const struct value *record,
-                              const struct keys *keys, struct kernel_names at)
+                              const struct keys *keys, struct kernel_names at, struct value time)
 {
-    if (known(record[at.type]) || !kernels->by_type || kernels->by_name)
-        return summary_block(&kernels->summary, worker, record, keys);
+    if (known(record[at.type]) || !kernels->by_type || kernels->by_name || !known(time))
+        return summary_block(&kernels->summary, worker, record, keys->items, time);
+
     if (!kernels->typeless)
         kernels->typeless = true;
     size_t columns[MAX_COLUMNS];
     for (size_t i = 0; i < keys->count; i++)
         columns[i] = keys->items[i] == at.type ? at.name : keys->items[i];
-    return summary_block(&kernels->summary, worker, record, &(struct keys){ columns, keys->count });
+    return summary_block(&kernels->summary, worker, record, columns, time);
+}
+
+/* The vendor's kernels and its statistics of them are the same time. */
+static void note_folder(struct kernels *kernels, const struct layout *layout)
+{
+    if (!layout->vendor)
+        return;
+    const char *slash = strrchr(layout->path, '/');
+    const struct value folder =
+        text_value((struct text){ layout->path, slash ? (size_t)(slash - layout->path) : 0 });
+    const struct kind **first = groups_get(kernels->folders, &folder, NULL);
+    if (*first && *first != layout->kind)
+        diag_warn("%s: single records and statistics from one folder are both counted; if they are "
+                  "of one run, give only one",
+                  layout->path);
+    *first = *first ? *first : layout->kind;
 }
 
 static void add_details(struct kernels *kernels, struct group *group, const struct value *kernel)
@@ -119,8 +132,8 @@ static void add_details(struct kernels *kernels, struct group *group, const stru
 static bool begin_kernels(void *context, const struct layout *layout)
 {
     struct kernels *kernels = context;
-    kernels->reading_a_summary = false;
-    summary_note_file(&kernels->summary, layout);
+    kernels->summary.merges_summary = false;
+    note_folder(kernels, layout);
     return true;
 }
 
@@ -129,10 +142,12 @@ static void add_kernel(void *context, unsigned worker, const struct record *reco
     static const struct kernel_names at = { KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE };
     struct kernels *kernels = context;
     const struct value *kernel = record->values;
-    if (!is_counted(kernels, worker, kernel, at) ||
-        !summary_is_timed(&kernels->summary, record, KERNEL_DURATION))
+    if (!is_counted(kernels, worker, kernel, at))
         return;
-    struct group *group = group_of(kernels, worker, kernel, &kernels->summary.event_keys, at);
+    struct group *group = group_of(kernels, worker, kernel, &kernels->summary.grouping.keys, at,
+                                   kernel[KERNEL_DURATION]);
+    if (!group)
+        return;
     stats_add(&group->stats, kernel[KERNEL_DURATION].integer);
     if (kernels->unmergeable)
         add_details(kernels, group, kernel);
@@ -141,16 +156,9 @@ static void add_kernel(void *context, unsigned worker, const struct record *reco
 static bool begin_statistics(void *context, const struct layout *layout)
 {
     struct kernels *kernels = context;
-    summary_note_file(&kernels->summary, layout);
-    /* Our own summary has already decided on communication. */
-    kernels->reading_a_summary = layout_find(layout, "share_pct") != NOT_FOUND;
-    if (!kernels->summary.keys_given && !layout_has(layout, KERNEL_STATS_TYPE) &&
-        !layout_has(layout, KERNEL_STATS_NAME)) {
-        diag_error("%s: these statistics are by neither type nor name; choose keys with --by",
-                   layout->path);
-        return false;
-    }
-    return summary_can_regroup(&kernels->summary, layout);
+    note_folder(kernels, layout);
+    return summary_begin_statistics(&kernels->summary, layout, KERNEL_STATS_TYPE,
+                                    KERNEL_STATS_NAME);
 }
 
 static void add_statistics(void *context, const struct record *record)
@@ -165,15 +173,20 @@ static void add_statistics(void *context, const struct record *record)
     /* MindSpore's oldest detail file has only means, and its type file adds those up. */
     const bool only_mean = !known(row[KERNEL_STATS_TOTAL]) && !known(row[KERNEL_STATS_COUNT]);
     const size_t total = only_mean ? KERNEL_STATS_MEAN : KERNEL_STATS_TOTAL;
-    if (!is_counted(kernels, 0, row, at) || !summary_is_timed(&kernels->summary, record, total))
+    if (!is_counted(kernels, 0, row, at))
         return;
-    if (kernels->by_name && !known(row[at.name]) && !kernels->reading_a_summary)
+    struct group *group =
+        group_of(kernels, 0, row, &kernels->summary.statistics_keys, at, row[total]);
+    if (!group)
+        return;
+    if (kernels->by_name && !known(row[at.name]) && !kernels->summary.merges_summary)
         kernels->nameless = true;
+
     const double deviation = (double)row[KERNEL_STATS_STDDEV].integer / US;
-    stats_add_summary(
-        &group_of(kernels, 0, row, &kernels->summary.statistics_keys, at)->stats,
-        row[KERNEL_STATS_COUNT], row[total], row[KERNEL_STATS_MIN], row[KERNEL_STATS_MAX],
-        known(row[KERNEL_STATS_STDDEV]) ? real_value(deviation * deviation) : UNKNOWN);
+    stats_add_summary(&group->stats, row[KERNEL_STATS_COUNT], row[total], row[KERNEL_STATS_MIN],
+                      row[KERNEL_STATS_MAX],
+                      known(row[KERNEL_STATS_STDDEV]) ? real_value(deviation * deviation)
+                                                      : UNKNOWN);
 }
 
 static void free_details(struct details *details)
@@ -183,8 +196,9 @@ static void free_details(struct details *details)
     free(details);
 }
 
-static void merge_details(void *into, void *from)
+static void merge_groups(void *into, void *from)
 {
+    stats_merge(into, from);
     struct details **kept = &((struct group *)into)->details;
     struct details *more = ((struct group *)from)->details;
     if (!*kept || !more) {
@@ -209,34 +223,35 @@ static void fill_details(struct details *details, struct value *own)
     own[TFLOPS] = matmul_tflops(&details->matmul);
 }
 
-static void write_groups(struct kernels *kernels, struct output *output)
+static void write_group(struct grouping *grouping, void *block, void *all_time)
 {
-    const struct groups *groups = summary_finish(&kernels->summary, merge_details);
-    struct value *row = allocate(kernels->summary.result.count, sizeof *row);
-    int128 all = 0;
-    for (size_t i = 0; i < groups_count(groups); i++)
-        all += ((const struct group *)groups_block(groups, i))->stats.total;
-    for (size_t i = 0; i < groups_count(groups); i++) {
-        struct group *group = groups_block(groups, i);
-        struct value *own = summary_fill(&kernels->summary, group, row);
-        own[STDDEV] = stats_deviation(&group->stats);
-        own[SHARE] = percent_value((double)group->stats.total, (double)all);
-        if (group->details)
-            fill_details(group->details, own);
-        output_put(output, row);
-        free_details(group->details);
-    }
-    free(row);
+    struct group *group = block;
+    struct value *own = summary_figures(grouping->figures, &group->stats);
+    own[STDDEV] = stats_deviation(&group->stats);
+    own[SHARE] = percent_value((double)group->stats.total, (double)*(int128 *)all_time);
+    if (group->details)
+        fill_details(group->details, own);
+    grouping_put(grouping);
+    free_details(group->details);
 }
 
-static void want_columns(struct kernels *kernels, const struct output *output)
+static void write_groups(struct summary *summary)
+{
+    const struct groups *groups = summary->grouping.groups;
+    int128 all_time = 0;
+    summary_merge(summary, merge_groups);
+    for (size_t i = 0; i < groups_count(groups); i++)
+        all_time += ((const struct group *)groups_block(groups, i))->stats.total;
+    grouping_write(&summary->grouping, stats_by_falling_total, write_group, &all_time);
+}
+
+static void want_columns(struct kernels *kernels)
 {
     struct summary *summary = &kernels->summary;
-    const size_t first_own = summary->result.count - OWN_COLUMN_COUNT;
     kernels->by_type = summary->events.wanted[KERNEL_TYPE];
     kernels->by_name = summary->events.wanted[KERNEL_NAME];
     for (size_t column = TFLOPS; column >= P50; column--) {
-        if (!output_uses(output, first_own + column))
+        if (!grouping_shows(&summary->grouping, SUMMARY_FIGURE_COUNT + column))
             continue;
         kernels->unmergeable = own_columns[column].name;
         kernels->percentiles |= column <= P99;
@@ -287,26 +302,23 @@ int main(int argc, char **argv)
     struct summary *summary = &kernels.summary;
     summary_init(summary, &options, "type,core", &kind_kernels, &kind_kernel_stats,
                  sizeof(struct group));
-    schema_add_all(&summary->result, own_columns, COUNT_OF(own_columns));
-    struct output *output = output_open(&options, &summary->result);
-    want_columns(&kernels, output);
+    schema_add_all(&summary->grouping.result, own_columns, COUNT_OF(own_columns));
+    grouping_open(&summary->grouping);
+    want_columns(&kernels);
+    kernels.folders = groups_new(1, sizeof(const struct kind *));
 
-    const struct consumer consumers[] = {
-        { &summary->events, &kernels, begin_kernels, .work = add_kernel },
-        { &summary->statistics, &kernels, begin_statistics, .take = add_statistics },
-    };
-    /* Where statistics cannot answer, a rank that has only those lacks the data. */
-    const bool only_kernels =
-        (kernels.unmergeable || summary_needs_events(summary, &options.selection, NOT_FOUND)) &&
-        input_is_all_profiles(&options);
-    input_read(&options, consumers, only_kernels ? 1 : COUNT_OF(consumers));
+    summary_read(summary,
+                 (struct consumer){ &summary->events, &kernels, begin_kernels, .work = add_kernel },
+                 (struct consumer){ &summary->statistics, &kernels, begin_statistics,
+                                    .take = add_statistics },
+                 kernels.unmergeable ? EVENTS_ONLY : EVENTS_FIRST);
     warn_of_gaps(&kernels);
-    write_groups(&kernels, output);
+    write_groups(summary);
 
-    output_close(output);
+    groups_free(kernels.folders);
     for (size_t i = 0; i < COUNT_OF(kernels.type_verdicts); i++)
         groups_free(kernels.type_verdicts[i]);
-    summary_free(summary);
+    summary_close(summary);
     options_free(&options);
     return (int)diag_finish();
 }

@@ -2,7 +2,7 @@
  * and N, the first input gives K, and the second must agree. */
 #include "matmul.h"
 
-#include "ascend/kinds_kernels.h"
+#include "ascend/ascend.h"
 
 enum { MAX_DIMENSIONS = 8, NZ_BLOCK = 32 };
 

@@ -2,7 +2,7 @@
 #ifndef PROF_KERNELS_MATMUL_H
 #define PROF_KERNELS_MATMUL_H
 
-#include "record/value.h"
+#include "record/record.h"
 
 /* Zeroed, it has seen nothing. */
 struct matmul_work {

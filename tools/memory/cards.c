@@ -2,11 +2,6 @@
  * Holds a few words for each card; what has to wait for a zero waits on disk. */
 #include "cards.h"
 
-#include "base/diag.h"
-#include "spool.h"
-
-#include <inttypes.h>
-
 struct reading {
     struct cards *cards;
     size_t time, origin; /* columns */
@@ -37,8 +32,7 @@ struct column time_column(const struct request *request, const char *name, const
 bool record_has(const struct record *record, const struct kind *kind, size_t column)
 {
     if (!known(record->values[column]))
-        diag_bad("%s:%" PRIu64 ": %s: expected a number, found none", record->path, record->line,
-                 kind->columns[column].name);
+        record_reject(record, "%s: expected a number, found none", kind->columns[column].name);
     return known(record->values[column]);
 }
 
@@ -60,12 +54,6 @@ static struct card *card_of(struct reading *reading, const struct value *record)
         card->state = allocate(1, reading->cards->state_size);
     }
     return reading->latest = card;
-}
-
-static void pass_on(void *context, const struct record *record)
-{
-    struct reading *reading = context;
-    reading->cards->take(reading->cards->context, card_of(reading, record->values), record);
 }
 
 static bool begin(void *context, const struct layout *layout)
@@ -94,8 +82,13 @@ static void arrive(void *context, const struct record *record)
         cards->take(cards->context, card, record);
 }
 
-void cards_read(struct cards *cards, const struct options *options,
-                bool (*read)(const struct options *, const struct consumer *, size_t))
+static bool is_done(void *context)
+{
+    const struct cards *cards = ((const struct reading *)context)->cards;
+    return cards->is_done && cards->is_done(cards->context);
+}
+
+void cards_read_from(struct cards *cards, struct input *input, struct input_request request)
 {
     struct schema *schema = cards->schema;
     struct reading reading = {
@@ -108,10 +101,23 @@ void cards_read(struct cards *cards, const struct options *options,
         SCHEMA_WANT(schema, reading.origin);
     cards->all = groups_new(IDENTITY_COLUMN_COUNT, sizeof(struct card));
 
-    read(options, &(struct consumer){ schema, &reading, begin, .take = arrive }, 1);
-    if (reading.waiting)
-        spool_replay(reading.waiting, pass_on, &reading);
+    request.consumers =
+        &(struct consumer){ schema, &reading, begin, .take = arrive, .is_done = is_done };
+    request.count = 1;
+    input_ask(input, request);
+    if (!reading.waiting)
+        return;
+    spool_rewind(reading.waiting);
+    for (const struct record *record; (record = spool_next(reading.waiting));)
+        cards->take(cards->context, card_of(&reading, record->values), record);
     spool_free(reading.waiting);
+}
+
+void cards_read(struct cards *cards)
+{
+    struct input *input = input_open(&cards->request->options, INPUT_ASKED_ONCE);
+    cards_read_from(cards, input, (struct input_request){ 0 });
+    input_close(input);
 }
 
 void cards_free(struct cards *cards)

@@ -2,9 +2,6 @@
 #ifndef PROF_MEMORY_CARDS_H
 #define PROF_MEMORY_CARDS_H
 
-#include "ascend/kinds_memory.h"
-#include "cli/input.h"
-#include "record/groups.h"
 #include "views.h"
 
 /* One device in one capture of one rank. */
@@ -26,14 +23,16 @@ struct cards {
     bool spares_origin;
     bool (*begin)(void *context, const struct layout *layout); /* optional, as a consumer's */
     void (*take)(void *context, struct card *card, const struct record *record);
+    bool (*is_done)(void *context); /* optional, as a consumer's */
     void *context;
 
     struct groups *all; /* of struct card, once they are read */
 };
 
-/* Passes the records to take() in the order of the input. `read` is input_read() or its like. */
-void cards_read(struct cards *cards, const struct options *options,
-                bool (*read)(const struct options *, const struct consumer *, size_t));
+/* Passes the records to take() in the order of the input. `request` lacks only its consumer. */
+void cards_read_from(struct cards *cards, struct input *input, struct input_request request);
+/* The same for all the operands. */
+void cards_read(struct cards *cards);
 void cards_free(struct cards *cards);
 
 /* Orders records by their cards. */

@@ -1,17 +1,13 @@
 /* curve.c - the view curve: memory over time, as one row for each point.
  * The files are not in time order, so points go through a sorter, which spills to disk. With
  * --points, each series holds about 300 bytes for each point asked for. */
-#include "base/diag.h"
 #include "cards.h"
-#include "cli/output.h"
-#include "record/downsample.h"
-#include "record/sorter.h"
 
 #include <inttypes.h>
 
 enum { CURVE_SERIES = IDENTITY_COLUMN_COUNT, CURVE_TIME, CURVE_BYTES, CURVE_COLUMN_COUNT };
 
-enum grouping { GLOBAL, BY_COMPONENT, BY_STREAM };
+enum curves_by { GLOBAL, BY_COMPONENT, BY_STREAM };
 
 static const struct {
     size_t column;
@@ -49,7 +45,7 @@ struct mark {
 
 struct drawing {
     const struct request *request;
-    enum grouping grouping;
+    enum curves_by by;
     struct sorter *marks;
     uint64_t mark_count;
     bool saw_stream;
@@ -60,17 +56,17 @@ struct drawing {
 /* The sum stands for its parts, unless the parts were asked for or the card has no sum. */
 static bool is_drawn(const struct drawing *drawing, const struct card *card, enum share share)
 {
-    if (drawing->grouping == BY_COMPONENT)
+    if (drawing->by == BY_COMPONENT)
         return share != SHARE_SUM;
     if (share == SHARE_OUTSIDE)
-        return drawing->grouping == GLOBAL;
+        return drawing->by == GLOBAL;
     return share == SHARE_SUM || !((const struct chart *)card->state)->has_sum;
 }
 
 static struct value series_name(struct drawing *drawing, const struct value *record,
                                 const char *figure)
 {
-    char *name = drawing->grouping == BY_STREAM
+    char *name = drawing->by == BY_STREAM
                      ? format("stream %" PRId64 " %s", record[MEMORY_STREAM].integer, figure)
                      : format("%.*s %s", TEXT_ARGS(value_text(record[MEMORY_COMPONENT])), figure);
     const struct text kept = text_copy(&drawing->names, text_trim(text_of(name)));
@@ -93,12 +89,12 @@ static void take(void *context, struct card *card, const struct record *record)
     const enum share share = share_of(values[MEMORY_COMPONENT]);
     struct chart *chart = card->state;
     if (!chart->tracks)
-        chart->tracks = groups_new(drawing->grouping == BY_STREAM ? 2 : 1, sizeof(struct track));
+        chart->tracks = groups_new(drawing->by == BY_STREAM ? 2 : 1, sizeof(struct track));
     chart->has_sum |= share == SHARE_SUM;
     drawing->saw_stream |= known(values[MEMORY_STREAM]);
 
     if (!is_drawn(drawing, card, share) || !name_is_sought(request, values[MEMORY_COMPONENT]) ||
-        (drawing->grouping == BY_STREAM && !known(values[MEMORY_STREAM])) ||
+        (drawing->by == BY_STREAM && !known(values[MEMORY_STREAM])) ||
         !number_list_holds(request->streams, values[MEMORY_STREAM]) ||
         !record_has(record, &kind_memory, MEMORY_TIME) ||
         (request->time.given && !within(request->time, shown_time(request, card, time))))
@@ -161,7 +157,7 @@ static void write_mark(void *context, const void *item)
     output_put(drawing->output, row);
 }
 
-static enum grouping grouping_named(const char *by)
+static enum curves_by curves_by_named(const char *by)
 {
     if (!by || strcmp(by, "none") == 0)
         return GLOBAL;
@@ -179,8 +175,7 @@ static const struct chart *chart_at(const struct cards *cards, size_t index)
 
 void show_curve(const struct request *request)
 {
-    struct drawing drawing = { .request = request,
-                               .grouping = grouping_named(request->options.by) };
+    struct drawing drawing = { .request = request, .by = curves_by_named(request->options.by) };
     struct schema input, result;
     schema_init(&result, NULL);
     schema_add_all(&result, kind_memory.columns, IDENTITY_COLUMN_COUNT);
@@ -194,7 +189,7 @@ void show_curve(const struct request *request)
     schema_init(&input, &kind_memory);
     SCHEMA_WANT(&input, MEMORY_COMPONENT, MEMORY_TIME, MEMORY_ALLOCATED, MEMORY_RESERVED,
                 MEMORY_ACTIVE);
-    if (drawing.grouping == BY_STREAM || request->streams)
+    if (drawing.by == BY_STREAM || request->streams)
         SCHEMA_WANT(&input, MEMORY_STREAM);
     struct cards cards = { .request = request,
                            .schema = &input,
@@ -202,7 +197,7 @@ void show_curve(const struct request *request)
                            .needs_zero = request->time.given,
                            .take = take,
                            .context = &drawing };
-    cards_read(&cards, &request->options, input_read);
+    cards_read(&cards);
     if (input.wanted[MEMORY_STREAM] && groups_count(cards.all) && !drawing.saw_stream)
         diag_warn("no memory record names its stream, so there is no curve by stream");
     for (size_t i = 0; i < groups_count(cards.all); i++)

@@ -1,8 +1,6 @@
 /* graphs.c - the views static and static-curve: memory that a compiler planned, node by node.
  * The search streams; the curve holds two changes for each tensor. */
-#include "base/diag.h"
 #include "cards.h"
-#include "cli/output.h"
 
 #include <inttypes.h>
 
@@ -51,6 +49,12 @@ static bool is_sought(const struct request *request, const struct value *row)
     return within(request->size, row[STATIC_BYTES]) && name_is_sought(request, row[STATIC_NAME]);
 }
 
+static bool has_enough(void *context)
+{
+    const struct search *search = context;
+    return !search->graphs && output_is_full(search->output);
+}
+
 static void read_graphs(struct search *search, void (*take)(void *, const struct record *))
 {
     struct schema schema;
@@ -58,7 +62,9 @@ static void read_graphs(struct search *search, void (*take)(void *, const struct
     for (size_t column = 0; column < schema.count; column++)
         SCHEMA_WANT(&schema, column);
     input_read(&search->request->options,
-               &(struct consumer){ .schema = &schema, .context = search, .take = take }, 1);
+               &(struct consumer){
+                   .schema = &schema, .context = search, .take = take, .is_done = has_enough },
+               1);
     schema_free(&schema);
 }
 
@@ -103,8 +109,8 @@ static void add_tensor(void *context, const struct record *record)
     const int64_t start = row[STATIC_NODE_START].integer, bytes = row[STATIC_BYTES].integer;
     const struct value end = end_of(row);
     if (known(end) && end.integer < start) {
-        diag_bad("%s:%" PRIu64 ": node_end: expected %" PRId64 " or more, found %" PRId64,
-                 record->path, record->line, start, end.integer);
+        record_reject(record, "node_end: expected %" PRId64 " or more, found %" PRId64, start,
+                      end.integer);
         return;
     }
     graph->last_node = MAX(graph->last_node, known(end) ? end.integer : start);

@@ -1,13 +1,11 @@
 /* holders.c - the view holders: the tensors that are alive at one moment, by operator.
  * Holds one row for each card and key. Without memory records the moment is not known until the
  * end, and 56 bytes are held for each tensor. */
-#include "base/diag.h"
-#include "cli/output.h"
 #include "moments.h"
 
 #define UNLISTED "(unlisted)"
 
-enum { HOLDER_COUNT, HOLDER_BYTES, HOLDER_SHARE, HOLDER_AT, HOLDER_COLUMN_COUNT };
+enum { HOLDER_COUNT, HOLDER_BYTES, HOLDER_SHARE, HOLDER_AT };
 
 /* What a row's share is a share of: the cards that the row covers. */
 struct whole {
@@ -41,9 +39,10 @@ struct card_holdings {
 
 struct holdings {
     const struct request *request;
-    struct keys keys, identity_keys;
+    struct grouping grouping; /* of struct holder */
+    struct keys identity_keys;
     struct cards memory;
-    struct groups *holders, *wholes;
+    struct groups *wholes;
     size_t without_peak, without_total, overdrawn, out_of_step; /* cards to warn of */
 };
 
@@ -98,7 +97,7 @@ static void take(void *context, struct card *card, const struct record *record)
         !tensor_has_life(record) || !record_has(record, &kind_tensors, TENSOR_BYTES))
         return;
     if (tensor_is_sought(request, record->values))
-        life.holder = groups_get(holdings->holders, record->values, holdings->keys.items);
+        life.holder = grouping_block(&holdings->grouping, record->values);
     if (card_holdings->moment.found)
         enter(card_holdings, &life);
     else
@@ -166,15 +165,15 @@ static bool lists_everything(const struct request *request)
 
 static void add_unlisted(struct holdings *holdings, const struct card *card, int64_t bytes)
 {
-    struct value *key = allocate(holdings->keys.count, sizeof *key);
-    for (size_t i = 0; i < holdings->keys.count; i++) {
-        const size_t column = holdings->keys.items[i];
+    struct value *key = allocate(holdings->grouping.keys.count, sizeof *key);
+    for (size_t i = 0; i < holdings->grouping.keys.count; i++) {
+        const size_t column = holdings->grouping.keys.items[i];
         if (column < IDENTITY_COLUMN_COUNT)
             key[i] = card->identity[column];
         else if (column == TENSOR_NAME)
             key[i] = string_value(UNLISTED);
     }
-    struct holder *holder = groups_get(holdings->holders, key, NULL);
+    struct holder *holder = groups_get(holdings->grouping.groups, key, NULL);
     holder->bytes = checked_add(holder->bytes, bytes);
     holder->whole = ((const struct card_holdings *)card->state)->whole;
     free(key);
@@ -230,29 +229,23 @@ static int largest_first(const void *left, const void *right)
     return COMPARE(b->bytes, a->bytes);
 }
 
-static void write_rows(struct output *output, const struct holdings *holdings)
+static void write_row(struct grouping *grouping, void *block, void *context)
 {
-    struct value *row = allocate(holdings->keys.count + HOLDER_COLUMN_COUNT, sizeof *row);
-    struct value *figures = row + holdings->keys.count;
-    groups_sort(holdings->holders, largest_first);
-    for (size_t index = 0; index < groups_count(holdings->holders); index++) {
-        const struct holder *holder = groups_block(holdings->holders, index);
-        if (!holder->whole)
-            continue;
-        for (size_t i = 0; i < holdings->keys.count; i++)
-            row[i] = groups_key(holdings->holders, holder)[i];
-        figures[HOLDER_COUNT] = holder->count ? integer_value(holder->count) : UNKNOWN;
-        figures[HOLDER_BYTES] = integer_value(holder->bytes);
-        figures[HOLDER_SHARE] = percent_value((double)holder->bytes, (double)holder->whole->bytes);
-        figures[HOLDER_AT] = holder->whole->at;
-        output_put(output, row);
-    }
-    free(row);
+    (void)context;
+    const struct holder *holder = block;
+    struct value *figures = grouping->figures;
+    if (!holder->whole)
+        return;
+    figures[HOLDER_COUNT] = holder->count ? integer_value(holder->count) : UNKNOWN;
+    figures[HOLDER_BYTES] = integer_value(holder->bytes);
+    figures[HOLDER_SHARE] = percent_value((double)holder->bytes, (double)holder->whole->bytes);
+    figures[HOLDER_AT] = holder->whole->at;
+    grouping_put(grouping);
 }
 
-static void describe_result(struct schema *result, const struct holdings *holdings,
-                            const struct schema *input)
+static void open_result(struct holdings *holdings, struct schema *tensors)
 {
+    struct grouping *grouping = &holdings->grouping;
     struct column columns[] = {
         [HOLDER_COUNT] = { "count", TYPE_INTEGER, "live tensors; empty for " UNLISTED },
         [HOLDER_BYTES] = { "bytes", TYPE_BYTES, "the memory that they hold" },
@@ -261,34 +254,32 @@ static void describe_result(struct schema *result, const struct holdings *holdin
         [HOLDER_AT] = time_column(holdings->request, "at_us", "the time of the peak, or --at"),
     };
     columns[HOLDER_AT].optional = true;
-    schema_init(result, NULL);
-    for (size_t i = 0; i < holdings->keys.count; i++)
-        schema_add(result, input->columns[holdings->keys.items[i]]);
-    schema_add_all(result, columns, COUNT_OF(columns));
-    options_check_keys(result, holdings->keys);
+    grouping_init(grouping, &holdings->request->options, "rank,capture,device,name", tensors,
+                  sizeof(struct holder));
+    schema_add_all(&grouping->result, columns, COUNT_OF(columns));
+    grouping_open(grouping);
+
+    for (size_t i = 0; i < grouping->keys.count; i++)
+        if (grouping->keys.items[i] < IDENTITY_COLUMN_COUNT)
+            APPEND(&holdings->identity_keys, grouping->keys.items[i]);
+    holdings->wholes = groups_new(holdings->identity_keys.count, sizeof(struct whole));
 }
 
 void show_holders(const struct request *request)
 {
-    struct schema input, result;
+    struct schema input;
     schema_init(&input, &kind_tensors);
     SCHEMA_WANT(&input, TENSOR_BYTES, TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE,
                 TENSOR_DURATION, TENSOR_ALLOC_ALLOCATED);
     want_tensor_search(request, &input);
     struct holdings holdings = { .request = request };
-    holdings.keys = options_keys(&request->options, "rank,capture,device,name", &input);
-    for (size_t i = 0; i < holdings.keys.count; i++)
-        if (holdings.keys.items[i] < IDENTITY_COLUMN_COUNT)
-            APPEND(&holdings.identity_keys, holdings.keys.items[i]);
-    holdings.holders = groups_new(holdings.keys.count, sizeof(struct holder));
-    holdings.wholes = groups_new(holdings.identity_keys.count, sizeof(struct whole));
-    describe_result(&result, &holdings, &input);
-    struct output *output = output_open(&request->options, &result);
+    open_result(&holdings, &input);
 
+    struct input *operands = input_open(&request->options, INPUT_ASKED_AGAIN);
     const bool spares_origin = request->at == AT_PEAK && !request->memory_file &&
-                               !output_uses(output, holdings.keys.count + HOLDER_AT);
+                               !grouping_shows(&holdings.grouping, HOLDER_AT);
     if (!request->unreleased)
-        moments_read(&holdings.memory, request, spares_origin);
+        moments_read(&holdings.memory, request, operands, spares_origin);
     struct cards cards = { .request = request,
                            .schema = &input,
                            .state_size = sizeof(struct card_holdings),
@@ -296,19 +287,18 @@ void show_holders(const struct request *request)
                            .begin = input_has_lives,
                            .take = take,
                            .context = &holdings };
-    cards_read(&cards, &request->options, input_read);
+    cards_read_from(&cards, operands, (struct input_request){ 0 });
+    input_close(operands);
     for (size_t i = 0; i < groups_count(cards.all); i++)
         settle(&holdings, groups_block(cards.all, i));
     warn(&holdings, groups_count(cards.all));
-    write_rows(output, &holdings);
-
-    output_close(output);
+    grouping_write(&holdings.grouping, largest_first, write_row, NULL);
+    grouping_close(&holdings.grouping);
     cards_free(&cards);
     cards_free(&holdings.memory);
     groups_free(holdings.wholes);
-    groups_free(holdings.holders);
+
     free(holdings.identity_keys.items);
-    free(holdings.keys.items);
-    schema_free(&result);
+
     schema_free(&input);
 }

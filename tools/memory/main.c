@@ -1,7 +1,5 @@
 /* prof-memory - curves, peaks, tensors, components and static graphs.
  * This file is the command line; each view states its own cost. */
-#include "base/diag.h"
-#include "record/downsample.h"
 #include "views.h"
 
 enum { PEAK, CURVE, TENSORS, HOLDERS, COMPONENTS, STATIC, STATIC_CURVE, VIEW_COUNT };
@@ -50,7 +48,7 @@ static const struct flag flags[] = {
     { 0, "unreleased", NULL, FLAG_SWITCH, &request.unreleased, "only tensors that were never freed",
       "tensors,holders" },
     { 0, "at", "TIME", FLAG_TIME, &request.at, "look at this time, not at the peak", "holders" },
-    { 0, "memory-file", "FILE", FLAG_STRING, &request.memory_file,
+    { 0, "memory-file", "FILE", FLAG_INPUT, &request.memory_file,
       "take the peak from these memory records", "holders" },
     { 0, "min-size", "SIZE", FLAG_SIZE, &request.min_size,
       "leave out smaller components (default 100MiB)", "components" },

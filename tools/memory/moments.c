@@ -2,8 +2,6 @@
  * Holds two readings for each card. */
 #include "moments.h"
 
-#include "base/diag.h"
-
 struct reading {
     bool found;
     int64_t time, allocated;
@@ -41,13 +39,14 @@ static void take(void *context, struct card *card, const struct record *record)
     }
 }
 
-void moments_read(struct cards *memory, const struct request *request, bool spares_origin)
+void moments_read(struct cards *memory, const struct request *request, struct input *operands,
+                  bool spares_origin)
 {
     const struct options *given = &request->options;
     if (request->memory_file && is_standard_stream(request->memory_file) && input_is_stdin(given))
         diag_misuse("--memory-file: stdin cannot give both the tensors and the memory records");
-    struct options options = input_beside(given, request->memory_file);
-    options.selection.where = NULL; /* it is about tensors */
+    struct selection selection = given->selection;
+    selection.where = NULL; /* it is about tensors */
 
     struct schema schema;
     schema_init(&schema, &kind_memory);
@@ -59,11 +58,14 @@ void moments_read(struct cards *memory, const struct request *request, bool spar
                               .spares_origin = spares_origin,
                               .take = take,
                               .context = memory };
-    if (options.path_count)
-        cards_read(memory, &options, request->memory_file ? input_read : input_read_if_any);
+    struct input *file = request->memory_file ? input_open_file(given, request->memory_file) : NULL;
+    cards_read_from(memory, file ? file : operands,
+                    (struct input_request){ .selection = &selection,
+                                            .from = file ? ASK_ALL : ASK_PROFILES,
+                                            .may_lack = !file });
+    input_close(file);
     memory->schema = NULL;
     schema_free(&schema);
-    free(options.paths);
 }
 
 /* NULL unless exactly one card fits. */

@@ -13,7 +13,8 @@ struct moment {
 };
 
 /* Reads the memory records of --memory-file, or else of the operands that are profiles. */
-void moments_read(struct cards *memory, const struct request *request, bool spares_origin);
+void moments_read(struct cards *memory, const struct request *request, struct input *operands,
+                  bool spares_origin);
 
 /* The peak, or --at, by the memory records that belong to this card of tensors. */
 struct moment moment_of(const struct cards *memory, const struct card *tensors);

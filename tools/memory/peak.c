@@ -1,7 +1,6 @@
 /* peak.c - the views peak and components: the largest value of each figure, and its first time.
  * Holds one row for each card and key. */
 #include "cards.h"
-#include "cli/output.h"
 
 enum { MAX_FIGURES = 3 };
 
@@ -47,7 +46,8 @@ struct peaks {
 struct search {
     const struct request *request;
     const struct subject *subject;
-    struct keys keys;
+    struct grouping grouping;
+    struct range size; /* of the rows that are written */
 };
 
 /* A card's peaks are kept apart until its zero is known, since their times count from it. */
@@ -77,19 +77,20 @@ static void take(void *context, struct card *card, const struct record *record)
 
     struct card_peaks *own = card->state;
     if (!own->groups)
-        own->groups = groups_new(search->keys.count, sizeof(struct peaks));
-    struct peaks *peaks = groups_get(own->groups, values, search->keys.items);
+        own->groups = groups_new(search->grouping.keys.count, sizeof(struct peaks));
+    struct peaks *peaks = groups_get(own->groups, values, search->grouping.keys.items);
     for (size_t i = 0; i < subject->figure_count; i++)
         raise_peak(&peaks->of[i], values[subject->figures[i].column], time);
 }
 
-/* Moves a card's peaks into `all`. */
-static void gather(struct groups *all, const struct search *search, const struct card *card)
+/* Moves a card's peaks into the result. */
+static void gather(const struct search *search, const struct card *card)
 {
     const struct card_peaks *own = card->state;
     for (size_t row = 0; own->groups && row < groups_count(own->groups); row++) {
         const struct peaks *from = groups_block(own->groups, row);
-        struct peaks *into = groups_get(all, groups_key(own->groups, from), NULL);
+        struct peaks *into =
+            groups_get(search->grouping.groups, groups_key(own->groups, from), NULL);
         for (size_t i = 0; i < search->subject->figure_count; i++)
             raise_peak(&into->of[i], from->of[i].bytes,
                        shown_time(search->request, card, from->of[i].time));
@@ -104,33 +105,26 @@ static int largest_first(const void *left, const void *right)
     return known(a) && known(b) ? COMPARE(b.integer, a.integer) : known(b) - known(a);
 }
 
-static void write_rows(struct output *output, const struct search *search, struct groups *all,
-                       struct range size)
+static void write_row(struct grouping *grouping, void *block, void *context)
 {
-    const size_t key_count = search->keys.count, figure_count = search->subject->figure_count;
-    struct value *row = allocate(key_count + 2 * figure_count, sizeof *row);
-    groups_sort(all, largest_first);
-    for (size_t index = 0; index < groups_count(all); index++) {
-        const struct peaks *peaks = groups_block(all, index);
-        if (!within(size, peaks->of[0].bytes))
-            continue;
-        for (size_t i = 0; i < key_count; i++)
-            row[i] = groups_key(all, peaks)[i];
-        for (size_t i = 0; i < figure_count; i++) {
-            row[key_count + 2 * i] = peaks->of[i].bytes;
-            row[key_count + 2 * i + 1] = peaks->of[i].time;
-        }
-        output_put(output, row);
+    const struct search *search = context;
+    const struct peaks *peaks = block;
+    if (!within(search->size, peaks->of[0].bytes))
+        return;
+    for (size_t i = 0; i < search->subject->figure_count; i++) {
+        grouping->figures[2 * i] = peaks->of[i].bytes;
+        grouping->figures[2 * i + 1] = peaks->of[i].time;
     }
-    free(row);
+    grouping_put(grouping);
 }
 
-static struct output *open_output(const struct search *search, struct schema *input,
-                                  struct schema *result)
+static void open_result(struct search *search, struct schema *input)
 {
     const struct subject *subject = search->subject;
-    for (size_t i = 0; i < search->keys.count; i++)
-        schema_add(result, input->columns[search->keys.items[i]]);
+    struct grouping *grouping = &search->grouping;
+    struct schema *result = &grouping->result;
+    grouping_init(grouping, &search->request->options, "rank,capture,device,component", input,
+                  sizeof(struct peaks));
     for (size_t i = 0; i < subject->figure_count; i++) {
         const struct figure *figure = &subject->figures[i];
         schema_add(result, (struct column){ input->columns[figure->column].name, TYPE_BYTES,
@@ -139,25 +133,19 @@ static struct output *open_output(const struct search *search, struct schema *in
                    time_column(search->request, figure->time_name, "when that was first reached"));
         SCHEMA_WANT(input, figure->column);
     }
-    options_check_keys(result, search->keys);
-    struct output *output = output_open(&search->request->options, result);
-
+    grouping_open(grouping);
     for (size_t i = 0; i < subject->figure_count; i++)
-        if (search->request->time.given || output_uses(output, search->keys.count + 2 * i + 1))
+        if (search->request->time.given || grouping_shows(grouping, 2 * i + 1))
             SCHEMA_WANT(input, subject->time);
     SCHEMA_WANT(input, subject->component);
-    return output;
 }
 
 static void show(const struct request *request, const struct subject *subject, struct range size)
 {
-    struct schema input, result;
+    struct search search = { request, subject, .size = size };
+    struct schema input;
     schema_init(&input, subject->kind);
-    schema_init(&result, NULL);
-    struct search search = {
-        request, subject, options_keys(&request->options, "rank,capture,device,component", &input)
-    };
-    struct output *output = open_output(&search, &input, &result);
+    open_result(&search, &input);
 
     struct cards cards = { .request = request,
                            .schema = &input,
@@ -165,18 +153,14 @@ static void show(const struct request *request, const struct subject *subject, s
                            .needs_zero = request->time.given,
                            .take = take,
                            .context = &search };
-    cards_read(&cards, &request->options, input_read);
+    cards_read(&cards);
 
-    struct groups *all = groups_new(search.keys.count, sizeof(struct peaks));
     for (size_t i = 0; i < groups_count(cards.all); i++)
-        gather(all, &search, groups_block(cards.all, i));
-    write_rows(output, &search, all, size);
+        gather(&search, groups_block(cards.all, i));
+    grouping_write(&search.grouping, largest_first, write_row, &search);
 
-    output_close(output);
-    groups_free(all);
+    grouping_close(&search.grouping);
     cards_free(&cards);
-    free(search.keys.items);
-    schema_free(&result);
     schema_free(&input);
 }
 

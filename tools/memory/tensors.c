@@ -1,7 +1,5 @@
 /* tensors.c - the view tensors: the search. Streams. */
-#include "base/diag.h"
 #include "cards.h"
-#include "cli/output.h"
 
 static const size_t times[] = { TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE };
 
@@ -70,6 +68,11 @@ static void take(void *context, struct card *card, const struct record *record)
         output_put(search->output, row);
 }
 
+static bool has_enough(void *context)
+{
+    return output_is_full(((const struct search *)context)->output);
+}
+
 void show_tensors(const struct request *request)
 {
     struct schema input, result;
@@ -95,8 +98,9 @@ void show_tensors(const struct request *request)
                            .needs_zero = timed,
                            .begin = searches_lives(request) ? input_has_lives : NULL,
                            .take = take,
+                           .is_done = has_enough,
                            .context = &search };
-    cards_read(&cards, &request->options, input_read);
+    cards_read(&cards);
 
     output_close(search.output);
     cards_free(&cards);

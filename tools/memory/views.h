@@ -2,8 +2,7 @@
 #ifndef PROF_MEMORY_VIEWS_H
 #define PROF_MEMORY_VIEWS_H
 
-#include "cli/options.h"
-#include "io/reader.h"
+#include "cli/cli.h"
 
 struct request {
     struct options options;

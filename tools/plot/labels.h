@@ -3,7 +3,6 @@
 #define PROF_PLOT_LABELS_H
 
 #include "mapping.h"
-#include "record/groups.h"
 
 struct label {
     size_t position; /* in the order of drawing */

@@ -2,7 +2,6 @@
  * Holds a thinned copy of each series, whatever its length. */
 #include "line.h"
 
-#include "base/diag.h"
 #include "chart.h"
 
 #include <inttypes.h>
@@ -84,10 +83,10 @@ static bool read_x(struct line_chart *chart, const struct record *record, int64_
     if (!known(value))
         chart->unplaced++;
     else
-        diag_bad("%s:%" PRIu64 ": %s: expected a number within %.0e, found \"%.*s\"", record->path,
-                 record->line, mapping_name(chart->mapping, column),
-                 (double)INT64_MAX / (double)chart->lines.scale, (int)MIN(value.length, 60),
-                 value.at);
+        record_reject(record, "%s: expected a number within %.0e, found \"%.*s\"",
+                      mapping_name(chart->mapping, column),
+                      (double)INT64_MAX / (double)chart->lines.scale, (int)MIN(value.length, 60),
+                      value.at);
     return false;
 }
 

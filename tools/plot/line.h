@@ -3,7 +3,6 @@
 #define PROF_PLOT_LINE_H
 
 #include "picture.h"
-#include "record/downsample.h"
 
 struct curve {
     const struct label *label;

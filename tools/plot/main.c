@@ -1,8 +1,6 @@
 /* prof-plot - any records as a picture in the terminal or in SVG, or as a trace for Perfetto.
  * A picture holds its bars, cells or thinned curves; a trace holds every event. */
-#include "base/diag.h"
 #include "chart.h"
-#include "cli/input.h"
 #include "svg.h"
 
 enum view_index { VIEW_AUTO, VIEW_LINE, VIEW_BARS, VIEW_HEAT, VIEW_TRACE };
@@ -62,6 +60,7 @@ struct plot_run {
     enum fold fold;
     struct schema schema;
     struct mapping mapping; /* has a schema from the first input on */
+    char *kind;             /* that of the first section, in a stream of several */
     const struct chart *chart;
     void *state; /* the chart's, from the first record on */
 };
@@ -126,6 +125,12 @@ static bool begin(void *context, const struct layout *layout)
                    layout->path, layout->kind->name, layout->kind->name);
         return false;
     }
+    if (layout->section && !run->kind)
+        run->kind = format("%s", layout->section);
+    if (layout->section && strcmp(layout->section, run->kind) != 0)
+        diag_fatal(
+            "%s: a picture shows one kind, and this holds %s and %s; choose with prof-export KIND",
+            layout->path, run->kind, layout->section);
     if (!layout->width)
         return true;
     if (!run->state)
@@ -205,6 +210,7 @@ static void write_picture(const struct options *options, struct outfile *file)
         picture_write(&picture, file);
     }
     buffer_free(&picture.scratch);
+    free(run.kind);
     mapping_close(&run.mapping);
     schema_free(&run.schema);
 }

@@ -1,10 +1,6 @@
 /* mapping.c - chooses the columns to draw. Holds a few lists of their indexes. */
 #include "mapping.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-
-#include <inttypes.h>
 #include <math.h>
 
 const char *const fold_names[] = { "", "sum", "mean", "min", "max", NULL };
@@ -215,29 +211,12 @@ void mapping_require(const struct mapping *mapping, enum role role, size_t least
         diag_misuse("%s: this chart takes %s", role_flags[role], most ? "one column" : "none");
 }
 
-/* Only amounts add up: a sum of means or of rates means nothing. */
-static enum fold natural_fold(const char *name)
-{
-    static const struct {
-        const char *part;
-        enum fold fold;
-    } folds[] = {
-        { "max_", FOLD_MAX },     { "min_", FOLD_MIN },      { "allocated", FOLD_MAX },
-        { "reserved", FOLD_MAX }, { "active", FOLD_MAX },    { "_per_", FOLD_MIN },
-        { "relative", FOLD_MIN }, { "mean_", FOLD_MEAN },    { "stddev", FOLD_MEAN },
-        { "p50_", FOLD_MEAN },    { "variance", FOLD_MEAN }, { "p95_", FOLD_MEAN },
-        { "p99_", FOLD_MEAN },    { "tflops", FOLD_MEAN },   { "speedup", FOLD_MEAN },
-        { "share_", FOLD_SUM },   { "_pct", FOLD_MEAN },     { "_ratio", FOLD_MEAN },
-    };
-
-    for (size_t i = 0; i < COUNT_OF(folds); i++)
-        if (text_contains_nocase(text_of(name), folds[i].part))
-            return folds[i].fold;
-    return FOLD_SUM;
-}
-
 void mapping_measure(struct mapping *mapping, enum role role)
 {
+    static const enum fold folds[] = { [MERGE_SUM] = FOLD_SUM,
+                                       [MERGE_MEAN] = FOLD_MEAN,
+                                       [MERGE_MIN] = FOLD_MIN,
+                                       [MERGE_MAX] = FOLD_MAX };
     const struct keys *figures = &mapping->roles[role];
     const char *first = mapping_name(mapping, figures->items[0]);
 
@@ -249,7 +228,7 @@ void mapping_measure(struct mapping *mapping, enum role role)
                         role_flags[role], first, name);
     }
     if (mapping->fold == FOLD_BY_NAME)
-        mapping->fold = natural_fold(first);
+        mapping->fold = folds[meaning_of(first)->roughly];
 }
 
 bool mapping_figure(const struct mapping *mapping, const struct record *record, size_t column,
@@ -259,9 +238,9 @@ bool mapping_figure(const struct mapping *mapping, const struct record *record, 
 
     if (value_number(value, number) && fabs(*number) < LARGEST_FIGURE)
         return true;
-    if (known(value_or_unknown(value)))
-        diag_bad("%s:%" PRIu64 ": %s: expected a number to draw, found \"%.*s\"", record->path,
-                 record->line, mapping_name(mapping, column), (int)MIN(value.length, 60), value.at);
+    if (known(value_or_unknown(value, true)))
+        record_reject(record, "%s: expected a number to draw, found \"%.*s\"",
+                      mapping_name(mapping, column), (int)MIN(value.length, 60), value.at);
     return false;
 }
 

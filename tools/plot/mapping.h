@@ -2,9 +2,8 @@
 #ifndef PROF_PLOT_MAPPING_H
 #define PROF_PLOT_MAPPING_H
 
-#include "cli/options.h"
-#include "io/reader.h"
-#include "show/display.h"
+#include "cli/cli.h"
+#include "show/show.h"
 
 enum role { ROLE_X, ROLE_Y, ROLE_Z, ROLE_SERIES, ROLE_COUNT };
 

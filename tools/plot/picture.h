@@ -4,7 +4,6 @@
 #define PROF_PLOT_PICTURE_H
 
 #include "axis.h"
-#include "base/outfile.h"
 
 /* Series are told apart by ink. The last is grey, for those that have none of their own. */
 enum { INK_COUNT = 8, INK_OTHERS = INK_COUNT };

@@ -2,13 +2,7 @@
  * Holds each distinct name and track; the events wait in a sorter. */
 #include "timeline.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-#include "base/number.h"
-#include "io/json.h"
-#include "record/groups.h"
-#include "record/sorter.h"
-#include "show/display.h"
+#include "show/show.h"
 
 enum { WRITE_BYTES = 64 << 10, NAMED_RANKS = 16 };
 enum { KEY_PROCESS, KEY_KIND, KEY_DEVICE, KEY_TRACK, TRACK_KEYS };

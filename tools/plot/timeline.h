@@ -2,8 +2,7 @@
 #ifndef PROF_PLOT_TIMELINE_H
 #define PROF_PLOT_TIMELINE_H
 
-#include "base/outfile.h"
-#include "record/value.h"
+#include "record/record.h"
 
 /* In the order in which a rank's tracks are shown. */
 enum track_kind { TRACK_CALLS, TRACK_KERNELS, TRACK_TENSORS, TRACK_KINDS };

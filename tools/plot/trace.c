@@ -1,8 +1,5 @@
 /* trace.c - reads kernels, calls and tensors as the events of one timeline. Holds none itself. */
-#include "ascend/kinds.h"
-#include "base/diag.h"
 #include "chart.h"
-#include "cli/input.h"
 #include "timeline.h"
 
 #include <inttypes.h>
@@ -17,7 +14,7 @@ static void add(struct trace *trace, const struct record *record, const struct e
     const bool has_both = known(event->start) && known(event->end);
 
     if (has_both && event->end.integer < event->start.integer)
-        diag_bad("%s:%" PRIu64 ": it ends before it starts", record->path, record->line);
+        record_reject(record, "it ends before it starts");
     else if (has_both ||
              (event->kind == TRACK_TENSORS && (known(event->start) || known(event->end))))
         timeline_add(trace->timeline, event);
@@ -81,36 +78,22 @@ static void want_columns(struct schema *schemas)
 }
 
 /* A profile gives every kind that it has. Tensors have no step, so --step leaves them out. */
-static void read_profiles(struct trace *trace, const struct options *profiles,
-                          const struct consumer *consumers)
-{
-    for (size_t kind = 0; kind < TRACK_KINDS; kind++)
-        if (kind != TRACK_TENSORS || !profiles->selection.steps)
-            input_read_if_any(profiles, &consumers[kind], 1);
-    timeline_check(trace->timeline, TRACK_KERNELS);
-    /* This time prof-export says what is missing, and how to collect it. */
-    if (!timeline_count(trace->timeline) && !trace->untimed && !diag_failed())
-        input_read(profiles, &consumers[TRACK_KERNELS], 1);
-}
-
 static void read_operands(struct trace *trace, const struct options *options,
                           const struct consumer *consumers)
 {
-    struct options profiles = *options, files = *options;
-
-    profiles.paths = allocate(options->path_count, sizeof *options->paths);
-    files.paths = allocate(options->path_count, sizeof *options->paths);
-    profiles.path_count = files.path_count = 0;
-    for (size_t i = 0; i < options->path_count; i++) {
-        struct options *group = input_is_profile(options->paths[i]) ? &profiles : &files;
-        group->paths[group->path_count++] = options->paths[i];
-    }
-    if (profiles.path_count)
-        read_profiles(trace, &profiles, consumers);
-    if (files.path_count || !profiles.path_count)
-        input_read_each_kind(&files, consumers, TRACK_KINDS);
-    free(profiles.paths);
-    free(files.paths);
+    struct input *input = input_open(options, INPUT_ASKED_AGAIN);
+    for (size_t kind = 0; kind < TRACK_KINDS; kind++)
+        if (kind != TRACK_TENSORS || !options->selection.steps)
+            input_ask(input, (struct input_request){ &consumers[kind], 1, .from = ASK_PROFILES,
+                                                     .may_lack = true });
+    timeline_check(trace->timeline, TRACK_KERNELS);
+    /* This time prof-export says what is missing, and how to collect it. */
+    if (!timeline_count(trace->timeline) && !trace->untimed && !diag_failed())
+        input_ask(input,
+                  (struct input_request){ &consumers[TRACK_KERNELS], 1, .from = ASK_PROFILES });
+    input_ask(input,
+              (struct input_request){ consumers, TRACK_KINDS, .from = ASK_FILES_OF_ONE_KIND });
+    input_close(input);
 }
 
 void write_trace(const struct options *options, struct outfile *file)

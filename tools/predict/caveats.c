@@ -1,8 +1,6 @@
 /* caveats.c - checking the profile against the chips, and the chips against the profile. */
 #include "caveats.h"
 
-#include "base/diag.h"
-
 #include <math.h>
 
 enum {

@@ -1,10 +1,6 @@
 /* chips.c - reading the device table, and finding a chip in it. Holds the whole table. */
 #include "chips.h"
 
-#include "base/diag.h"
-#include "cli/output.h"
-#include "io/reader.h"
-
 static const unsigned char built_in[] = {
 #include "devices.inc"
 };
@@ -175,12 +171,10 @@ static bool has_sound_cells(const struct record *record)
         const bool absurd = cell.tag == TAG_REAL && cell.real != 0 &&
                             (cell.real < least_figure || cell.real > greatest_figure);
         if (unnamed)
-            diag_bad("%s:%llu: %s: expected a name, found nothing", record->path,
-                     (unsigned long long)record->line, chip_columns[i].name);
+            record_reject(record, "%s: expected a name, found nothing", chip_columns[i].name);
         if (absurd)
-            diag_bad("%s:%llu: %s: expected a figure from %g to %g, found %g", record->path,
-                     (unsigned long long)record->line, chip_columns[i].name, least_figure,
-                     greatest_figure, cell.real);
+            record_reject(record, "%s: expected a figure from %g to %g, found %g",
+                          chip_columns[i].name, least_figure, greatest_figure, cell.real);
         if (unnamed || absurd)
             return false;
     }
@@ -203,8 +197,7 @@ static void take_chip(void *context, const struct record *record)
 
     for (size_t i = 0; i < chips->count; i++) {
         if (strcmp(chips->items[i].id, chip.id) == 0) {
-            diag_bad("%s:%llu: %s is in the table twice", record->path,
-                     (unsigned long long)record->line, chip.id);
+            record_reject(record, "%s is in the table twice", chip.id);
             return;
         }
     }
@@ -218,8 +211,7 @@ static bool read_table(struct chips *chips, struct reader *reader)
     for (size_t column = 0; column < CHIP_COLUMN_COUNT; column++)
         SCHEMA_WANT(&schema, column);
     const struct consumer consumer = { .schema = &schema, .context = chips, .take = take_chip };
-    const bool whole =
-        reader_run(reader, &consumer, &(struct selection){ 0 }, (struct identity){ 0 }, 1);
+    const bool whole = reader_run(reader, &consumer, (struct read_settings){ .jobs = 1 });
     schema_free(&schema);
 
     for (enum chip_column column = 0; column < CHIP_COLUMN_COUNT; column++)
@@ -239,7 +231,7 @@ void chips_load(struct chips *chips, const char *path)
     *chips = (struct chips){ 0 };
     struct reader *reader = NULL;
     if (source->content == CONTENT_TABLE || source->content == CONTENT_NDJSON) {
-        reader = reader_open(source, (const struct kind *[]){ &kind_chips }, 1);
+        reader = reader_open(source, (struct candidates){ { &kind_chips }, all_kinds });
         if (!reader)
             exit_now(EXIT_BAD_DATA);
     }

@@ -2,7 +2,7 @@
 #ifndef PREDICT_CHIPS_H
 #define PREDICT_CHIPS_H
 
-#include "cli/options.h"
+#include "cli/cli.h"
 
 enum chip_column {
     CHIP_VENDOR,

@@ -2,8 +2,7 @@
 #ifndef PREDICT_KERNEL_H
 #define PREDICT_KERNEL_H
 
-#include "ascend/kinds_kernels.h"
-#include "record/groups.h"
+#include "ascend/ascend.h"
 
 enum model { MODEL_CLASSIC, MODEL_REFINED };
 

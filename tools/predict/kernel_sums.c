@@ -2,8 +2,6 @@
  * and starts it again when a later step begins, so memory does not grow with kernels or steps. */
 #include "kernel_sums.h"
 
-#include "base/diag.h"
-
 #include <math.h>
 #include <stdalign.h>
 
@@ -97,10 +95,9 @@ static struct entry *entry_of_kernel(struct worker *worker, const struct value *
 static bool has_sound_duration(const struct record *record)
 {
     const int64_t ns = record->values[KERNEL_DURATION].integer;
-    if (ns >= 0 && ns < LONGEST_KERNEL_NS)
+    if (ns < LONGEST_KERNEL_NS)
         return true;
-    diag_bad("%s:%llu: duration_us: expected from 0 to 19 hours, found %g", record->path,
-             (unsigned long long)record->line, (double)ns / US);
+    record_reject(record, "duration_us: expected from 0 to 19 hours, found %g", (double)ns / US);
     return false;
 }
 
@@ -131,13 +128,13 @@ static void count_kernel(void *context, unsigned index, const struct record *rec
     tally_add(entry->tally, &split, kernel[KERNEL_DURATION].integer, plan->scales);
     entry->tally->untyped += !known(kernel[KERNEL_INPUT_DTYPES]);
     if (counting->spool)
-        spool_encode(&worker->batch, kernel, &split);
+        spool_pack(counting->spool, &worker->batch, kernel);
 }
 
 static void spool_batch(void *context, unsigned index)
 {
     struct counting *counting = context;
-    spool_write(counting->spool, &counting->workers[index].batch);
+    spool_put_batch(counting->spool, &counting->workers[index].batch);
 }
 
 static void merge_entries(struct groups *into, const struct groups *from,
@@ -164,11 +161,11 @@ static void want_columns(struct schema *schema, enum model model)
         SCHEMA_WANT(schema, KERNEL_HF32);
 }
 
-struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan,
-                                    const struct options *options, input_function *read)
+struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan, struct feed feed)
 {
-    struct counting counting = { .plan = plan, .spool = plan->spools ? spool_new() : NULL };
-    for (unsigned i = 0; i < options->jobs; i++) {
+    struct counting counting = { .plan = plan,
+                                 .spool = plan->spools ? spool_new(KERNEL_COLUMN_COUNT) : NULL };
+    for (unsigned i = 0; i < plan->jobs; i++) {
         counting.workers[i].entries = entries_new(plan);
         counting.workers[i].boosts = boosts_new();
         counting.workers[i].key = allocate(ENTRY_KEYS + plan->keys.count, sizeof(struct value));
@@ -178,10 +175,10 @@ struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan,
                                        .context = &counting,
                                        .work = count_kernel,
                                        .settle = plan->spools ? spool_batch : NULL };
-    read(options, &consumer, 1);
+    feed_read(feed, &consumer);
 
     const struct kernel_sums kernel_sums = { counting.workers[0].entries, counting.spool };
-    for (unsigned i = 0; i < options->jobs; i++) {
+    for (unsigned i = 0; i < plan->jobs; i++) {
         struct worker *worker = &counting.workers[i];
         if (worker->entries != kernel_sums.entries) {
             merge_entries(kernel_sums.entries, worker->entries, plan);

@@ -2,8 +2,6 @@
 #ifndef PREDICT_KERNEL_SUMS_H
 #define PREDICT_KERNEL_SUMS_H
 
-#include "record/groups.h"
-#include "spool.h"
 #include "steps.h"
 #include "tally.h"
 
@@ -29,17 +27,17 @@ struct kernel_sums_plan {
     struct schema *schema; /* of kernels, with the keys wanted */
     struct keys keys;
     struct value step; /* the step to tally; the last one if it is unknown */
+    unsigned jobs;
     bool spools;
 };
 
 struct kernel_sums {
     struct groups *entries; /* in the order of their keys */
-    struct spool *spool;    /* every kernel that was tallied, and some others; or NULL */
+    /* Which kernels count is known only at the end, so all that were tallied wait here; or NULL. */
+    struct spool *spool;
 };
 
-/* `read` is input_read or input_read_if_any. */
-struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan,
-                                    const struct options *options, input_function *read);
+struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan, struct feed feed);
 void kernel_sums_free(struct kernel_sums *kernel_sums);
 
 #endif

@@ -1,7 +1,6 @@
 /* prof-predict - the same work on another chip.
  * Holds a few hundred bytes for each rank and each group of --by, however many kernels there are.
  */
-#include "base/diag.h"
 #include "caveats.h"
 #include "reference.h"
 #include "views.h"
@@ -17,13 +16,13 @@ static const struct flag flags[] = {
     { 's', "source", "CHIP", FLAG_STRING, &settings.source,
       "the chip that the profile was taken on (910B)" },
     { 't', "target", "LIST", FLAG_STRING, &settings.targets, "predict for these chips (all)" },
-    { 'd', "devices", "FILE", FLAG_STRING, &settings.devices, "take the chips from this table" },
+    { 'd', "devices", "FILE", FLAG_INPUT, &settings.devices, "take the chips from this table" },
     { 0, "list-devices", NULL, FLAG_SWITCH, &settings.list_devices, "write the table of chips" },
     { 'm', "model", "NAME", FLAG_STRING, &settings.model, "classic (the default) or refined" },
     { 0, "step", "N", FLAG_COUNT, &settings.step, "predict this step (the last)" },
     { 0, "detail", NULL, FLAG_SWITCH, &settings.detail, "one record for each kernel and target" },
-    { 0, "steps-file", "FILE", FLAG_STRING, &settings.steps_file, "take the step times from FILE" },
-    { 0, "links-file", "FILE", FLAG_STRING, &settings.links_file, "take the links from FILE" },
+    { 0, "steps-file", "FILE", FLAG_INPUT, &settings.steps_file, "take the step times from FILE" },
+    { 0, "links-file", "FILE", FLAG_INPUT, &settings.links_file, "take the links from FILE" },
     { 0, "reference-files", "DIR", FLAG_STRING, &settings.reference_directory,
       "also write the two files of DrivingSDK's predictor into DIR" },
     { 0 }
@@ -59,23 +58,23 @@ static void check_usage(const struct options *options)
         diag_misuse("--detail lists single kernels, and cannot go with --by");
     if (settings.reference_directory && !*settings.reference_directory)
         diag_misuse("--reference-files: expected a directory, found nothing");
+
+    const char *const files[] = { settings.devices, settings.steps_file, settings.links_file,
+                                  input_is_stdin(options) ? "-" : NULL };
+    for (size_t i = 0; settings.reference_directory && i < COUNT_OF(files) + options->path_count;
+         i++)
+        reference_protect(settings.reference_directory,
+                          i < COUNT_OF(files) ? files[i] : options->paths[i - COUNT_OF(files)]);
 }
 
-/* Every result is by chip, so naming that key changes nothing. */
-static struct keys choose_keys(const struct options *options, struct schema *kernels)
+/* Every result is by chip, so naming that key changes nothing. The caller frees it. */
+static char *keys_but_chip(const char *by)
 {
     struct buffer list = { 0 };
-    for (struct text rest = text_of(options->by ? options->by : "chip"), name;
-         text_split(&rest, ',', &name);)
+    for (struct text rest = text_of(by ? by : "chip"), name; text_split(&rest, ',', &name);)
         if (!text_is(text_trim(name), "chip"))
             buffer_printf(&list, "%s%.*s", list.length ? "," : "", TEXT_ARGS(name));
-
-    struct options rest = *options;
-    rest.by = list.length ? buffer_string(&list) : NULL;
-    const struct keys keys = options_keys(
-        &rest, settings.detail ? "rank,capture,device,step,name,type,core" : "none", kernels);
-    buffer_free(&list);
-    return keys;
+    return list.bytes;
 }
 
 static const struct result_view *choose_view(struct keys keys, enum model model)
@@ -92,19 +91,19 @@ static const struct result_view *choose_view(struct keys keys, enum model model)
 
 static void predict(const struct options *options, const struct chips *chips, enum model model)
 {
-    struct schema kernels, result;
+    struct schema kernels;
+    struct grouping grouping;
+    struct options without_chip = *options;
+    char *by = keys_but_chip(options->by);
+    without_chip.by = by && *by ? by : NULL;
     schema_init(&kernels, &kind_kernels);
-    schema_init(&result, NULL);
-    const struct keys keys = choose_keys(options, &kernels);
+    grouping_init(&grouping, &without_chip,
+                  settings.detail ? "rank,capture,device,step,name,type,core" : "none", &kernels,
+                  0);
+    const struct keys keys = grouping.keys;
     const struct result_view *view = choose_view(keys, model);
-    for (size_t i = 0; i < keys.count; i++) {
-        struct column key = kernels.columns[keys.items[i]];
-        key.optional = false;
-        schema_add(&result, key);
-    }
-    view->add_columns(&result, model);
-    struct output *output = output_open(options, &result);
-
+    view->add_columns(&grouping.result, model);
+    grouping_open(&grouping);
     const struct scales scales = scales_between(chips, settings.source, settings.targets, model);
     options_need_input(options);
     check_usage(options);
@@ -113,6 +112,7 @@ static void predict(const struct options *options, const struct chips *chips, en
                          .schema = &kernels,
                          .keys = view == &group_view ? keys : (struct keys){ 0 },
                          .step = settings.step < 0 ? UNKNOWN : integer_value(settings.step),
+                         .jobs = options->jobs,
                          .spools = settings.detail || settings.reference_directory },
         .steps_file = settings.steps_file,
         .links_file = settings.links_file,
@@ -122,14 +122,13 @@ static void predict(const struct options *options, const struct chips *chips, en
     if (profile.predicted.count && report_caveats(&profile, chips)) {
         if (settings.reference_directory)
             reference_write(settings.reference_directory, &profile);
-        view->write(output, &profile, keys);
+        view->write(&grouping, &profile);
     }
-    output_close(output);
+    grouping_close(&grouping);
 
     profile_free(&profile);
     free(scales.items);
-    free(keys.items);
-    schema_free(&result);
+    free(by);
     schema_free(&kernels);
 }
 

@@ -2,18 +2,17 @@
  * Holds a tally for each rank. */
 #include "profile.h"
 
-#include "base/diag.h"
-
 enum { MOST_RANKS_NAMED = 8 };
 
 static const char how_to_profile[] =
     "profile with profiler_level=Level1 or above and aic_metrics=PipeUtilization "
     "(msprof: --ai-core=on --aic-metrics=PipeUtilization)";
 
-/* Where the records of a second kind come from. */
-struct side {
-    struct options options;
-    input_function *read;
+/* The operands, and the parts of the selection that each kind is read under. */
+struct sources {
+    const struct options *options;
+    struct input *operands;
+    struct selection ranks;
 };
 
 /* A step's times belong to all of its kernels, so they are not sought for a choice of them. */
@@ -22,14 +21,21 @@ static bool picks_kernels(const struct selection *selection)
     return selection->name || selection->where || selection->time.given;
 }
 
-/* The caller frees the paths. */
-static struct side side_input(const struct options *options, const char *file)
+/* Steps or links: from the file of an option, else from the profiles. Pass it to close_beside(). */
+static struct feed open_beside(const struct sources *sources, const char *file)
 {
-    struct side side = { input_beside(options, file), file ? input_read : input_read_if_any };
-    side.options.selection = (struct selection){ .ranks = options->selection.ranks };
-    if (!file && picks_kernels(&options->selection))
-        side.options.path_count = 0;
-    return side;
+    if (file)
+        return (struct feed){ input_open_file(sources->options, file),
+                              { .selection = &sources->ranks } };
+    return (
+        struct feed){ picks_kernels(&sources->options->selection) ? NULL : sources->operands,
+                      { .selection = &sources->ranks, .from = ASK_PROFILES, .may_lack = true } };
+}
+
+static void close_beside(const struct sources *sources, struct feed feed)
+{
+    if (feed.input != sources->operands)
+        input_close(feed.input);
 }
 
 static struct rank *rank_at(const struct profile *profile, size_t index)
@@ -49,12 +55,17 @@ bool profile_includes(const struct profile *profile, const struct value *identit
     return rank && rank->predicted && rank_includes(rank, step);
 }
 
-bool profile_next_kernel(const struct profile *profile, struct value *kernel, struct split *split)
+const struct value *profile_next_kernel(const struct profile *profile, struct split *split)
 {
-    while (spool_next(profile->kernel_sums.spool, kernel, split))
-        if (profile_includes(profile, kernel, kernel[KERNEL_STEP]))
-            return true;
-    return false;
+    const enum model model = profile->scales->model;
+    for (const struct record *record; (record = spool_next(profile->kernel_sums.spool));) {
+        const struct value *kernel = record->values;
+        if (profile_includes(profile, kernel, kernel[KERNEL_STEP])) {
+            *split = split_of(kernel, traits_of(kernel, model, profile->boosts), model);
+            return kernel;
+        }
+    }
+    return NULL;
 }
 
 static void rank_append_name(struct buffer *buffer, const struct rank *rank)
@@ -137,11 +148,11 @@ static bool some_rank_has_counters(const struct profile *profile)
 }
 
 static void read_kernels(struct profile *profile, const struct profile_plan *plan,
-                         const struct step_table *steps, const struct side *input)
+                         const struct step_table *steps, struct feed feed)
 {
     struct kernel_sums_plan kernel_sums = plan->kernel_sums;
     kernel_sums.step = steps->step;
-    profile->kernel_sums = kernel_sums_read(&kernel_sums, &input->options, input->read);
+    profile->kernel_sums = kernel_sums_read(&kernel_sums, feed);
     gather_ranks(profile, steps, plan->kernel_sums.step);
 }
 
@@ -161,7 +172,7 @@ static char *rank_to_try_first(const struct profile_plan *plan, const struct opt
 {
     const struct value first = step_table_first_rank(steps);
     const bool worthwhile = plan->kernel_sums.scales->model == MODEL_CLASSIC && !plan->steps_file &&
-                            options->path_count == 1 && !options->shard && known(first) &&
+                            options->path_count <= 1 && !options->shard && known(first) &&
                             first.integer >= 0;
     return worthwhile ? format("%lld", (long long)first.integer) : NULL;
 }
@@ -169,22 +180,23 @@ static char *rank_to_try_first(const struct profile_plan *plan, const struct opt
 /* False if the other ranks must be read after all. After a fault they are not, as that would
  * report it twice. */
 static bool read_first_kernels(struct profile *profile, const struct profile_plan *plan,
-                               const struct step_table *steps, const struct options *options,
+                               const struct step_table *steps, const struct sources *sources,
                                const char *first)
 {
-    struct side input = { *options, input_read_if_any };
-    input.options.selection.ranks = first;
-    read_kernels(profile, plan, steps, &input);
+    struct selection selection = sources->options->selection;
+    selection.ranks = first;
+    read_kernels(profile, plan, steps,
+                 (struct feed){ sources->operands, { .selection = &selection, .may_lack = true } });
     if (!some_rank_has_counters(profile) && !(groups_count(profile->ranks) && diag_failed())) {
         forget_kernels(profile);
         return false;
     }
-    /* No reading has yet reported on ranks that are unparsed or lack their steps; this one does. */
+    /* The steps are asked for again, to hear of ranks that lack them or were never parsed. */
     if (!diag_failed()) {
-        struct side all = side_input(options, NULL);
-        struct step_table again = step_table_of_steps(&all.options, input_read, steps->step);
+        struct feed all = open_beside(sources, NULL);
+        all.request.may_lack = false;
+        struct step_table again = step_table_of_steps(all, steps->step);
         step_table_free(&again);
-        free(all.options.paths);
     }
     return true;
 }
@@ -274,11 +286,11 @@ static void choose_ranks(struct profile *profile, const struct step_table *steps
         warn_of_ranks(profile, lacks_times, "no times of the step", "left out");
 }
 
-static bool read_links(struct profile *profile, const struct side *input)
+static bool read_links(struct profile *profile, struct feed feed)
 {
     const bool classic = profile->scales->model == MODEL_CLASSIC;
-    struct step_table links = step_table_of_links(&input->options, input->read,
-                                                  profile->predicted.items[0]->step, !classic);
+    struct step_table links =
+        step_table_of_links(feed, profile->predicted.items[0]->step, !classic);
     bool found = false;
     for (size_t i = 0; i < groups_count(profile->ranks); i++) {
         struct rank *rank = rank_at(profile, i);
@@ -291,14 +303,14 @@ static bool read_links(struct profile *profile, const struct side *input)
     return found;
 }
 
-static void add_links(struct profile *profile, const struct options *options, const char *file,
+static void add_links(struct profile *profile, const struct sources *sources, const char *file,
                       const char *first)
 {
-    struct side input = side_input(options, file), first_only = input;
-    first_only.options.selection.ranks = first;
-    if (file || !first || !read_links(profile, &first_only))
-        read_links(profile, &input);
-    free(input.options.paths);
+    struct feed all = open_beside(sources, file), first_only = all;
+    first_only.request.selection = &(struct selection){ .ranks = first };
+    if (file || !first || !read_links(profile, first_only))
+        read_links(profile, all);
+    close_beside(sources, all);
     warn_of_ranks(profile, lacks_links, "no links of the step",
                   "all exposed communication is taken as waiting, which no chip changes; "
                   "supply communication_matrix.json or --links-file");
@@ -316,14 +328,14 @@ static bool has_asked_step(const struct step_table *steps, struct value asked)
 }
 
 static void read_rest(struct profile *profile, const struct profile_plan *plan,
-                      const struct options *options, const struct step_table *steps)
+                      const struct sources *sources, const struct step_table *steps)
 {
-    char *first = rank_to_try_first(plan, options, steps);
-    if (!first || !read_first_kernels(profile, plan, steps, options, first))
-        read_kernels(profile, plan, steps, &(struct side){ *options, input_read });
+    char *first = rank_to_try_first(plan, sources->options, steps);
+    if (!first || !read_first_kernels(profile, plan, steps, sources, first))
+        read_kernels(profile, plan, steps, (struct feed){ sources->operands });
     if (some_rank_has_counters(profile)) {
         choose_ranks(profile, steps);
-        add_links(profile, options, plan->links_file, first);
+        add_links(profile, sources, plan->links_file, first);
     } else {
         explain_refusal(profile);
     }
@@ -336,17 +348,21 @@ void profile_read(struct profile *profile, const struct profile_plan *plan,
     *profile = (struct profile){ .scales = plan->kernel_sums.scales };
     profile->tally = allocate(1, tally_size(profile->scales));
 
-    const struct side input = side_input(options, plan->steps_file);
-    struct step_table steps =
-        step_table_of_steps(&input.options, input.read, plan->kernel_sums.step);
+    profile->boosts = boosts_new();
+    const struct sources sources = { options,
+                                     input_open(options, INPUT_ASKED_AGAIN),
+                                     { .ranks = options->selection.ranks } };
+    const struct feed feed = open_beside(&sources, plan->steps_file);
+    struct step_table steps = step_table_of_steps(feed, plan->kernel_sums.step);
+    const bool sought_steps = plan->steps_file || (feed.input && input_has_profile(feed.input));
+    close_beside(&sources, feed);
     if (has_asked_step(&steps, plan->kernel_sums.step))
-        read_rest(profile, plan, options, &steps);
-    if (profile->predicted.count && !profile->traced &&
-        (input.options.path_count || plan->links_file))
+        read_rest(profile, plan, &sources, &steps);
+    input_close(sources.operands);
+    if (profile->predicted.count && !profile->traced && (sought_steps || plan->links_file))
         diag_warn("no times of the step, so only the kernels are predicted; "
                   "supply step_trace_time.csv or --steps-file");
     step_table_free(&steps);
-    free(input.options.paths);
 }
 
 void profile_free(struct profile *profile)
@@ -355,4 +371,5 @@ void profile_free(struct profile *profile)
         forget_kernels(profile);
     free(profile->predicted.items);
     free(profile->tally);
+    groups_free(profile->boosts);
 }

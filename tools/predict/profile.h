@@ -21,7 +21,8 @@ struct rank {
 struct profile {
     const struct scales *scales;
     struct kernel_sums kernel_sums;
-    struct groups *ranks; /* by place, in order */
+    struct groups *boosts; /* for traits_of() */
+    struct groups *ranks;  /* by place, in order */
     struct {
         const struct rank **items;
         size_t count, capacity;
@@ -44,7 +45,8 @@ void profile_free(struct profile *profile);
 /* Whether the kernels of that place and step are part of the prediction. */
 bool profile_includes(const struct profile *profile, const struct value *identity,
                       struct value step);
-/* Like spool_next(), for the kernels that are part of the prediction. */
-bool profile_next_kernel(const struct profile *profile, struct value *kernel, struct split *split);
+/* The next of the spooled kernels that is part of the prediction, and its split; NULL after the
+ * last. */
+const struct value *profile_next_kernel(const struct profile *profile, struct split *split);
 
 #endif

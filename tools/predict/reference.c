@@ -2,15 +2,15 @@
  * are meant for spreadsheets: a byte order mark, Chinese headers, two decimals. Streams. */
 #include "reference.h"
 
-#include "base/diag.h"
-#include "base/outfile.h"
-#include "cli/output.h"
 #include "forecast.h"
 
 #include <errno.h>
 #include <math.h>
 
 enum { WRITE_SIZE = 64 * KIB };
+
+static const char *const file_names[] = { "performance_prediction.csv",
+                                          "kernel_prediction_detail.csv" };
 
 struct sheet {
     struct outfile *file;
@@ -127,10 +127,9 @@ static void put_kernels(struct sheet *sheet, const struct profile *profile)
         put_text(sheet, text_of(scales->items[i].chip->id), "_Duration(us)");
     end_row(sheet);
 
-    struct value kernel[KERNEL_COLUMN_COUNT];
     struct split split;
     spool_rewind(profile->kernel_sums.spool);
-    while (profile_next_kernel(profile, kernel, &split)) {
+    for (const struct value *kernel; (kernel = profile_next_kernel(profile, &split));) {
         put_text(sheet, value_text(kernel[KERNEL_NAME]), "");
         put_text(sheet, value_text(kernel[KERNEL_TYPE]), "");
         put_text(sheet, value_text(kernel[KERNEL_CORE]), "");
@@ -159,11 +158,20 @@ void reference_write(const char *directory, const struct profile *profile)
 {
     struct sheet summary = { 0 }, kernels = { 0 };
     if (!diag_failed() && prepare_directory(directory) &&
-        sheet_open(&summary, directory, "performance_prediction.csv") &&
-        sheet_open(&kernels, directory, "kernel_prediction_detail.csv")) {
+        sheet_open(&summary, directory, file_names[0]) &&
+        sheet_open(&kernels, directory, file_names[1])) {
         put_summary(&summary, profile);
         put_kernels(&kernels, profile);
     }
     sheet_close(&kernels);
     sheet_close(&summary);
+}
+
+void reference_protect(const char *directory, const char *input)
+{
+    for (size_t i = 0; input && i < COUNT_OF(file_names); i++) {
+        char *path = format("%s/%s", directory, file_names[i]);
+        protect_input(input, path);
+        free(path);
+    }
 }

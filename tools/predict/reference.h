@@ -8,4 +8,7 @@
  * The files appear only if nothing has failed. */
 void reference_write(const char *directory, const struct profile *profile);
 
+/* It is misuse if one of the files would replace `input`, which may be NULL. */
+void reference_protect(const char *directory, const char *input);
+
 #endif

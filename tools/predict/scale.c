@@ -1,8 +1,6 @@
 /* scale.c - the factors between two chips, in either model. */
 #include "scale.h"
 
-#include "base/diag.h"
-
 static double ratio_or_one(double a, double b)
 {
     return a > 0 && b > 0 ? a / b : 1;

@@ -2,9 +2,6 @@
  * each communication operation of the step. */
 #include "steps.h"
 
-#include "ascend/kinds_cluster.h"
-#include "ascend/transfer.h"
-
 enum figure { COMPUTING, EXPOSED, FREE, TRANSFER, FIGURE_COUNT };
 
 struct sums {
@@ -77,40 +74,35 @@ static void take_link(void *context, const struct record *record)
     add(sums, TRANSFER, integer_value(counts ? transfer_add(reading->operations, link) : 0));
 }
 
-static void read_step_table(struct reading *reading, const struct options *options,
-                            input_function *read, const struct consumer *consumer)
+static void read_step_table(struct reading *reading, struct feed feed,
+                            const struct consumer *consumer)
 {
     struct step_table *step_table = &reading->step_table;
     step_table->identities = groups_new(IDENTITY_COLUMN_COUNT, sizeof(struct step_row));
     SCHEMA_WANT(consumer->schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
-    if (options->path_count)
-        read(options, consumer, 1);
+    feed_read(feed, consumer);
     groups_sort(step_table->identities, NULL);
     if (!known(step_table->step))
         step_table->step = step_table->seen.last;
 }
 
-struct step_table step_table_of_steps(const struct options *options, input_function *read,
-                                      struct value wanted)
+struct step_table step_table_of_steps(struct feed feed, struct value wanted)
 {
     struct schema schema;
     schema_init(&schema, &kind_steps);
     SCHEMA_WANT(&schema, STEP_STEP, STEP_COMPUTING, STEP_COMM_EXPOSED, STEP_FREE);
     struct reading reading = { .step_table.step = wanted };
-    read_step_table(&reading, options, read,
-                    &(struct consumer){ &schema, &reading, .take = take_step });
+    read_step_table(&reading, feed, &(struct consumer){ &schema, &reading, .take = take_step });
     schema_free(&schema);
     return reading.step_table;
 }
 
-struct step_table step_table_of_links(const struct options *options, input_function *read,
-                                      struct value wanted, bool between_cards)
+struct step_table step_table_of_links(struct feed feed, struct value wanted, bool between_cards)
 {
     struct schema schema;
     schema_init(&schema, &kind_links);
     struct reading reading = { { .step = wanted }, transfer_new(&schema), between_cards };
-    read_step_table(&reading, options, read,
-                    &(struct consumer){ &schema, &reading, .take = take_link });
+    read_step_table(&reading, feed, &(struct consumer){ &schema, &reading, .take = take_link });
     groups_free(reading.operations);
     schema_free(&schema);
     return reading.step_table;

@@ -2,11 +2,22 @@
 #ifndef PREDICT_STEPS_H
 #define PREDICT_STEPS_H
 
-#include "cli/input.h"
-#include "record/groups.h"
+#include "cli/cli.h"
 
-typedef bool input_function(const struct options *options, const struct consumer *consumers,
-                            size_t count);
+/* Where records of one kind come from: `input` is NULL if from nowhere, and `request` lacks only
+ * its consumer. */
+struct feed {
+    struct input *input;
+    struct input_request request;
+};
+
+static inline void feed_read(struct feed feed, const struct consumer *consumer)
+{
+    feed.request.consumers = consumer;
+    feed.request.count = 1;
+    if (feed.input)
+        input_ask(feed.input, feed.request);
+}
 
 /* The least and greatest step numbers seen. Zeroed, it has seen none. */
 struct step_span {
@@ -51,14 +62,11 @@ struct step_table {
     struct value step;
 };
 
-/* Each reads the step `wanted`, or the last one if that is unknown. With no path, nothing is read.
- */
-struct step_table step_table_of_steps(const struct options *options, input_function *read,
-                                      struct value wanted);
+/* Each reads the step `wanted`, or the last one if that is unknown.  */
+struct step_table step_table_of_steps(struct feed feed, struct value wanted);
 /* `between_cards` counts every transfer between two cards; otherwise the collectives count, copies
  * within a card included. */
-struct step_table step_table_of_links(const struct options *options, input_function *read,
-                                      struct value wanted, bool between_cards);
+struct step_table step_table_of_links(struct feed feed, struct value wanted, bool between_cards);
 void step_table_free(struct step_table *step_table);
 
 /* The lowest rank; unknown unless there are several places. */

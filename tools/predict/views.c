@@ -1,7 +1,6 @@
 /* views.c - the three kinds of result. Only groups of kernels are held, a tally for each. */
 #include "views.h"
 
-#include "base/diag.h"
 #include "forecast.h"
 
 #include <math.h>
@@ -20,12 +19,6 @@ static struct value duration_value(double ns)
     if (!(fabs(ns) < 0x1p63))
         diag_fatal("a predicted time does not fit in 64 bits; check the units of the device table");
     return integer_value(llround(ns));
-}
-
-/* A record with room for the keys and for `count` columns after them. The caller frees it. */
-static struct value *record_new(struct keys keys, size_t count)
-{
-    return allocate(keys.count + count, sizeof(struct value));
 }
 
 enum step_result {
@@ -68,9 +61,10 @@ static void add_step_columns(struct schema *result, enum model model)
     schema_add_all(result, step_columns, model == MODEL_REFINED ? RESULT_COUNT : RESULT_LOW);
 }
 
-static void put_forecast(struct output *output, struct value *record, struct value *cells,
-                         const struct profile *profile, const struct forecast *forecast)
+static void put_forecast(struct grouping *grouping, const struct profile *profile,
+                         const struct forecast *forecast)
 {
+    struct value *cells = grouping->figures;
     const struct scale *scale = &profile->scales->items[forecast->scale];
     const double total = forecast_total(forecast);
     const double with_peers = total - forecast->wait + forecast->wait_with_peers;
@@ -90,10 +84,12 @@ static void put_forecast(struct output *output, struct value *record, struct val
     }
     cells[RESULT_TOTAL] = duration_value(total);
     cells[RESULT_SPEEDUP] = real_value(forecast->speedup);
-    cells[RESULT_LOW] = duration_value(MIN(total, with_peers));
-    cells[RESULT_HIGH] = duration_value(MAX(total, with_peers));
-    cells[RESULT_NOTE] = string_value(note);
-    output_put(output, record);
+    if (profile->scales->model == MODEL_REFINED) {
+        cells[RESULT_LOW] = duration_value(MIN(total, with_peers));
+        cells[RESULT_HIGH] = duration_value(MAX(total, with_peers));
+        cells[RESULT_NOTE] = string_value(note);
+    }
+    grouping_put(grouping);
     free(note);
 }
 
@@ -102,31 +98,34 @@ struct members {
     size_t count, capacity;
 };
 
-static void write_steps(struct output *output, const struct profile *profile, struct keys keys)
+struct stepping {
+    const struct profile *profile;
+    double *work;
+};
+
+static void write_forecasts(struct grouping *grouping, void *block, void *context)
 {
-    struct groups *groups = groups_new(keys.count, sizeof(struct members));
+    const struct stepping *stepping = context;
+    const struct profile *profile = stepping->profile;
+    const struct members *members = block;
+    struct forecast *means = forecast_mean(profile, stepping->work, members->items, members->count);
+    forecast_sort(means, profile->scales);
+    for (size_t i = 0; i < profile->scales->count; i++)
+        put_forecast(grouping, profile, &means[i]);
+    free(means);
+    free(members->items);
+}
+
+static void write_steps(struct grouping *grouping, const struct profile *profile)
+{
+    grouping_reshape(grouping, 0, sizeof(struct members));
     for (size_t i = 0; i < profile->predicted.count; i++) {
-        struct members *members =
-            groups_get(groups, profile->predicted.items[i]->identity, keys.items);
+        struct members *members = grouping_block(grouping, profile->predicted.items[i]->identity);
         APPEND(members, profile->predicted.items[i]);
     }
-    groups_sort(groups, NULL);
-
-    double *work = forecast_work(profile);
-    struct value *record = record_new(keys, RESULT_COUNT);
-    for (size_t i = 0; i < groups_count(groups); i++) {
-        const struct members *members = groups_block(groups, i);
-        struct forecast *means = forecast_mean(profile, work, members->items, members->count);
-        forecast_sort(means, profile->scales);
-        memcpy(record, groups_key(groups, members), keys.count * sizeof *record);
-        for (size_t j = 0; j < profile->scales->count; j++)
-            put_forecast(output, record, record + keys.count, profile, &means[j]);
-        free(means);
-        free(members->items);
-    }
-    free(record);
-    free(work);
-    groups_free(groups);
+    struct stepping stepping = { profile, forecast_work(profile) };
+    grouping_write(grouping, NULL, write_forecasts, &stepping);
+    free(stepping.work);
 }
 
 const struct result_view step_view = { add_step_columns, write_steps };
@@ -172,33 +171,31 @@ static int longer_first(const void *left, const void *right)
     return COMPARE(b->duration, a->duration);
 }
 
-static void write_groups(struct output *output, const struct profile *profile, struct keys keys)
+static void write_group(struct grouping *grouping, void *block, void *context)
 {
-    const struct scales *scales = profile->scales;
+    const struct tally *tally = block;
+    const struct scales *scales = context;
+    grouping->figures[0] = integer_value(tally->count);
+    for (size_t i = 0; i < source_index(scales); i++) {
+        set_change(grouping->figures + 1, &scales->items[i],
+                   tally_time(tally, scales, source_index(scales)), tally_time(tally, scales, i));
+        grouping_put(grouping);
+    }
+}
+
+static void write_groups(struct grouping *grouping, const struct profile *profile)
+{
+    struct scales scales = *profile->scales;
     const struct groups *entries = profile->kernel_sums.entries;
-    struct groups *groups = groups_new(keys.count, tally_size(scales));
+    grouping_reshape(grouping, 0, tally_size(&scales));
     for (size_t i = 0; i < groups_count(entries); i++) {
         const struct entry *entry = groups_block(entries, i);
         const struct value *key = groups_key(entries, entry);
         if (entry->tally->count && profile_includes(profile, key, entry->step))
-            tally_merge(groups_get(groups, key + ENTRY_KEYS, NULL), entry->tally, scales);
+            tally_merge(groups_get(grouping->groups, key + ENTRY_KEYS, NULL), entry->tally,
+                        &scales);
     }
-    groups_sort(groups, longer_first);
-
-    struct value *record = record_new(keys, 1 + CHANGE_COUNT), *cells = record + keys.count;
-    for (size_t i = 0; i < groups_count(groups); i++) {
-        const struct tally *tally = groups_block(groups, i);
-        memcpy(record, groups_key(groups, tally), keys.count * sizeof *record);
-        cells[0] = integer_value(tally->count);
-        for (size_t j = 0; j < source_index(scales); j++) {
-            set_change(cells + 1, &scales->items[j],
-                       tally_time(tally, scales, source_index(scales)),
-                       tally_time(tally, scales, j));
-            output_put(output, record);
-        }
-    }
-    free(record);
-    groups_free(groups);
+    grouping_write(grouping, longer_first, write_group, &scales);
 }
 
 const struct result_view group_view = { add_group_columns, write_groups };
@@ -212,26 +209,25 @@ static void add_detail_columns(struct schema *result, enum model model)
     schema_add_all(result, change_columns, CHANGE_COUNT);
 }
 
-static void write_detail(struct output *output, const struct profile *profile, struct keys keys)
+static void write_detail(struct grouping *grouping, const struct profile *profile)
 {
     const struct scales *scales = profile->scales;
-    struct value kernel[KERNEL_COLUMN_COUNT];
+    const struct value *kernel;
     struct split split;
-    struct value *record = record_new(keys, 2 + CHANGE_COUNT), *cells = record + keys.count;
+    struct value *cells = grouping->figures;
 
     spool_rewind(profile->kernel_sums.spool);
-    while (!output_is_full(output) && profile_next_kernel(profile, kernel, &split)) {
-        for (size_t i = 0; i < keys.count; i++)
-            record[i] = kernel[keys.items[i]];
+    while (!output_is_full(grouping->output) && (kernel = profile_next_kernel(profile, &split))) {
+        for (size_t i = 0; i < grouping->keys.count; i++)
+            grouping->row[i] = kernel[grouping->keys.items[i]];
         cells[0] = string_value(class_names[split.traits.class]);
         cells[1] = string_value(precision_names[split.traits.precision]);
         for (size_t i = 0; i < source_index(scales); i++) {
             set_change(cells + 2, &scales->items[i], (double)kernel[KERNEL_DURATION].integer,
                        scaled_duration(&scales->items[i], &split));
-            output_put(output, record);
+            grouping_put(grouping);
         }
     }
-    free(record);
 }
 
 const struct result_view detail_view = { add_detail_columns, write_detail };

@@ -2,14 +2,13 @@
 #ifndef PREDICT_VIEWS_H
 #define PREDICT_VIEWS_H
 
-#include "cli/output.h"
 #include "profile.h"
 
 /* A record is its keys, followed by the view's own columns. */
 struct result_view {
     void (*add_columns)(struct schema *result, enum model model);
     /* The study has some rank predicted. The keys are columns of kernels. */
-    void (*write)(struct output *output, const struct profile *profile, struct keys keys);
+    void (*write)(struct grouping *grouping, const struct profile *profile);
 };
 
 /* Its keys are columns of the place. */

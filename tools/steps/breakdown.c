@@ -2,13 +2,6 @@
  * Holds one row for each row of the result. */
 #include "views.h"
 
-#include "ascend/kinds_kernels.h"
-#include "ascend/occupancy.h"
-#include "base/diag.h"
-#include "cli/input.h"
-#include "cli/output.h"
-#include "record/groups.h"
-
 #include <inttypes.h>
 
 enum { STEP_KEY_COUNT = STEP_STEP + 1 };
@@ -63,9 +56,8 @@ struct row {
 
 struct breakdown {
     const struct request *request;
-    struct keys keys;
+    struct grouping grouping;
     bool by_step;
-    struct groups *rows;
     struct occupancy *occupancy;
     int64_t step_count, outside_count;
 };
@@ -85,13 +77,13 @@ static struct value length_of(const struct value *step)
  * apart, as those of two lone files, keep their own rows. */
 static struct row *row_of(struct breakdown *breakdown, const struct value *step)
 {
-    const struct keys *keys = &breakdown->keys;
+    const struct keys *keys = &breakdown->grouping.keys;
     struct value *key = allocate(keys->count + 1, sizeof *key);
     for (size_t i = 0; i < keys->count; i++)
         key[i] = step[keys->items[i]];
     if (!breakdown->request->options.by)
         key[keys->count] = integer_value(breakdown->step_count++);
-    struct row *row = groups_get(breakdown->rows, key, NULL);
+    struct row *row = groups_get(breakdown->grouping.groups, key, NULL);
     free(key);
     return row;
 }
@@ -120,7 +112,7 @@ static void take_step(void *context, const struct record *record)
     if (known(step[STEP_COMPUTING]) || known(step[STEP_COMM_EXPOSED]) || known(step[STEP_FREE]))
         add_step(context, step);
     else
-        diag_bad("%s:%" PRIu64 ": expected a step's times, found none", record->path, record->line);
+        record_reject(record, "expected a step's times, found none");
 }
 
 static void take_kernel(void *context, const struct record *record)
@@ -171,8 +163,11 @@ static struct value share_of_step(const struct row *row, enum figure part)
     return percent_value((double)row->totals[part], (double)row->totals[LENGTH]);
 }
 
-static void compute_figures(const struct row *row, struct value *figures)
+static void write_row(struct grouping *grouping, void *block, void *context)
 {
+    (void)context;
+    const struct row *row = block;
+    struct value *figures = grouping->figures;
     for (enum figure i = 0; i < TIME_COUNT; i++)
         figures[i] =
             row->lacks[i] ? UNKNOWN : integer_value(divide_rounded(row->totals[i], row->count));
@@ -187,26 +182,13 @@ static void compute_figures(const struct row *row, struct value *figures)
     figures[STEP_COUNT] = integer_value(row->count);
     figures[SHORTEST] = row->lacks[LENGTH] ? UNKNOWN : integer_value(row->shortest);
     figures[LONGEST] = row->lacks[LENGTH] ? UNKNOWN : integer_value(row->longest);
+    grouping_put(grouping);
 }
 
 static int longest_first(const void *left, const void *right)
 {
     const struct row *a = left, *b = right;
     return COMPARE(b->totals[LENGTH] / b->count, a->totals[LENGTH] / a->count);
-}
-
-static void write_rows(const struct breakdown *breakdown, struct output *output)
-{
-    const size_t key_count = breakdown->keys.count;
-    struct value *record = allocate(key_count + FIGURE_COUNT, sizeof *record);
-    groups_sort(breakdown->rows, breakdown->by_step ? NULL : longest_first);
-    for (size_t i = 0; i < groups_count(breakdown->rows); i++) {
-        const struct row *row = groups_block(breakdown->rows, i);
-        memcpy(record, groups_key(breakdown->rows, row), key_count * sizeof *record);
-        compute_figures(row, record + key_count);
-        output_put(output, record);
-    }
-    free(record);
 }
 
 static void describe_figures(struct schema *result, bool means)
@@ -223,21 +205,17 @@ void show_breakdown(const struct request *request)
 {
     const struct options *options = &request->options;
     struct breakdown breakdown = { .request = request };
-    struct schema result;
-
-    schema_init(&result, NULL);
-    breakdown.keys = choose_keys(options, "rank,capture,device,step", kind_steps.columns,
-                                 STEP_KEY_COUNT, &result);
-    breakdown.by_step = schema_find(&result, text_of("step")) != NOT_FOUND;
-    breakdown.rows = groups_new(breakdown.keys.count + 1, sizeof(struct row));
-    describe_figures(&result, options->by);
-    struct output *output = output_open(options, &result);
+    struct grouping *grouping = &breakdown.grouping;
+    struct schema keys = { 0 };
+    schema_add_all(&keys, kind_steps.columns, STEP_KEY_COUNT);
+    grouping_init(grouping, options, "rank,capture,device,step", &keys, sizeof(struct row));
+    grouping_reshape(grouping, 1, sizeof(struct row));
+    breakdown.by_step = schema_find(&grouping->result, text_of("step")) != NOT_FOUND;
+    describe_figures(&grouping->result, options->by);
+    grouping_open(grouping);
 
     read_steps(&breakdown);
-    write_rows(&breakdown, output);
-
-    output_close(output);
-    groups_free(breakdown.rows);
-    free(breakdown.keys.items);
-    schema_free(&result);
+    grouping_write(grouping, breakdown.by_step ? NULL : longest_first, write_row, NULL);
+    grouping_close(grouping);
+    schema_free(&keys);
 }

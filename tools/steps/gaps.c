@@ -2,13 +2,6 @@
  * Holds one row for each group; single gaps stream. */
 #include "views.h"
 
-#include "ascend/kinds_kernels.h"
-#include "ascend/occupancy.h"
-#include "cli/input.h"
-#include "cli/output.h"
-#include "record/groups.h"
-#include "record/stats.h"
-
 enum gap_column {
     GAP_STEP = IDENTITY_COLUMN_COUNT,
     GAP_BEFORE,
@@ -47,9 +40,8 @@ static const struct column figure_columns[] = {
 
 struct gaps {
     const struct request *request;
-    struct output *output;
-    struct keys keys;
-    struct groups *groups; /* NULL for single gaps */
+    struct output *output;    /* with --each */
+    struct grouping grouping; /* without */
     int128 total;
 };
 
@@ -82,10 +74,10 @@ static void take_gap(void *context, const struct gap *gap)
         [GAP_START] = integer_value(gap->start),
         [GAP_DURATION] = integer_value(gap->duration),
     };
-    if (gaps->groups)
-        stats_add(groups_get(gaps->groups, record, gaps->keys.items), gap->duration);
-    else
+    if (gaps->request->each)
         output_put(gaps->output, record);
+    else
+        stats_add(grouping_block(&gaps->grouping, record), gap->duration);
     gaps->total += gap->duration;
 }
 
@@ -109,53 +101,45 @@ static void read_gaps(struct gaps *gaps, bool keeps_names)
     schema_free(&kernels);
 }
 
-static void write_groups(const struct gaps *gaps)
+static void list_gaps(struct gaps *gaps)
 {
-    struct value *record = allocate(gaps->keys.count + FIGURE_COUNT, sizeof *record);
-    struct value *figures = record + gaps->keys.count;
-    groups_sort(gaps->groups, stats_by_falling_total);
-    for (size_t i = 0; i < groups_count(gaps->groups); i++) {
-        const struct stats *stats = groups_block(gaps->groups, i);
-        memcpy(record, groups_key(gaps->groups, stats), gaps->keys.count * sizeof *record);
-        figures[COUNT] = stats_count(stats);
-        figures[TOTAL] = stats_total(stats);
-        figures[MEAN] = stats_mean(stats);
-        figures[LONGEST] = stats_max(stats);
-        figures[SHARE] = percent_value((double)stats->total, (double)gaps->total);
-        output_put(gaps->output, record);
-    }
-    free(record);
+    struct schema result = { 0 };
+    schema_add_all(&result, gap_columns, GAP_COLUMN_COUNT);
+    gaps->output = output_open(&gaps->request->options, &result);
+    read_gaps(gaps, output_uses(gaps->output, GAP_BEFORE_NAME) ||
+                        output_uses(gaps->output, GAP_AFTER_NAME));
+    output_close(gaps->output);
+    schema_free(&result);
 }
 
-static bool shows(const struct gaps *gaps, const struct schema *result, enum gap_column column)
+static void write_group(struct grouping *grouping, void *stats, void *context)
 {
-    const size_t index = schema_find(result, text_of(gap_columns[column].name));
-    return index != NOT_FOUND && (gaps->groups || output_uses(gaps->output, index));
+    const struct gaps *gaps = context;
+    struct value *figures = grouping->figures;
+    figures[COUNT] = stats_count(stats);
+    figures[TOTAL] = stats_total(stats);
+    figures[MEAN] = stats_mean(stats);
+    figures[LONGEST] = stats_max(stats);
+    figures[SHARE] =
+        percent_value((double)((const struct stats *)stats)->total, (double)gaps->total);
+    grouping_put(grouping);
+}
+
+static void group_gaps(struct gaps *gaps)
+{
+    struct grouping *grouping = &gaps->grouping;
+    struct schema keys = { 0 };
+    schema_add_all(&keys, gap_columns, GAP_KEY_COUNT);
+    grouping_init(grouping, &gaps->request->options, "before,after", &keys, sizeof(struct stats));
+    schema_add_all(&grouping->result, figure_columns, FIGURE_COUNT);
+    grouping_open(grouping);
+    read_gaps(gaps, keys.wanted[GAP_BEFORE_NAME] || keys.wanted[GAP_AFTER_NAME]);
+    grouping_write(grouping, stats_by_falling_total, write_group, gaps);
+    grouping_close(grouping);
+    schema_free(&keys);
 }
 
 void show_gaps(const struct request *request)
 {
-    struct gaps gaps = { .request = request };
-    struct schema result;
-
-    schema_init(&result, NULL);
-    if (request->each) {
-        schema_add_all(&result, gap_columns, GAP_COLUMN_COUNT);
-    } else {
-        gaps.keys =
-            choose_keys(&request->options, "before,after", gap_columns, GAP_KEY_COUNT, &result);
-        gaps.groups = groups_new(gaps.keys.count, sizeof(struct stats));
-        schema_add_all(&result, figure_columns, FIGURE_COUNT);
-    }
-    gaps.output = output_open(&request->options, &result);
-
-    read_gaps(&gaps,
-              shows(&gaps, &result, GAP_BEFORE_NAME) || shows(&gaps, &result, GAP_AFTER_NAME));
-    if (gaps.groups)
-        write_groups(&gaps);
-
-    output_close(gaps.output);
-    groups_free(gaps.groups);
-    free(gaps.keys.items);
-    schema_free(&result);
+    (request->each ? list_gaps : group_gaps)(&(struct gaps){ .request = request });
 }

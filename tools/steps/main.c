@@ -1,8 +1,6 @@
 /* main.c - prof-steps: where each step's time goes, and where the device sits idle. */
 #include "views.h"
 
-#include "base/diag.h"
-
 enum { VIEW_BREAKDOWN, VIEW_GAPS };
 
 static struct request request;

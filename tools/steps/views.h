@@ -2,7 +2,7 @@
 #ifndef STEPS_VIEWS_H
 #define STEPS_VIEWS_H
 
-#include "cli/options.h"
+#include "cli/cli.h"
 
 struct request {
     struct options options;
@@ -13,10 +13,5 @@ struct request {
 
 void show_breakdown(const struct request *request);
 void show_gaps(const struct request *request);
-
-/* The columns of --by, or of `fallback`, among the first `count` of `columns`, which are also
- * added to `result`. Any other name is misuse. The caller frees the items. */
-struct keys choose_keys(const struct options *options, const char *fallback,
-                        const struct column *columns, size_t count, struct schema *result);
 
 #endif

@@ -223,4 +223,4 @@ static void write_page(struct table *table)
     free(sheet.in_panel);
 }
 
-const struct style style_aligned = { .page = write_page };
+const struct style style_aligned = { .page = write_page, .before_title = "", .after_title = ":\n" };

@@ -68,7 +68,7 @@ static void write_page(struct table *table)
     const struct field *fields = table->fields.items;
 
     if (!table->continued && !table->settings.no_header) {
-        buffer_add_string(&table->text, "\uFEFF");
+        buffer_add_string(&table->text, table->settings.title ? "" : style_excel.opening);
         for (size_t i = 0; i < table->fields.count; i++)
             append_cell(table, i, string_value(table->schema->columns[fields[i].column].name));
         end_line(table);
@@ -80,4 +80,6 @@ static void write_page(struct table *table)
     }
 }
 
-const struct style style_excel = { .page = write_page };
+const struct style style_excel = {
+    .page = write_page, .before_title = "#", .after_title = "\r\n", .opening = "\uFEFF"
+};

@@ -87,4 +87,6 @@ static void write_end(struct table *table)
     buffer_add_string(&table->text, "</tbody>\n</table>\n");
 }
 
-const struct style style_html = { .page = write_page, .end = write_end };
+const struct style style_html = {
+    .page = write_page, .end = write_end, .before_title = "<h3>", .after_title = "</h3>\n"
+};

@@ -1,7 +1,5 @@
 /* prof-table - any records as a table for people, or in another format.
  * Streams, a page at a time; --sort holds every record. */
-#include "base/diag.h"
-#include "cli/input.h"
 #include "reshape.h"
 
 static struct {
@@ -52,6 +50,8 @@ struct table_run {
 static bool begin(void *context, const struct layout *layout)
 {
     struct table_run *run = context;
+    if (layout->section)
+        result_begin_kind(&run->result, layout->section);
 
     run->moves.count = 0;
     for (size_t i = 0; i < layout->width && !opt.jq; i++) {
@@ -76,6 +76,11 @@ static void take(void *context, const struct record *record)
     for (size_t i = 0; i < run->moves.count; i++)
         run->result.record[run->moves.items[i].to] = record->values[run->moves.items[i].from];
     result_put(&run->result);
+}
+
+static bool has_enough(void *context)
+{
+    return result_is_full(&((const struct table_run *)context)->result);
 }
 
 static struct table_settings choose_settings(const struct options *options)
@@ -112,7 +117,10 @@ int main(int argc, char **argv)
     schema_init(&run.input, NULL);
     run.input.takes_all = true;
     result_open(&run.result, &options, settings);
-    input_read(&options, &(struct consumer){ &run.input, &run, .begin = begin, .take = take }, 1);
+    input_read(
+        &options,
+        &(struct consumer){ &run.input, &run, .begin = begin, .take = take, .is_done = has_enough },
+        1);
     result_close(&run.result);
 
     query_free(run.reshape.query);

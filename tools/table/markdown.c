@@ -55,4 +55,6 @@ static void write_page(struct table *table)
     }
 }
 
-const struct style style_markdown = { .page = write_page };
+const struct style style_markdown = { .page = write_page,
+                                      .before_title = "### ",
+                                      .after_title = "\n\n" };

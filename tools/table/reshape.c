@@ -1,9 +1,6 @@
 /* reshape.c - turns jq's values into ours. Holds one result at a time. */
 #include "reshape.h"
 
-#include "base/diag.h"
-
-#include <inttypes.h>
 #include <math.h>
 
 enum { DOUBLE_DIGITS = 15 };
@@ -110,6 +107,5 @@ void reshape_record(struct reshape *reshape, const struct record *record)
     for (jv result; query_next(reshape->query, &result);)
         put_result(reshape, record, result);
     if (query_error(reshape->query))
-        diag_bad("%s:%" PRIu64 ": --jq: %s", record->path, record->line,
-                 query_error(reshape->query));
+        record_reject(record, "--jq: %s", query_error(reshape->query));
 }

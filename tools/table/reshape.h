@@ -2,8 +2,6 @@
 #ifndef PROF_TABLE_RESHAPE_H
 #define PROF_TABLE_RESHAPE_H
 
-#include "cli/query.h"
-#include "io/reader.h"
 #include "result.h"
 
 struct reshape {

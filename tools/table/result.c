@@ -2,10 +2,6 @@
  * or a later result of --jq has is in the header too. */
 #include "result.h"
 
-#include "ascend/kinds.h"
-#include "base/diag.h"
-#include "record/groups.h"
-
 void result_open(struct result *result, const struct options *options,
                  struct table_settings settings)
 {
@@ -47,9 +43,24 @@ size_t result_column(struct result *result, struct text name, const char *path)
 
 static void start_output(struct result *result)
 {
-    result->output = output_open(result->options, &result->schema);
-    if (result->settings.style)
-        table_open(&result->table, result->settings, &result->schema, result->output);
+    struct options options = *result->options;
+    struct table_settings settings = result->settings;
+    if (result->kind) {
+        options = per_kind_options(&result->per_kind, &options, result->kind, &result->schema);
+        settings.bars =
+            per_kind_list(&result->per_kind, settings.bars, result->kind, &result->schema);
+    }
+    /* With no columns at all, as from an empty stream, there are none for -c or --sort to name. */
+    if (!result->schema.count) {
+        options.columns = options.sort = settings.bars = NULL;
+        options.no_header = true;
+    }
+    settings.title = result->kind;
+    settings.follows_another = result->file != NULL;
+    result->file = result->file ? result->file : output_file(&options);
+    result->output = output_open_in(result->file, &options, &result->schema, result->kind);
+    if (settings.style)
+        table_open(&result->table, settings, &result->schema, result->output);
     for (size_t i = 0; i < result->first.count; i++) {
         const struct row *row = &result->first.items[i];
         memcpy(result->record, row->values, row->count * sizeof *row->values);
@@ -61,6 +72,7 @@ static void start_output(struct result *result)
 void result_put(struct result *result)
 {
     bool enough = false;
+    result->count++;
 
     if (result->output)
         output_put(result->output, result->record);
@@ -72,16 +84,14 @@ void result_put(struct result *result)
         start_output(result);
 }
 
-void result_close(struct result *result)
+bool result_is_full(const struct result *result)
 {
-    /* With no columns at all, as from an empty stream, there are none for -c or --sort to name. */
-    struct options bare = *result->options;
-    if (!result->schema.count) {
-        bare.columns = bare.sort = result->settings.bars = NULL;
-        bare.no_header = true;
-        result->options = &bare;
-    }
+    return result->options->top >= 0 && !result->options->sort &&
+           result->count >= result->options->top;
+}
 
+static void end_table(struct result *result)
+{
     if (!result->output)
         start_output(result);
     if (result->settings.style)
@@ -89,6 +99,31 @@ void result_close(struct result *result)
     output_close(result->output);
     schema_free(&result->schema);
     groups_free(result->columns);
+    free(result->kind);
+}
+
+void result_begin_kind(struct result *result, const char *kind)
+{
+    if (result->kind && strcmp(result->kind, kind) == 0)
+        return;
+    if (result->schema.count) {
+        end_table(result);
+        result->columns = groups_new(1, sizeof(size_t));
+        result->first = (struct rows){ 0 };
+        result->output = NULL;
+        result->count = 0;
+    } else {
+        free(result->kind);
+    }
+    result->kind = format("%s", kind);
+}
+
+void result_close(struct result *result)
+{
+    end_table(result);
+    per_kind_check(&result->per_kind, result->options);
+    per_kind_check_list(&result->per_kind, result->settings.bars, "--bar");
+    outfile_close(result->file, !diag_failed());
+    per_kind_free(&result->per_kind);
     free(result->record);
-    *result = (struct result){ 0 };
 }

@@ -13,11 +13,22 @@ struct result {
     struct output *output; /* NULL until then */
     struct table table;
     struct groups *columns; /* from a name to its index + 1, or NOT_FOUND */
+    int64_t count;          /* of the records so far */
+
+    /* Each kind in a stream of several is a table of its own, and the members above start anew. */
+    char *kind; /* NULL outside such a stream */
+    struct per_kind per_kind;
+    struct outfile *file; /* NULL until the first table is written */
 };
 
 void result_open(struct result *result, const struct options *options,
                  struct table_settings settings);
 void result_close(struct result *result);
+
+/* Ends the table in hand, unless it is of this kind already. */
+void result_begin_kind(struct result *result, const char *kind);
+/* Whether further records would only be dropped by --top. */
+bool result_is_full(const struct result *result);
 
 /* The index of the column, added if it is new. NOT_FOUND, reported, once it is too late for that.
  */

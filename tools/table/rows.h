@@ -2,7 +2,7 @@
 #ifndef PROF_TABLE_ROWS_H
 #define PROF_TABLE_ROWS_H
 
-#include "record/value.h"
+#include "record/record.h"
 
 enum { HELD_ROWS = 10000, HELD_BYTES = 4 << 20 };
 

@@ -2,8 +2,6 @@
  * Holds one page: see rows.h. */
 #include "table.h"
 
-#include "base/diag.h"
-
 #include <math.h>
 
 enum { WRITE_BYTES = 64 << 10, MOST_DECIMALS = 6 };
@@ -40,7 +38,7 @@ static void settle_field(const struct table *table, struct field *field)
             field->least = fmin(field->least, number);
             field->most = fmax(field->most, number);
         } else {
-            texts += known(value_or_unknown(value));
+            texts += known(value_or_unknown(value, true));
         }
     }
     if (field->is_bar) {
@@ -110,6 +108,14 @@ void table_open(struct table *table, struct table_settings settings, const struc
     if (settings.bars)
         add_bars(table);
     output_divert(output, add_record, table);
+
+    const struct style *style = settings.style;
+    if (settings.title)
+        buffer_printf(&table->text, "%s%s%s%s",
+                      settings.follows_another ? "\n"
+                      : style->opening         ? style->opening
+                                               : "",
+                      style->before_title, settings.title, style->after_title);
 }
 
 void table_close(struct table *table)

@@ -2,19 +2,21 @@
 #ifndef PROF_TABLE_TABLE_H
 #define PROF_TABLE_TABLE_H
 
-#include "cli/output.h"
+#include "cli/cli.h"
 #include "rows.h"
-#include "show/display.h"
+#include "show/show.h"
 
 enum { BAR_WIDTH = 20 };
 
 struct table;
 
-/* One way of writing a table. Each function appends to table->text; the last is optional. */
+/* One way of writing a table. Each function appends to table->text; end() is optional. */
 struct style {
     /* Called for each page of rows, and once even if there are none. */
     void (*page)(struct table *table);
     void (*end)(struct table *table);
+    const char *before_title, *after_title; /* around the kind, in a stream of several */
+    const char *opening;                    /* optional: what a file of such tables starts with */
 };
 
 extern const struct style style_aligned, style_markdown, style_html, style_excel;
@@ -24,6 +26,8 @@ struct table_settings {
     struct display display;
     const char *bars; /* columns, between commas */
     bool raw, no_header;
+    const char *title; /* the kind, in a stream of several; else NULL */
+    bool follows_another;
 };
 
 /* A column as it is shown. The first page settles everything but its widths. */

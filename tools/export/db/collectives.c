@@ -2,7 +2,6 @@
 #include "collectives.h"
 
 #include "idmap.h"
-#include "record/groups.h"
 
 /* The names that the profiler's analysis gives to the links of ENUM_HCCL_LINK_TYPE. */
 static const char *transport_of(struct value link)

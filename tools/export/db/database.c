@@ -1,8 +1,6 @@
 /* database.c - SQLite, read without trusting the file. A connection caches 256 KiB of pages. */
 #include "connection.h"
 
-#include "base/diag.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>

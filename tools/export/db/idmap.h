@@ -3,7 +3,7 @@
 #ifndef EXPORT_DB_IDMAP_H
 #define EXPORT_DB_IDMAP_H
 
-#include "base/memory.h"
+#include "base/base.h"
 
 struct idmap_slot {
     int64_t id;

@@ -1,9 +1,7 @@
 /* memory.c - memory records, tensors and modules from a database, as the text files have
  * them. Holds the database's strings and, for raw events, one block for each address. */
 #include "../sources.h"
-#include "ascend/kinds_memory.h"
 #include "database.h"
-#include "record/groups.h"
 
 struct session {
     struct job *job;

@@ -1,8 +1,6 @@
 /* rows.c - one pass over a database's table, and its cells as values. Holds one row. */
 #include "connection.h"
 
-#include "base/diag.h"
-
 #include <math.h>
 
 enum { PROGRESS_ROWS = 1 << 14, TYPICAL_ROW_BYTES = 32 };
@@ -134,7 +132,7 @@ struct value row_text(struct rows *rows, int column)
     sqlite3_value *cell = cell_of(rows, column);
     const char *bytes = (const char *)sqlite3_value_text(cell);
     struct text text = { bytes, (size_t)sqlite3_value_bytes(cell) };
-    if (!bytes || text_is(text, "N/A"))
+    if (!bytes || means_unknown(text, false))
         return UNKNOWN;
     if (!utf8_valid(text) || memchr(text.at, '\0', text.length)) {
         rows->mended.length = 0;
@@ -173,7 +171,7 @@ struct value row_scaled(struct rows *rows, int column, int64_t unit)
             return integer_value((int64_t)whole * unit + llround(fraction * (double)unit));
     }
     const struct text text = text_trim(value_text(row_text(rows, column)));
-    if (!text.length)
+    if (means_unknown(text, true))
         return UNKNOWN;
     return parse_scaled(text, unit, &number) ? integer_value(number) : reject_number(rows, column);
 }
@@ -206,7 +204,7 @@ struct value row_real(struct rows *rows, int column)
         return real_value(sqlite3_value_double(cell));
     const struct text text = text_trim(value_text(row_text(rows, column)));
     double number;
-    if (!text.length)
+    if (means_unknown(text, true))
         return UNKNOWN;
     return parse_real(text, &number) ? real_value(number) : reject_number(rows, column);
 }

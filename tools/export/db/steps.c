@@ -1,8 +1,6 @@
 /* steps.c - steps from the main database, for a capture without the profiler's own.
  * Holds the timeline. */
 #include "../sources.h"
-#include "ascend/occupancy.h"
-#include "record/groups.h"
 #include "timeline.h"
 
 struct derivation {

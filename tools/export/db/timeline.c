@@ -2,8 +2,6 @@
  * scanned once and hashed; the counters and the texts are scanned beside the rest. */
 #include "timeline.h"
 
-#include "base/diag.h"
-#include "base/threads.h"
 #include "counters.h"
 
 enum part { PART_COUNTERS, PART_TASKS, PART_STRINGS, PART_COUNT };

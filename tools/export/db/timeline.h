@@ -4,7 +4,6 @@
 #define EXPORT_DB_TIMELINE_H
 
 #include "../calls.h"
-#include "ascend/kinds_kernels.h"
 #include "database.h"
 
 /* An id that the database does not give. */

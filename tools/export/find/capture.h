@@ -2,7 +2,7 @@
 #ifndef EXPORT_FIND_CAPTURE_H
 #define EXPORT_FIND_CAPTURE_H
 
-#include "io/reader.h"
+#include "rank_dir.h"
 
 #include <jv.h>
 
@@ -74,6 +74,7 @@ struct capture {
     const char *rank_dir;                 /* that directory, absolute; NULL for a stream */
     const struct file *files[ROLE_COUNT]; /* never of 0 bytes; NULL where there is none */
     const struct kind *table_kind;        /* of ROLE_TABLE */
+    const char *sections;                 /* or its kinds between commas, if it has several */
     const struct file *empty[ROLE_COUNT]; /* files of 0 bytes */
     const char *passed_over[ROLE_COUNT];  /* a file that lost to one in its own folder */
     enum producer producer;
@@ -92,6 +93,11 @@ static inline bool capture_has_output(const struct capture *capture)
     return false;
 }
 
+static inline bool capture_has_table_of(const struct capture *capture, const struct kind *kind)
+{
+    return capture->table_kind == kind || list_has(capture->sections, ',', text_of(kind->name));
+}
+
 static inline bool capture_is_unparsed(const struct capture *capture)
 {
     return capture->raw && !capture_has_output(capture);
@@ -99,6 +105,8 @@ static inline bool capture_is_unparsed(const struct capture *capture)
 
 /* The role that a file has by its name, or ROLE_COUNT. */
 enum role role_of_name(const char *name);
+/* Whether the profilers write a file of this name, be it one that no kind is read from. */
+bool is_profilers_file(const char *name);
 /* A name of the role, for messages. */
 const char *role_example(enum role role);
 

@@ -35,15 +35,22 @@ const struct product *product_named(struct text name)
     return NULL;
 }
 
-static const char *kinds_of(const struct request *request)
+void check_kinds(const char *list, const char *what)
 {
-    return request->among ? request->among : request->product->kind->name;
+    for (struct text rest = text_of(list), name; text_split(&rest, ',', &name);) {
+        if (!product_named(name))
+            diag_misuse("%s: no kind \"%.*s\"; see --help", what, TEXT_ARGS(name));
+    }
+}
+
+static const struct product *first_product(const struct request *request)
+{
+    return product_named((struct text){ request->kinds, strcspn(request->kinds, ",") });
 }
 
 bool request_reports(const struct request *request)
 {
-    const struct text first = { kinds_of(request), strcspn(kinds_of(request), ",") };
-    return !request->if_any && product_named(first) == request->product;
+    return !request->if_any && (!request->only || request->only == first_product(request)->kind);
 }
 
 static bool same_rank(const struct capture *a, const struct capture *b)
@@ -115,7 +122,7 @@ static const struct kind *kind_to_read(const struct capture *capture, const stru
     const struct kind *best = NULL;
     enum coverage most = COVERS_NOTHING;
     *chosen = NULL;
-    for (struct text rest = text_of(kinds_of(request)), name;
+    for (struct text rest = text_of(request->kinds), name;
          most < COVERS_ALL && text_split(&rest, ',', &name);) {
         const struct kind *kind = product_named(name)->kind;
         enum coverage coverage;
@@ -141,13 +148,15 @@ static void refuse_file(const struct capture *capture, const struct request *req
 {
     struct buffer found = { 0 };
     list_holdings(&found, capture);
-    const char *wanted = request->product->kind->name;
-    if (request->family && provider_for(capture, request->product->kind, FAMILY_ANY, NULL))
-        diag_error("%s: not the sort of source that --using chose", capture->path);
+    void (*const report)(const char *, ...) = request->among_others ? diag_warn : diag_error;
+    const char *wanted = first_product(request)->kind->name;
+    if (request->family && provider_for(capture, first_product(request)->kind, FAMILY_ANY, NULL))
+        report("%s: not the sort of source that --using chose", capture->path);
     else
-        diag_error("%s: expected %s records, found %s records; try prof-export %s RUN on the "
-                   "profile's directory; to collect them, %s",
-                   capture->path, wanted, buffer_string(&found), wanted, request->product->remedy);
+        report("%s: expected %s records, found %s records; try prof-export %s RUN on the "
+               "profile's directory; to collect them, %s",
+               capture->path, wanted, buffer_string(&found), wanted,
+               first_product(request)->remedy);
     buffer_free(&found);
 }
 
@@ -175,7 +184,7 @@ void report_passed_over(const struct capture *capture, enum role role)
                   capture->passed_over[role]);
 }
 
-static bool any_has_it(const struct search *search, const struct request *request)
+bool search_answers(const struct search *search, const struct request *request)
 {
     const struct provider *provider;
     for (size_t i = 0; i < search->captures.count; i++)
@@ -200,26 +209,26 @@ static size_t explain_unparsed(struct buffer *message, const struct captures *ca
 }
 
 static void report_lacking(const struct captures *lacking, const struct request *request,
-                           bool fatal)
+                           bool all_lack)
 {
     struct buffer message = { 0 }, advice = { 0 };
     const size_t unparsed = explain_unparsed(&advice, lacking);
 
-    buffer_printf(&message, "no %s in ", request->product->kind->name);
+    buffer_printf(&message, "no %s in ", first_product(request)->kind->name);
     describe_captures(&message, lacking);
     if (known(lacking->items[0]->identity.rank))
         buffer_printf(&message, " (%s%s)", lacking->items[0]->path,
                       lacking->count > 1 ? ", ..." : "");
-    if (unparsed < lacking->count && fatal) {
+    if (unparsed < lacking->count && all_lack) {
         buffer_add_string(&message, ": found ");
         list_holdings(&message, lacking->items[0]);
         buffer_add_string(&message, " records, and looked for ");
-        provider_list_files(&message, request->product->kind, request->family);
-        buffer_printf(&message, "; %s", request->product->remedy);
+        provider_list_files(&message, first_product(request)->kind, request->family);
+        buffer_printf(&message, "; %s", first_product(request)->remedy);
     }
     if (unparsed)
         buffer_printf(&message, "; %s", buffer_string(&advice));
-    (fatal ? diag_error : diag_warn)("%s", buffer_string(&message));
+    (all_lack && !request->among_others ? diag_error : diag_warn)("%s", buffer_string(&message));
     buffer_free(&message);
     buffer_free(&advice);
 }
@@ -253,7 +262,7 @@ static bool report_alone(const struct capture *capture, const struct request *re
         refuse_file(capture, request);
         return true;
     }
-    for (struct text rest = text_of(kinds_of(request)), name; text_split(&rest, ',', &name);)
+    for (struct text rest = text_of(request->kinds), name; text_split(&rest, ',', &name);)
         if (report_empty_file(capture, request, product_named(name)->kind, NULL))
             return true;
     return false;
@@ -263,26 +272,26 @@ struct orders choose_sources(const struct search *search, const struct request *
 {
     struct captures selected = choose_captures(search, request), lacking = { 0 };
     struct orders orders = { 0 };
-    const bool speaks = request_reports(request);
+    const bool reports = request_reports(request);
     for (size_t i = 0; i < selected.count; i++) {
         const struct capture *capture = selected.items[i];
         const struct provider *provider;
         const struct kind *kind = kind_to_read(capture, request, &provider);
-        if (provider && kind == request->product->kind) {
+        if (provider && (!request->only || kind == request->only)) {
             report_empty_file(capture, request, kind, provider);
             if (kind != &kind_ranks)
                 report_passed_over(capture, provider->role);
-            APPEND(&orders, (struct order){ capture, provider });
-        } else if (!kind && speaks && !report_alone(capture, request)) {
+            APPEND(&orders, (struct order){ capture, provider, .kind = kind });
+        } else if (!kind && reports && !report_alone(capture, request)) {
             APPEND(&lacking, capture);
         }
     }
     if (lacking.count)
-        report_lacking(&lacking, request, !orders.count && !any_has_it(search, request));
-    if (speaks && search->captures.count && !selected.count && request->shard.count == 1)
+        report_lacking(&lacking, request, !orders.count && !search_answers(search, request));
+    if (reports && search->captures.count && !selected.count && request->shard.count == 1)
         diag_warn("the profile has no rank %s; prof-export ranks lists those that it has",
                   request->ranks);
-    if (request->product->kind == &kind_ranks)
+    if (first_product(request)->kind == &kind_ranks)
         warn_of_unparsed(&selected);
     else if (!request->if_any)
         warn_of_twins(&orders);

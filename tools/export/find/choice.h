@@ -11,12 +11,13 @@ struct shard {
 };
 
 struct request {
-    const struct product *product;
+    const char *kinds;       /* between commas: each capture gives the first of them that it has */
+    const struct kind *only; /* under --among, the one of those that is exported; else NULL */
     enum family family;
-    const char *among; /* kinds between commas, or NULL */
     const char *ranks;
     struct shard shard;
-    bool if_any;
+    bool if_any;       /* nothing is said of captures that have none of the kinds */
+    bool among_others; /* other kinds are exported too, so that its absence is only a warning */
 };
 
 struct captures {
@@ -29,10 +30,16 @@ struct shard shard_parse(const char *text);
 /* NULL if there is none. */
 const struct product *product_named(struct text name);
 
-/* Whether this run is the one that reports on the search and on missing data. */
+/* Misuse unless the list names kinds, between commas. `what` names the list. */
+void check_kinds(const char *list, const char *what);
+
+/* Whether it reports on the search and on missing data. Under --among, only the first kind does. */
 bool request_reports(const struct request *request);
 
-/* The captures of the wish's shard and ranks. The caller frees the items, here and below. */
+/* Whether any capture, selected or not, has one of the kinds. */
+bool search_answers(const struct search *search, const struct request *request);
+
+/* The captures of the request's shard and ranks. The caller frees the items, here and below. */
 struct captures choose_captures(const struct search *search, const struct request *request);
 /* Also reports the captures that lack the kind. */
 struct orders choose_sources(const struct search *search, const struct request *request);

@@ -2,9 +2,6 @@
  * Only one directory is open at a time, and each is visited once, however links lead to it. */
 #include "search.h"
 
-#include "base/diag.h"
-#include "record/groups.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>

@@ -2,8 +2,6 @@
 #include "capture.h"
 
 #include "../db/database.h"
-#include "base/diag.h"
-#include "io/json.h"
 
 static void warn_of_damage(const struct file *file)
 {

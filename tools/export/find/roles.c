@@ -94,3 +94,17 @@ const char *role_example(enum role role)
             return patterns[i].name;
     return "a table";
 }
+
+bool is_profilers_file(const char *name)
+{
+    static const char *const unread[] = {
+        "operator_details*.csv",        "task_time*.csv", "l2_cache*.csv",
+        "data_preprocess*.csv",         "npu_mem*.csv",   "step_trace*.csv",
+        "communication_statistic*.csv", "fusion_op*.csv",
+    };
+    for (size_t i = 0; i < COUNT_OF(unread); i++)
+        if (matches(unread[i], name))
+            return true;
+    return role_of_name(name) != ROLE_COUNT || text_ends(text_of(name), ".db-wal") ||
+           text_ends(text_of(name), ".db-journal");
+}

@@ -2,8 +2,6 @@
 #include "search.h"
 
 #include "../db/database.h"
-#include "base/diag.h"
-#include "record/groups.h"
 
 #include <dirent.h>
 
@@ -62,10 +60,10 @@ static enum role role_of_document(struct source *source, enum role by_name)
 }
 
 static void add_capture_of(struct search *search, const char *operand, const struct file *file,
-                           enum role role, const struct reader *reader)
+                           enum role role, const struct stream *stream)
 {
     struct rank_dir rank_dir = { .rank_is_guess = true };
-    if (!is_standard_stream(operand) && !file->reader)
+    if (!is_standard_stream(operand) && file->size != STREAM_SIZE)
         rank_dir = rank_dir_of(path_parent(operand, &search->arena), &search->arena);
     rank_dir.identity = identity_of_file(operand, &search->arena);
 
@@ -76,13 +74,30 @@ static void add_capture_of(struct search *search, const char *operand, const str
     capture->files[role] = file;
     if (rank_dir.rank_is_guess && !known(rank_in_file_name(path_name(operand))))
         capture_ask_database(capture);
-    if (!reader)
+    capture->sections = stream->sections;
+    if (!stream->reader)
         return;
-    capture->table_kind = reader_layout(reader)->kind;
+    capture->table_kind = reader_layout(stream->reader)->kind;
     /* Some of MindSpore's tables give records of a kind that their header does not name. */
     const enum role by_name = role_of_name(path_name(operand));
     if (role_is_mindspore(by_name) && !file->reader)
         capture->files[by_name] = file;
+}
+
+/* NULL, reported, if the file cannot be read to its end. */
+static const char *list_sections(const struct file *file, struct arena *arena)
+{
+    struct sections sections = { file_open(file) };
+    struct buffer kinds = { 0 };
+    for (struct source *section; sections.stream && (section = sections_next(&sections));)
+        if (!list_has(kinds.bytes, ',', text_of(section->section)))
+            buffer_printf(&kinds, "%s%s", kinds.length ? "," : "", section->section);
+    const bool whole = sections.stream && !sections.stream->failed;
+    const char *list = whole ? text_copy(arena, buffer_text(&kinds)).at : NULL;
+    sections_close(&sections);
+    source_close(sections.stream);
+    buffer_free(&kinds);
+    return list;
 }
 
 /* Returns the file's role, or ROLE_COUNT after a message. */
@@ -96,8 +111,10 @@ static enum role identify(struct search *search, struct stream *stream, struct f
             diag_error("%s: the file is empty (0 bytes); copy or export it again", file->name);
         return ROLE_COUNT;
     }
-    if (content == CONTENT_TABLE || content == CONTENT_NDJSON) {
-        stream->reader = reader_open(stream->source, &search->wanted, 1);
+    const bool has_sections = holds_several_kinds(stream->source);
+    if (!has_sections && (content == CONTENT_TABLE || content == CONTENT_NDJSON)) {
+        stream->reader =
+            reader_open(stream->source, (struct candidates){ { search->wanted }, all_kinds });
         return stream->reader ? ROLE_TABLE : ROLE_COUNT;
     }
     const enum role by_name = role_of_name(path_name(file->path));
@@ -107,6 +124,10 @@ static enum role identify(struct search *search, struct stream *stream, struct f
         file->path = source_save(stream->source);
         if (!file->path)
             return ROLE_COUNT;
+    }
+    if (has_sections) {
+        stream->sections = list_sections(file, &search->arena);
+        return stream->sections ? ROLE_TABLE : ROLE_COUNT;
     }
     return role == ROLE_DATABASE ? role_of_database(file) : role;
 }
@@ -127,7 +148,7 @@ static void search_file(struct search *search, const char *path, const struct st
     if (!regular)
         file->reader = stream.reader;
     if (role != ROLE_COUNT)
-        add_capture_of(search, search->label ? "-" : path, file, role, stream.reader);
+        add_capture_of(search, search->label ? "-" : path, file, role, &stream);
     if (regular) {
         reader_close(stream.reader);
         source_close(stream.source);
@@ -188,22 +209,6 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
     search->captures.count = kept;
     sort_array(search->captures.items, search->captures.count, sizeof *search->captures.items,
                compare_captures);
-}
-
-void search_protect(const struct search *search, const char *output)
-{
-    struct stat target, input;
-    if (!output || is_standard_stream(output) || stat(output, &target) != 0 ||
-        !S_ISREG(target.st_mode))
-        return;
-    for (size_t i = 0; i < search->captures.count; i++)
-        for (enum role role = 0; role < ROLE_COUNT; role++)
-            for (const struct file *file = search->captures.items[i]->files[role]; file;
-                 file = file->next)
-                if (stat(file->path, &input) == 0 && input.st_dev == target.st_dev &&
-                    input.st_ino == target.st_ino)
-                    diag_misuse("--output: %s is a file of the profile; choose another name",
-                                output);
 }
 
 void search_free(struct search *search)

@@ -7,6 +7,7 @@
 struct stream {
     struct source *source;
     struct reader *reader;
+    const char *sections; /* its kinds between commas, if it has several */
 };
 
 /* A directory that the search has come to. */
@@ -33,8 +34,10 @@ struct search {
 /* Adds what is under or in each operand, in the order of rank and then of capture. An operand with
  * no profile is reported. */
 void search_operands(struct search *search, const char *const *paths, size_t count);
-/* It is misuse if `output`, which may be NULL, is one of the files that were found. */
+/* It is misuse if `output`, which may be NULL, would replace a file of the profile. */
 void search_protect(const struct search *search, const char *output);
+/* The same for one rank's directory, whose path is absolute. */
+void protect_rank_dir(const char *path, const char *output);
 void search_free(struct search *search);
 
 /* Shared by search.c and directory.c. */

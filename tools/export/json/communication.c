@@ -2,7 +2,6 @@
  * Both nest step > collective or p2p > NAME@GROUP_ID; msprof's own lack the first two levels. */
 #include "../sources.h"
 #include "../traffic.h"
-#include "io/json.h"
 
 #include <inttypes.h>
 
@@ -90,8 +89,7 @@ static struct value read_number(struct document *document, const struct field *f
     const enum json_token token = json_next(json);
     int64_t number;
 
-    if (token == JSON_NULL ||
-        (token == JSON_STRING && (!json->text.length || text_is_nocase(json->text, "N/A"))))
+    if (token == JSON_NULL || (token == JSON_STRING && means_unknown(json->text, true)))
         return UNKNOWN;
     if ((token == JSON_NUMBER || token == JSON_STRING) &&
         parse_scaled(json->text, field->unit, &number))

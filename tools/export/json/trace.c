@@ -2,8 +2,6 @@
  * events. The file streams through; what is kept is what calls.h says. */
 #include "../calls.h"
 #include "../sources.h"
-#include "ascend/kinds_host.h"
-#include "io/json.h"
 
 enum field {
     FIELD_PHASE,

@@ -3,10 +3,6 @@
 #include "graph.h"
 
 #include "../job.h"
-#include "io/json.h"
-#include "record/groups.h"
-
-#include <inttypes.h>
 
 enum {
     GRAPH_FULL_NAME = IDENTITY_COLUMN_COUNT,
@@ -186,8 +182,7 @@ static void add_row(void *context, const struct record *record)
         .model = row[GRAPH_MODEL],
     };
     if (known(row[GRAPH_INFO]) && !read_operands(graph, value_text(row[GRAPH_INFO]), node))
-        diag_bad("%s:%" PRIu64 ": op_info: expected a JSON object of inputs and outputs",
-                 record->path, record->line);
+        record_reject(record, "op_info: expected a JSON object of inputs and outputs");
     add_link(graph, graph->full_names, row[GRAPH_FULL_NAME], node);
     add_link(graph, graph->bare_names, row[GRAPH_BARE_NAME], node);
 }

@@ -1,12 +1,12 @@
 /* kernels.c - kernels and their statistics from MindSpore's `profiler` directory.
  * The timeline streams; the framework file and the AI CPU tasks are held. */
 #include "../sources.h"
-#include "ascend/kinds_kernels.h"
 #include "graph.h"
 #include "tables.h"
 
 struct cpu_task {
     struct value name, type, start, duration, wait;
+    uint64_t line;
 };
 
 struct merger {
@@ -38,8 +38,11 @@ static void hold_cpu_task(void *context, const struct record *record)
     struct merger *merger = context;
     const struct value *row = record->values;
     struct cpu_task task = { value_copy(&merger->arena, row[AICPU_NAME]),
-                             value_copy(&merger->arena, row[AICPU_TYPE]), row[AICPU_START],
-                             row[AICPU_EXECUTION], row[AICPU_DISPATCH] };
+                             value_copy(&merger->arena, row[AICPU_TYPE]),
+                             row[AICPU_START],
+                             row[AICPU_EXECUTION],
+                             row[AICPU_DISPATCH],
+                             record->line };
     int64_t span;
     if (!known(task.duration) && known(task.start) && known(row[AICPU_END]) &&
         !__builtin_sub_overflow(row[AICPU_END].integer, task.start.integer, &span))
@@ -79,6 +82,8 @@ static void emit_cpu_tasks_until(struct merger *merger, struct value limit)
         record[KERNEL_START] = task->start;
         record[KERNEL_DURATION] = task->duration;
         record[KERNEL_WAIT] = task->wait;
+        job_locate(merger->job, merger->job->capture->files[ROLE_MINDSPORE_AICPU]->name,
+                   task->line);
         job_emit(merger->job);
     }
 }
@@ -92,6 +97,7 @@ static void emit_execution(void *context, const struct record *execution)
     record[KERNEL_STREAM] = row[EXECUTION_STREAM];
     record[KERNEL_START] = row[EXECUTION_START];
     record[KERNEL_DURATION] = row[EXECUTION_DURATION];
+    job_locate(merger->job, execution->path, execution->line);
     job_emit(merger->job);
 }
 

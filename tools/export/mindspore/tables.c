@@ -2,9 +2,6 @@
  * tables. Durations are in milliseconds throughout. */
 #include "tables.h"
 
-#include "base/number.h"
-#include "io/layout.h"
-
 static const struct column aicpu_columns[] = {
     IDENTITY_COLUMNS,
     [AICPU_SERIAL] = { "serial", TYPE_INTEGER, "the task's number", "serial_number|serial_num" },

@@ -2,7 +2,7 @@
 #ifndef EXPORT_MINDSPORE_TABLES_H
 #define EXPORT_MINDSPORE_TABLES_H
 
-#include "ascend/identity.h"
+#include "ascend/ascend.h"
 
 enum aicpu_column {
     AICPU_SERIAL = IDENTITY_COLUMN_COUNT,

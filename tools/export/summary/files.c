@@ -2,7 +2,6 @@
  * its N/A and its quoted shapes. Each thread holds the text of a thousand rows. */
 #include "../db/counters.h"
 #include "../sources.h"
-#include "base/threads.h"
 #include "summary.h"
 
 #include <math.h>

@@ -2,8 +2,6 @@
  * Holds a timeline for each rank being worked on. */
 #include "summary.h"
 
-#include "base/outfile.h"
-
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -4,7 +4,6 @@
 
 #include "../db/timeline.h"
 #include "../find/choice.h"
-#include "base/outfile.h"
 
 struct summary_settings {
     const char *path;

@@ -2,8 +2,6 @@
  * The zero is the earliest time in any of the three tables, so they are scanned for it first.
  * Holds a few words for each card. */
 #include "../sources.h"
-#include "ascend/kinds_memory.h"
-#include "record/groups.h"
 
 static const struct clocked {
     const struct kind *kind;

@@ -1,12 +1,11 @@
-/* display.c - widths, readable figures and escaping. Keeps no state. */
-#include "display.h"
+/* show.c - widths, readable figures and escaping.  */
+#include "show.h"
 
-#include "base/diag.h"
-#include "base/number.h"
-
+#include <locale.h>
 #include <math.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <wchar.h>
 
 static const char *setting(const char *name)
 {
@@ -44,66 +43,30 @@ struct display display_detect(const char *path, int64_t width)
     };
 }
 
-struct codes {
-    uint32_t first, last;
-};
-
-/* East Asian Wide and Fullwidth in Unicode 14, with the gaps in the blocks of pictographs closed.
- */
-static const struct codes wide[] = {
-    { 0x1100, 0x115F },   { 0x231A, 0x231B },   { 0x2329, 0x232A },   { 0x23E9, 0x23EC },
-    { 0x23F0, 0x23F0 },   { 0x23F3, 0x23F3 },   { 0x25FD, 0x25FE },   { 0x2614, 0x2615 },
-    { 0x2648, 0x2653 },   { 0x267F, 0x267F },   { 0x2693, 0x2693 },   { 0x26A1, 0x26A1 },
-    { 0x26AA, 0x26AB },   { 0x26BD, 0x26BE },   { 0x26C4, 0x26C5 },   { 0x26CE, 0x26CE },
-    { 0x26D4, 0x26D4 },   { 0x26EA, 0x26EA },   { 0x26F2, 0x26F3 },   { 0x26F5, 0x26F5 },
-    { 0x26FA, 0x26FA },   { 0x26FD, 0x26FD },   { 0x2705, 0x2705 },   { 0x270A, 0x270B },
-    { 0x2728, 0x2728 },   { 0x274C, 0x274C },   { 0x274E, 0x274E },   { 0x2753, 0x2755 },
-    { 0x2757, 0x2757 },   { 0x2795, 0x2797 },   { 0x27B0, 0x27B0 },   { 0x27BF, 0x27BF },
-    { 0x2B1B, 0x2B1C },   { 0x2B50, 0x2B50 },   { 0x2B55, 0x2B55 },   { 0x2E80, 0x303E },
-    { 0x3041, 0x3247 },   { 0x3250, 0x4DBF },   { 0x4E00, 0xA4C6 },   { 0xA960, 0xA97C },
-    { 0xAC00, 0xD7A3 },   { 0xF900, 0xFAD9 },   { 0xFE10, 0xFE19 },   { 0xFE30, 0xFE6B },
-    { 0xFF01, 0xFF60 },   { 0xFFE0, 0xFFE6 },   { 0x16FE0, 0x1B2FB }, { 0x1F18E, 0x1F19A },
-    { 0x1F200, 0x1F64F }, { 0x1F680, 0x1F6FC }, { 0x1F7E0, 0x1F7F0 }, { 0x1F90C, 0x1F9FF },
-    { 0x1FA70, 0x1FAFF }, { 0x20000, 0x3FFFD },
-};
-
-/* Combining marks of the common scripts, joiners and variation selectors. */
-static const struct codes widthless[] = {
-    { 0x0300, 0x036F }, { 0x0483, 0x0489 }, { 0x0591, 0x05BD }, { 0x0610, 0x061A },
-    { 0x064B, 0x065F }, { 0x0E31, 0x0E31 }, { 0x0E34, 0x0E3A }, { 0x0E47, 0x0E4E },
-    { 0x1160, 0x11FF }, { 0x1AB0, 0x1AFF }, { 0x1DC0, 0x1DFF }, { 0x200B, 0x200F },
-    { 0x2060, 0x2064 }, { 0x20D0, 0x20FF }, { 0x302A, 0x302D }, { 0x3099, 0x309A },
-    { 0xFE00, 0xFE0F }, { 0xFE20, 0xFE2F }, { 0xFEFF, 0xFEFF }, { 0xE0100, 0xE01EF },
-};
-
-static bool among(uint32_t code, const struct codes *ranges, size_t count)
+/* The program stays in the C locale, so that its output does not depend on the user's. */
+static size_t character_width(uint32_t code)
 {
-    for (size_t i = 0; i < count && code >= ranges[i].first; i++)
-        if (code <= ranges[i].last)
-            return true;
-    return false;
+    static locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    const locale_t before = uselocale(utf8);
+    const int width = wcwidth((wchar_t)code);
+    uselocale(before);
+    return width < 0 ? 1 : (size_t)width;
 }
 
 /* Takes the first character off the text, and returns its width. */
 static size_t take_character(struct text *text)
 {
     uint32_t code = 0;
-    const size_t length = (unsigned char)*text->at < 0x80 ? 0 : utf8_decode(*text, &code);
-
+    const size_t length = utf8_decode(*text, &code);
     *text = text_after(*text, MAX(length, 1));
-    if (!length)
-        return 1;
-    if (among(code, widthless, COUNT_OF(widthless)))
-        return 0;
-    return among(code, wide, COUNT_OF(wide)) ? 2 : 1;
+    return length > 1 ? character_width(code) : 1;
 }
 
 size_t display_width(struct text text)
 {
-    size_t width = 0;
-
-    while (width < text.length && (unsigned char)text.at[width] < 0x80)
-        width++;
+    size_t width = ascii_length(text);
     for (text = text_after(text, width); text.length;)
         width += take_character(&text);
     return width;
@@ -190,44 +153,6 @@ void markup_append(struct buffer *buffer, struct text text)
         }
     }
     buffer_free(&visible);
-}
-
-/* Columns whose name ends in one of these words hold labels, though they look like numbers. */
-static const char label_words[] = "rank,capture,device,step,steps,stream,task,thread,serial,graph,"
-                                  "model,node,src,dst,index,id,pid,tid,ptr,port,year,name,type,"
-                                  "group,host,level,shapes,start,end,before,after,context";
-
-static struct text last_word(const char *column)
-{
-    const char *end = column + strlen(column), *start = end;
-    while (start > column && start[-1] != '_' && start[-1] != ' ')
-        start--;
-    return (struct text){ start, (size_t)(end - start) };
-}
-
-enum measure measure_of(const char *column)
-{
-    const struct text word = last_word(column);
-
-    if (word.at != column && text_is_nocase(word, "us"))
-        return MEASURE_TIME;
-    if (word.at != column && text_is_nocase(word, "pct"))
-        return MEASURE_PERCENT;
-    if (text_is_nocase(word, "bytes"))
-        return MEASURE_BYTES;
-    for (struct text rest = text_of(label_words), label; text_split(&rest, ',', &label);)
-        if (label.length == word.length && strncasecmp(label.at, word.at, word.length) == 0)
-            return MEASURE_LABEL;
-    return MEASURE_NUMBER;
-}
-
-struct text measure_heading(const char *column)
-{
-    const size_t before = (size_t)(last_word(column).at - column);
-
-    if (measure_of(column) < MEASURE_TIME || before < 2)
-        return text_of(column);
-    return (struct text){ column, before - 1 };
 }
 
 bool is_date(double microseconds)

@@ -1,8 +1,8 @@
-/* display.h - text and figures as people see them, in a terminal or on a page. */
-#ifndef PROF_SHOW_DISPLAY_H
-#define PROF_SHOW_DISPLAY_H
+/* show.h - text and figures as people see them, in a terminal or on a page. */
+#ifndef PROF_SHOW_SHOW_H
+#define PROF_SHOW_SHOW_H
 
-#include "record/value.h"
+#include "ascend/ascend.h"
 
 enum { MAX_DISPLAY_WIDTH = 4096 };
 
@@ -28,18 +28,6 @@ void display_bar(struct buffer *buffer, double cells, bool unicode);
 /* Appends text that stays text in HTML and XML, also inside an attribute. */
 void markup_append(struct buffer *buffer, struct text text);
 
-/* What a column's numbers are, going by its name. */
-enum measure {
-    MEASURE_LABEL, /* ranks, steps and ids: never added up, rounded or given separators */
-    MEASURE_NUMBER,
-    MEASURE_TIME, /* microseconds */
-    MEASURE_BYTES,
-    MEASURE_PERCENT
-};
-
-enum measure measure_of(const char *column);
-/* The name without its unit, for a heading above figures that carry their own. */
-struct text measure_heading(const char *column);
 /* Whether a time is a date, too far from zero to be a duration. */
 bool is_date(double microseconds);
 

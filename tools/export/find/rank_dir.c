@@ -1,11 +1,6 @@
-/* identity.c - the rank, capture and device that a path implies.
+/* rank_dir.c - the rank, capture and device that a path implies.
  * Users rename directories, so a rank's directory is known by what it holds. */
-#include "identity.h"
-
-#include "base/diag.h"
-#include "base/number.h"
-#include "io/file.h"
-#include "io/json.h"
+#include "rank_dir.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -300,7 +295,7 @@ static bool was_made_by(const char *path, enum producer producer, struct arena *
     return producer_of(path, &survey) == producer;
 }
 
-/* Climbs out of the folders that the profiler makes inside a home. */
+/* Climbs out of the folders that the profiler makes inside a rank's directory. */
 static const char *climb(const char *path, struct arena *arena)
 {
     const char *name = path_name(path), *parent = above(path, arena);

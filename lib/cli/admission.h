@@ -1,0 +1,34 @@
+/* admission.h - which records reach a tool. Every filter judges them here, and so alike: the user's
+ * selection, then the rules of the column tables. */
+#ifndef PROF_CLI_ADMISSION_H
+#define PROF_CLI_ADMISSION_H
+
+#include "selection.h"
+
+/* Zeroed but for the first three members, it is ready for the inputs of one consumer. */
+struct admission {
+    const struct consumer *consumer;
+    const struct selection *selection; /* NULL if prof-export has applied it */
+    unsigned jobs;
+    /* Optional, in a stream whose kinds stand in for each other: the captures that a better kind
+     * gave. Their records are passed over, and admission_close() adds the others. */
+    struct groups *captures_read;
+
+    struct {
+        struct selector *selector;
+        struct groups *captures; /* those that it met, and whether they are passed over */
+    } workers[MAX_JOBS];
+    struct {
+        size_t *items;
+        size_t count, capacity;
+    } never_negative;
+};
+
+/* Reads one input. `identity` fills in what its records lack. False if it failed before its end. */
+bool admission_read(struct admission *admission, struct reader *reader, struct identity identity);
+void admission_close(struct admission *admission);
+
+/* An empty set for `captures_read`. Free it with groups_free(). */
+struct groups *captures_new(void);
+
+#endif

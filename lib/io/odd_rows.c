@@ -1,0 +1,139 @@
+/* odd_rows.c - telling headers, units and totals from records. Keeps no state. */
+#include "odd_rows.h"
+
+static bool is_number(struct text cell)
+{
+    const size_t sign = text_starts(cell, "-");
+    return cell.length > sign && is_digit(cell.at[sign]);
+}
+
+bool row_repeats_header(const struct header *header, const struct text *cells, size_t count)
+{
+    const struct layout *layout = &header->layout;
+    for (size_t i = 0; i < count; i++)
+        if (i < layout->width ? !text_equal(cells[i], layout->names[i]) : cells[i].length > 0)
+            return false;
+    return count >= layout->width;
+}
+
+bool row_is_other_header(const struct header *header, const struct text *cells, size_t count)
+{
+    const struct layout *layout = &header->layout;
+    size_t shared = 0;
+    for (size_t i = 0; i < count; i++)
+        if (is_number(cells[i]))
+            return false;
+    for (size_t name = 0; name < layout->width; name++) {
+        size_t i = 0;
+        while (i < count && !text_equal(cells[i], layout->names[name]))
+            i++;
+        shared += i < count;
+    }
+    /* In a table without numbers, a record may well hold some of the header's words. */
+    if (header->dialect.number_cell == NOT_FOUND)
+        return shared == layout->width && shared > 1;
+
+    struct arena scratch = { 0 };
+    const size_t explained = layout_detect(&(struct layout){ .names = cells, .width = count },
+                                           &header->candidates, &scratch);
+    arena_free(&scratch);
+    return MAX(shared, explained) * 2 > MIN(count, layout->width) && count > 1;
+}
+
+static bool is_unit_or_dash(struct text cell)
+{
+    if (cell.length > 2 && (cell.at[0] == '(' || cell.at[0] == '['))
+        cell = (struct text){ cell.at + 1, cell.length - 2 };
+    return !cell.length || text_is(cell, "-") || text_is(cell, "%") ||
+           unit_size(cell, QUANTITY_TIME) || unit_size(cell, QUANTITY_SIZE);
+}
+
+bool row_is_units(const struct text *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!is_unit_or_dash(cells[i]))
+            return false;
+    return true;
+}
+
+bool is_totals_word(struct text cell)
+{
+    static const char *const words[] = { "Total", "Totals", "Total:", "Grand Total",
+                                         "Sum",   "合计",   "总计" };
+    for (size_t i = 0; i < COUNT_OF(words) && cell.length <= strlen("Grand Total"); i++)
+        if (text_is_nocase(cell, words[i]))
+            return true;
+    return false;
+}
+
+static bool is_label_cell(const struct layout *layout, size_t cell)
+{
+    const struct column *column = layout_column_at(layout, cell);
+    return column &&
+           list_has(layout->kind->labels ? layout->kind->labels : layout->kind->name_column, ' ',
+                    text_of(column->name));
+}
+
+size_t label_cell_of(const struct layout *layout)
+{
+    for (size_t cell = 0; cell < layout->width; cell++)
+        if (is_label_cell(layout, cell))
+            return cell;
+    return NOT_FOUND;
+}
+
+static size_t sample_rows_with(const struct layout *layout, size_t cell)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < layout->sample_rows; row++)
+        count += layout->sample[row * layout->width + cell].length > 0;
+    return count;
+}
+
+/* AutoSum leaves sums and no word, where most records have a label. */
+static bool lacks_usual_label(const struct layout *layout, const struct text *cells, size_t count)
+{
+    bool usual = false;
+    for (size_t i = 0; i < count; i++) {
+        if (is_label_cell(layout, i) && cells[i].length)
+            return false;
+        usual |= is_label_cell(layout, i) && sample_rows_with(layout, i) * 2 >= layout->sample_rows;
+    }
+    return usual;
+}
+
+/* Whether it leaves empty a cell that the sample's other rows all fill. */
+static bool has_unusual_gap(const struct layout *layout, const struct text *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!cells[i].length && sample_rows_with(layout, i) + 1 >= MAX(layout->sample_rows, 2))
+            return true;
+    return false;
+}
+
+/* Such a row has numbers, gaps and at most one word. The profilers write N/A, and leave no gaps. */
+enum totals row_is_totals(const struct header *header, const struct text *cells, size_t count)
+{
+    const struct layout *layout = &header->layout;
+    size_t word = NOT_FOUND, gaps = 0;
+    count = MIN(count, layout->width);
+    for (size_t i = 0; i < count; i++) {
+        if (!cells[i].length)
+            gaps++;
+        else if (is_number(cells[i]))
+            continue;
+        else if (word == NOT_FOUND && is_totals_word(cells[i]))
+            word = i;
+        else
+            return TOTALS_NO;
+    }
+    if (word == NOT_FOUND)
+        return (layout->vendor || gaps > 1) && lacks_usual_label(layout, cells, count) ? TOTALS_YES
+                                                                                       : TOTALS_NO;
+    const struct column *column = layout_column_at(layout, word);
+    if (column && column->type != TYPE_TEXT)
+        return TOTALS_YES;
+    if (text_is_nocase(cells[word], "Sum"))
+        return has_unusual_gap(layout, cells, count) ? TOTALS_AS_SUM : TOTALS_NO;
+    return gaps ? TOTALS_YES : TOTALS_NO;
+}

@@ -1,0 +1,44 @@
+/* rank_dir.h - the directory that one rank wrote, and the rank, capture and device that it implies.
+ */
+#ifndef EXPORT_FIND_RANK_DIR_H
+#define EXPORT_FIND_RANK_DIR_H
+
+#include "ascend/ascend.h"
+
+/* All unknown for a lone file. Text is kept in `arena`. */
+struct identity identity_of_file(const char *path, struct arena *arena);
+
+enum producer {
+    PRODUCER_UNKNOWN,
+    PRODUCER_FRAMEWORK, /* *_ascend_pt or *_ascend_ms, under any name */
+    PRODUCER_MSPROF     /* PROF_*, unless it lies in a framework's */
+};
+
+/* The directory that one rank wrote. */
+struct rank_dir {
+    const char *path; /* absolute, and without links */
+    enum producer producer;
+    struct identity identity;
+    bool rank_is_guess; /* only the name of a directory gave it */
+};
+
+/* The rank's directory that `directory` is, or is one of the profiler's folders in; else
+ * `directory` itself, with no producer. Lists a few directories, and opens a small file only if
+ * names give no rank. */
+struct rank_dir rank_dir_of(const char *directory, struct arena *arena);
+
+/* Whether the name is `unpacked`, with or without .gz after it. */
+bool file_name_is(const char *name, const char *unpacked);
+/* The rank in a name such as ascend_pytorch_profiler_3.db or flops_3.txt. */
+struct value rank_in_file_name(const char *name);
+/* The date and time between underscores in a name, else the name. */
+struct value capture_in_name(const char *name, struct arena *arena);
+
+/* What follows the last slash, and what comes before it. */
+const char *path_name(const char *path);
+const char *path_parent(const char *path, struct arena *arena);
+const char *path_join(const char *directory, const char *name, struct arena *arena);
+/* A path or a name as a record's text, whatever its bytes. */
+struct value path_value(const char *path, struct arena *arena);
+
+#endif
