@@ -34,9 +34,9 @@ enum measure {
     MEASURE_PERCENT
 };
 
-enum measure measure_of(const char *name);
+enum measure measure_of(const char *column);
 /* The name without its unit, for a heading above figures that carry their own. */
-struct text measure_heading(const char *name);
+struct text measure_heading(const char *column);
 
 /* The first column of that name in any kind, or NULL. */
 const struct column *column_named(struct text name);

@@ -152,7 +152,7 @@ static void put_field(struct buffer *row, const char *field)
     buffer_add_char(row, '\0');
 }
 
-static const char *take_field(struct source *source, struct arena *arena)
+const char *take_field(struct source *source, struct arena *arena)
 {
     struct text ahead = source_peek(source, 1);
     for (size_t seen = 0; ahead.length > seen && !memchr(ahead.at, '\0', ahead.length);)
@@ -179,22 +179,6 @@ void child_ask(struct child *child, const struct export_request *request)
     free(time);
 }
 
-bool export_request_read(struct source *requests, struct export_request *request,
-                         struct arena *arena)
-{
-    *request = (struct export_request){ 0 };
-    request->kinds = take_field(requests, arena);
-    request->columns = take_field(requests, arena);
-    request->may_lack = take_field(requests, arena) != NULL;
-    request->selection.ranks = take_field(requests, arena);
-    request->selection.steps = take_field(requests, arena);
-    request->selection.name = take_field(requests, arena);
-    request->selection.where = take_field(requests, arena);
-    const char *time = take_field(requests, arena);
-    return request->kinds &&
-           (!time || parse_range(text_of(time), QUANTITY_TIME, &request->selection.time));
-}
-
 struct source *child_next(struct child *child)
 {
     struct source *section = sections_next(&child->answers);
@@ -207,32 +191,6 @@ struct source *child_next(struct child *child)
         diag_adopt(EXIT_BAD_DATA);
     sections_close(&child->answers);
     return NULL;
-}
-
-static void send_answer(struct outfile *file, struct buffer *bytes)
-{
-    if (!outfile_write(file, bytes->bytes, bytes->length))
-        exit_now(EXIT_BAD_DATA);
-    buffer_free(bytes);
-}
-
-void export_answer_end(struct outfile *file)
-{
-    struct buffer marker = { 0 };
-    diag_clear_progress();
-    section_mark(&marker, "end", diag_failed() ? "1" : "0");
-    send_answer(file, &marker);
-}
-
-void export_answer_identity(struct outfile *file, struct identity identity)
-{
-    const struct value values[] = { identity.rank, identity.capture, identity.device };
-    struct buffer row = { 0 };
-    for (size_t i = 0; i < COUNT_OF(values); i++) {
-        value_append(&row, values[i], &kind_kernels.columns[i]);
-        buffer_add_char(&row, '\0');
-    }
-    send_answer(file, &row);
 }
 
 static struct value take_number(struct source *source, struct arena *arena)

@@ -1,8 +1,8 @@
 /* child.h - prof-export, started by a filter.
- * It searches its operands once, and then answers requests until the filter hangs up. A request is
- * a row of fields on a socket, each ending in a NUL. The answer, on its stdout, is a section for
- * each file that it read (see section.h), and then the marker "#end 0", or "#end 1" after a
- * failure.
+ * It searches its operands once, and then answers requests until the filter hangs up. A request
+ * comes on a socket, as the fields of struct export_request in their order, each ending in a NUL.
+ * The answer, on its stdout, is a section for each file that it read (see section.h), and then the
+ * marker "#end 0", or "#end 1" after a failure.
  */
 #ifndef PROF_CLI_CHILD_H
 #define PROF_CLI_CHILD_H
@@ -36,12 +36,7 @@ bool child_failed(const struct child *child);
 void child_identify(const struct options *options, const char *const *paths, size_t count,
                     struct identity *identities, struct arena *arena);
 
-/* The other ends of these, for prof-export. */
-
-/* False once the filter has hung up. Text is kept in `arena`. */
-bool export_request_read(struct source *requests, struct export_request *request,
-                         struct arena *arena);
-void export_answer_end(struct outfile *file);
-void export_answer_identity(struct outfile *file, struct identity identity);
+/* The next field of a request or of an identity, in `arena`; NULL if it is empty. */
+const char *take_field(struct source *source, struct arena *arena);
 
 #endif

@@ -5,19 +5,9 @@
 
 enum { FLUSH_BYTES = 64 << 10 };
 
-struct lane {
-    struct output *output;
-    struct buffer bytes;
-    struct top_n *held; /* instead of bytes, where records are sorted, counted or diverted */
-    struct {
-        size_t *items; /* where one write ends and the next begins, for --line-buffered */
-        size_t count, capacity;
-    } breaks;
-};
-
 struct output {
     struct outfile *file;
-    const char *section; /* the kind, if it is one of several; else NULL */
+
     struct encoder *encoder;
     size_t width;
     bool *used;
@@ -31,11 +21,12 @@ struct output {
     } keys;
     struct top_n *top_n;
     int64_t top, written;
-    struct buffer heading; /* the marker and the header, until they are written */
-    bool owns_file, line_buffered, numbers_rows;
+    struct buffer heading;       /* the marker and the header, until they are written */
+    struct buffer pending, line; /* bytes that wait for more; the record being encoded */
+    size_t write_bytes;          /* the most that one write gathers */
+    bool owns_file;
     void (*render)(void *context, const struct value *record);
     void *context;
-    struct lane own;
 };
 
 void output_list_columns(const struct schema *schema)
@@ -112,12 +103,11 @@ struct output *output_open_in(struct outfile *file, const struct options *option
         output_list_columns(schema);
     struct output *output = allocate(1, sizeof *output);
     *output = (struct output){ .file = file,
-                               .section = kind,
+
                                .width = schema->count,
                                .used = allocate(schema->count, sizeof(bool)),
                                .top = options->top,
-                               .line_buffered = options->line_buffered,
-                               .own.output = output };
+                               .write_bytes = options->line_buffered ? PIPE_BUF : FLUSH_BYTES };
     choose_columns(output, schema, options->columns);
     refuse_namesakes(output, schema);
     if (options->sort)
@@ -147,12 +137,6 @@ struct outfile *output_file(const struct options *options)
     return file;
 }
 
-void output_number_rows(struct output *output)
-{
-    output->numbers_rows = true;
-    output->heading.length = 0;
-}
-
 bool output_uses(const struct output *output, size_t column)
 {
     return column < output->width && output->used[column];
@@ -173,39 +157,43 @@ void output_divert(struct output *output, void (*render)(void *context, const st
     memset(output->used, true, output->width);
 }
 
-static void send(struct output *output, const char *bytes, size_t length)
+const struct encoder *output_encoder(const struct output *output)
 {
-    if (!outfile_write(output->file, bytes, length))
+    return output->encoder;
+}
+
+struct top_n *output_new_top_n(const struct output *output)
+{
+    if (!output->keys.count && output->top < 0)
+        return NULL;
+    return top_n_new(output->keys.items, output->keys.count, output->used, output->width,
+                     output->top);
+}
+
+static void send(struct output *output, struct text bytes)
+{
+    const struct text heading = buffer_text(&output->heading);
+    output->heading.length = 0;
+    if (!outfile_write(output->file, heading.at, heading.length) ||
+        !outfile_write(output->file, bytes.at, bytes.length))
         exit_now(EXIT_BAD_DATA);
 }
 
-static void send_header(struct output *output)
+static void flush(struct output *output)
 {
-    send(output, output->heading.bytes, output->heading.length);
-    output->heading.length = 0;
+    if (output->pending.length)
+        send(output, buffer_text(&output->pending));
+    output->pending.length = 0;
 }
 
-static void send_lane(struct lane *lane)
+void output_write(struct output *output, struct text bytes)
 {
-    if (!lane->bytes.length)
-        return;
-    send_header(lane->output);
-    size_t sent = 0;
-    for (size_t i = 0; i < lane->breaks.count; sent = lane->breaks.items[i++])
-        send(lane->output, lane->bytes.bytes + sent, lane->breaks.items[i] - sent);
-    send(lane->output, lane->bytes.bytes + sent, lane->bytes.length - sent);
-    lane->bytes.length = lane->breaks.count = 0;
-}
-
-static void encode_into(struct lane *lane, const struct value *record)
-{
-    const size_t start = lane->bytes.length;
-    encode_record(lane->output->encoder, &lane->bytes, record);
-    if (!lane->output->line_buffered)
-        return;
-    const size_t last_break = lane->breaks.count ? lane->breaks.items[lane->breaks.count - 1] : 0;
-    if (lane->bytes.length - last_break > PIPE_BUF)
-        APPEND(&lane->breaks, start);
+    if (output->pending.length + bytes.length > output->write_bytes)
+        flush(output);
+    if (bytes.length > output->write_bytes)
+        send(output, bytes);
+    else
+        buffer_add(&output->pending, bytes.at, bytes.length);
 }
 
 bool output_is_full(const struct output *output)
@@ -219,12 +207,13 @@ static void put_in_order(void *context, const struct value *record)
     if (output_is_full(output))
         return;
     output->written++;
-    if (output->render)
+    if (output->render) {
         output->render(output->context, record);
-    else
-        encode_into(&output->own, record);
-    if (output->own.bytes.length >= FLUSH_BYTES)
-        send_lane(&output->own);
+        return;
+    }
+    output->line.length = 0;
+    encode_record(output->encoder, &output->line, record);
+    output_write(output, buffer_text(&output->line));
 }
 
 void output_put(struct output *output, const struct value *record)
@@ -234,8 +223,7 @@ void output_put(struct output *output, const struct value *record)
         return;
     }
     if (!output->top_n)
-        output->top_n = top_n_new(output->keys.items, output->keys.count, output->used,
-                                  output->width, output->top);
+        output->top_n = output_new_top_n(output);
     top_n_add(output->top_n, record);
 }
 
@@ -245,106 +233,23 @@ void output_drain(struct output *output)
         top_n_drain(output->top_n, put_in_order, output);
 }
 
-void output_write(struct output *output, struct text bytes)
-{
-    const size_t limit = output->line_buffered ? PIPE_BUF : FLUSH_BYTES;
-    if (output->own.bytes.length + bytes.length > limit)
-        send_lane(&output->own);
-    buffer_add(&output->own.bytes, bytes.at, bytes.length);
-}
-
-static void empty_lane(struct lane *lane)
-{
-    buffer_free(&lane->bytes);
-    free(lane->breaks.items);
-    top_n_free(lane->held);
-}
-
 void output_close(struct output *output)
 {
     if (!output)
         return;
     output_drain(output);
-    send_lane(&output->own);
+    flush(output);
     if (!diag_failed())
-        send_header(output);
+        send(output, text_of(""));
     if (output->owns_file)
         outfile_close(output->file, !diag_failed());
     buffer_free(&output->heading);
-    empty_lane(&output->own);
+    buffer_free(&output->pending);
+    buffer_free(&output->line);
     top_n_free(output->top_n);
     encoder_free(output->encoder);
     free(output->keys.items);
     free(output->columns.items);
     free(output->used);
     free(output);
-}
-
-struct lane *lane_new(struct output *output)
-{
-    struct lane *lane = allocate(1, sizeof *lane);
-    lane->output = output;
-    if (output->keys.count || output->top >= 0 || output->render)
-        lane->held = top_n_new(output->keys.items, output->keys.count, output->used, output->width,
-                               output->top);
-    return lane;
-}
-
-void lane_free(struct lane *lane)
-{
-    if (lane)
-        empty_lane(lane);
-    free(lane);
-}
-
-/* Turns the newline of the row that was just encoded into a comma. Returns room for one more cell.
- */
-static char *reopen_row(struct buffer *bytes)
-{
-    char *end = buffer_room(bytes, NUMBER_ROOM + 1);
-    end[-1] = ',';
-    return end;
-}
-
-void lane_begin_file(struct lane *lane, const char *name)
-{
-    if (!lane->output->numbers_rows)
-        return;
-    section_mark(&lane->bytes, lane->output->section, name);
-    encode_header(lane->output->encoder, &lane->bytes);
-    reopen_row(&lane->bytes);
-    buffer_add_string(&lane->bytes, "#\n");
-}
-
-void lane_put(struct lane *lane, const struct record *record)
-{
-    if (lane->held)
-        top_n_add(lane->held, record->values);
-    else
-        encode_into(lane, record->values);
-    if (lane->output->numbers_rows) {
-        char *end = print_integer(reopen_row(&lane->bytes), (int64_t)record->line);
-        *end++ = '\n';
-        lane->bytes.length = (size_t)(end - lane->bytes.bytes);
-    }
-}
-
-size_t lane_bytes(const struct lane *lane)
-{
-    return lane->held ? top_n_bytes(lane->held) : lane->bytes.length;
-}
-
-static void put_held(void *context, const struct value *record)
-{
-    output_put(context, record);
-}
-
-void lane_flush(struct lane *lane)
-{
-    if (lane->held) {
-        top_n_drain(lane->held, put_held, lane->output);
-    } else {
-        send_lane(&lane->output->own);
-        send_lane(lane);
-    }
 }

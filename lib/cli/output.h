@@ -20,9 +20,6 @@ struct outfile *output_file(const struct options *options);
 /* `kind` names the section; NULL writes the records as output_open() does. */
 struct output *output_open_in(struct outfile *file, const struct options *options,
                               const struct schema *schema, const char *kind);
-/* For prof-export's answer to a filter: the records of each file become a section of their own,
- * which lane_begin_file() opens, and each row ends in its line there. */
-void output_number_rows(struct output *output);
 
 /* Answers --list-columns, and ends the program. */
 _Noreturn void output_list_columns(const struct schema *schema);
@@ -43,19 +40,12 @@ void output_divert(struct output *output, void (*render)(void *context, const st
                    void *context);
 /* Passes on the records that sorting held back; output_close() does so too. */
 void output_drain(struct output *output);
+/* Under --line-buffered, bytes that are given together stay in one write. */
 void output_write(struct output *output, struct text bytes);
 
-/* For writing from several threads: each puts its records into a lane of its own, which encodes
- * them, and holds them until that thread's turn to write. */
-struct lane;
-
-struct lane *lane_new(struct output *output);
-void lane_free(struct lane *lane);
-/* Says where the next records come from. It matters only after output_number_rows(). */
-void lane_begin_file(struct lane *lane, const char *name);
-void lane_put(struct lane *lane, const struct record *record);
-size_t lane_bytes(const struct lane *lane);
-/* One thread at a time. */
-void lane_flush(struct lane *lane);
+/* For threads that prepare records side by side, and pass them on in turn. */
+const struct encoder *output_encoder(const struct output *output);
+/* A holder that keeps what --sort and --top would; NULL without either. */
+struct top_n *output_new_top_n(const struct output *output);
 
 #endif

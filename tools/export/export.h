@@ -2,14 +2,7 @@
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
 
-#include "find/choice.h"
-
-/* What the command line says beyond the common options. */
-struct export_settings {
-    struct request request;     /* without its kinds, unless --among gave them */
-    const char *label;          /* see struct search */
-    const char *callers_output; /* the --output of the tool that started us */
-};
+#include "part.h"
 
 /* Writes the kinds of options->views. */
 void export_kinds(const struct options *options, const struct export_settings *settings);

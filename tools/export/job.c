@@ -9,9 +9,7 @@ enum {
 
 struct run {
     const struct orders *orders;
-    const struct options *options;
-    const struct schema *schema;
-    struct output *output;
+    struct destination to;
     unsigned threads_per_job;
     atomic_size_t next;
     struct turn turn;
@@ -41,10 +39,10 @@ static void prepare_writers(struct outlet *outlet, unsigned count)
 {
     const struct run *run = outlet->run;
     for (struct writer *writer = outlet->writers; writer < outlet->writers + count; writer++)
-        if (!writer->lane && run->output)
-            *writer = (struct writer){ lane_new(run->output),
-                                       selector_new(&run->options->selection, run->schema),
-                                       allocate(run->schema->count, sizeof *writer->record) };
+        if (!writer->lane && run->to.output)
+            *writer = (struct writer){ lane_new(&run->to),
+                                       selector_new(&run->to.options->selection, run->to.schema),
+                                       allocate(run->to.schema->count, sizeof *writer->record) };
 }
 
 static void free_writers(struct outlet *outlet)
@@ -172,7 +170,7 @@ static void settle_chunk(void *context, unsigned worker)
 static bool has_enough(void *context)
 {
     const struct passage *passage = context;
-    const struct options *options = passage->job->outlet->run->options;
+    const struct options *options = passage->job->outlet->run->to.options;
     return options->top >= 0 && !options->sort && passage->selected >= options->top;
 }
 
@@ -204,7 +202,7 @@ static void carry_out(struct outlet *outlet, const struct order *order)
     struct job job = { .capture = order->capture,
                        .provider = order->provider,
                        .file = order->capture->files[order->provider->role],
-                       .schema = outlet->run->schema,
+                       .schema = outlet->run->to.schema,
                        .context = order->context,
                        .threads = outlet->run->threads_per_job,
                        .outlet = outlet };
@@ -228,7 +226,7 @@ static void work(void *context, unsigned worker)
             carry_out(&outlet, &run->orders->items[outlet.ticket]);
         diag_hold(NULL);
         flush(&outlet, outlet.writers);
-        run->full = run->output && output_is_full(run->output);
+        run->full = run->to.output && output_is_full(run->to.output);
         turn_pass(&run->turn);
     }
     free_writers(&outlet);
@@ -249,19 +247,15 @@ static bool mostly_large_tables(const struct orders *orders)
     return large * 2 >= orders->count;
 }
 
-void jobs_run(const struct orders *orders, const struct options *options,
-              const struct schema *schema, struct output *output)
+void jobs_run(const struct orders *orders, const struct destination *destination)
 {
+    const struct options *options = destination->options;
+    const struct schema *schema = destination->schema;
     if (!orders->count)
         return;
     const unsigned side_by_side =
         mostly_large_tables(orders) ? 1 : (unsigned)MIN(options->jobs, orders->count);
-    struct run run = { orders,
-                       options,
-                       schema,
-                       output,
-                       options->jobs / side_by_side,
-                       .turn = TURN_INIT,
+    struct run run = { orders, *destination, options->jobs / side_by_side, .turn = TURN_INIT,
                        .step_column = NOT_FOUND };
     if (options->selection.steps)
         run.step_column = schema_find(schema, text_of("step"));

@@ -3,7 +3,7 @@
 #ifndef EXPORT_JOB_H
 #define EXPORT_JOB_H
 
-#include "cli/cli.h"
+#include "lane.h"
 #include "provider.h"
 #include "text/table.h"
 
@@ -51,8 +51,7 @@ struct orders {
     size_t count, capacity;
 };
 
-/* Carries out the orders. `output` and `schema` may be NULL if no provider emits anything. */
-void jobs_run(const struct orders *orders, const struct options *options,
-              const struct schema *schema, struct output *output);
+/* Carries out the orders. The schema and the output may be NULL if no provider emits anything. */
+void jobs_run(const struct orders *orders, const struct destination *destination);
 
 #endif

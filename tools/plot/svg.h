@@ -3,7 +3,7 @@
 #ifndef PROF_PLOT_SVG_H
 #define PROF_PLOT_SVG_H
 
-#include "picture.h"
+#include "surface.h"
 
 enum { SVG_MARGIN = 16, SVG_LINE = 20, SVG_PLOT_HEIGHT = 300 };
 

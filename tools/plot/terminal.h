@@ -2,7 +2,7 @@
 #ifndef PROF_PLOT_TERMINAL_H
 #define PROF_PLOT_TERMINAL_H
 
-#include "picture.h"
+#include "surface.h"
 
 enum { TERMINAL_PLOT_HEIGHT = 16 };
 

@@ -2,7 +2,7 @@
 #ifndef EXPORT_DB_CONNECTION_H
 #define EXPORT_DB_CONNECTION_H
 
-#include "database.h"
+#include "base/base.h"
 
 #include <sqlite3.h>
 

@@ -1,5 +1,6 @@
 /* rows.c - one pass over a database's table, and its cells as values. Holds one row. */
 #include "connection.h"
+#include "database.h"
 
 #include <math.h>
 

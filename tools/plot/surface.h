@@ -1,0 +1,19 @@
+/* surface.h - what is drawn on: the text of a picture, for a terminal or as SVG. */
+#ifndef PLOT_SURFACE_H
+#define PLOT_SURFACE_H
+
+#include "axis.h"
+
+/* Series are told apart by ink. The last is grey, for those that have none of their own. */
+enum { INK_COUNT = 8, INK_OTHERS = INK_COUNT };
+
+struct picture {
+    bool svg, unicode, color;
+    size_t width;      /* in cells or pixels */
+    size_t height;     /* of the area inside the axes, if the chart has a choice; else 0 */
+    const char *title; /* the user's */
+    struct buffer text, scratch;
+    double y; /* how much of the SVG's height is used */
+};
+
+#endif
