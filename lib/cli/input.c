@@ -1,4 +1,5 @@
-/* input.c - a request, answered by each operand in the way of its form. */
+/* input.c - answering a request from each operand: a file of one kind, a stream of several, or a
+ * profile. Holds nothing but the open inputs. */
 #include "input.h"
 
 #include "admission.h"
@@ -100,27 +101,29 @@ static struct admission admission_for(const struct asking *asking, const struct 
 
 static void refuse_kind(const struct asking *asking, const char *name, const char *found)
 {
-    const struct kind *const *kinds = asking->candidates.expected;
     struct buffer expected = { 0 };
-    for (size_t i = 0; kinds[i]; i++)
-        buffer_printf(&expected, "%s%s", i ? " or " : "", kinds[i]->name);
-    diag_error("%s: expected %s records, found %s; try prof-export %s RUN | %s", name,
-               buffer_string(&expected), found, kinds[0]->name, tool_name(asking));
+    struct text rest = buffer_text(&asking->kinds), kind;
+    while (text_split(&rest, ',', &kind))
+        buffer_printf(&expected, "%.*s%s", TEXT_ARGS(kind), rest.at ? " or " : "");
+    diag_error("%s: expected %s records, found %s; try prof-export %.*s RUN | %s", name,
+               expected.bytes, found, (int)strcspn(expected.bytes, " "), expected.bytes,
+               tool_name(asking));
     buffer_free(&expected);
 }
 
+/* `wanted` is the kind whose columns the header lacks. */
 static void refuse_header(const struct asking *asking, const struct layout *layout,
                           const struct kind *wanted)
 {
     enum { NAMES_SHOWN = 6 };
     struct buffer found = { 0 };
-    if (wanted) {
+    if (layout->kind && layout->kind != wanted) {
+        buffer_printf(&found, "%s records", layout->kind->name);
+    } else if (wanted) {
         for (size_t i = 0; i < MIN(layout->width, NAMES_SHOWN); i++)
             buffer_printf(&found, "%s%.*s", i ? "," : "the columns ", TEXT_ARGS(layout->names[i]));
         buffer_printf(&found, "%s, without all of %s", layout->width > NAMES_SHOWN ? ",..." : "",
                       wanted->required);
-    } else {
-        buffer_printf(&found, "%s records", layout->kind->name);
     }
     refuse_kind(asking, layout->path, buffer_string(&found));
     buffer_free(&found);
@@ -141,7 +144,8 @@ static bool open_records(struct operand *operand, struct candidates candidates)
     return operand->reader != NULL;
 }
 
-/* Asking what a path says starts a program, which records that say it themselves can be spared. */
+/* Whether the path must supply a rank, capture or device. Asking for those starts prof-export, so
+ * it is not done where the first of our own records has them. */
 static bool lacks_identity(const struct layout *layout, const struct schema *schema)
 {
     for (size_t column = 0; schema->kind && column < IDENTITY_COLUMN_COUNT; column++)
@@ -160,7 +164,7 @@ static bool read_records(const struct asking *asking, struct operand *operand)
     const struct consumer *consumer =
         consumer_for(asking, layout->kind ? layout->kind->name : NULL);
     if (!consumer) {
-        refuse_header(asking, layout, layout->kind ? NULL : asking->candidates.expected[0]);
+        refuse_header(asking, layout, asking->candidates.expected[0]);
         return false;
     }
     struct identity identity = { 0 };
@@ -233,15 +237,13 @@ static bool pass_over_sections(const struct asking *asking, struct operand *oper
                                struct admission *admission)
 {
     const struct consumer *consumer = admission->consumer;
-    struct buffer *kinds = &operand->kinds, previous = { 0 };
-    struct sections sections = { operand->source };
+    struct buffer previous = { 0 };
+    struct sections sections = { operand->source, .kinds_met = &operand->kinds };
     if (!operand->source->is_named_file && asking->request.count > 1)
         sections.kinds_to_copy = strchr(asking->kinds.bytes, ',') + 1;
 
     bool whole = true;
     for (struct source *section; (section = sections_next(&sections));) {
-        if (!list_has(kinds->bytes, ',', text_of(section->section)))
-            buffer_printf(kinds, "%s%s", kinds->length ? "," : "", section->section);
         if (consumer_for(asking, section->section) != consumer)
             continue;
         if (!consumer->schema->kind && strcmp(buffer_string(&previous), section->section) != 0) {
@@ -271,6 +273,10 @@ static bool holds_kind(const struct operand *operand, const struct consumer *con
 static bool read_sections(const struct asking *asking, struct operand *operand)
 {
     const struct input_request *request = &asking->request;
+    if (!asking->kinds.length && asking->input->operands.count > 1)
+        diag_misuse(
+            "%s holds several kinds, and must be the only input; join such streams with cat",
+            operand->name);
     if (operand->source && !operand->source->is_named_file &&
         asking->input->use == INPUT_ASKED_AGAIN) {
         operand->copy = source_save(operand->source);

@@ -183,6 +183,9 @@ struct source *sections_next(struct sections *sections)
     free(name);
     section->sections = sections;
     memcpy(section->kind, marker.kind.at, marker.kind.length);
+    struct buffer *met = sections->kinds_met;
+    if (met && !list_has(met->bytes, ',', marker.kind))
+        buffer_printf(met, "%s%s", met->length ? "," : "", section->kind);
 
     struct source *source = sections->current = &section->source;
     section->is_copied = list_has(sections->kinds_to_copy, ',', marker.kind);

@@ -9,12 +9,13 @@
 /* The kind that the next line names in either way; empty if it names none. */
 struct text section_ahead(struct source *stream);
 
-/* With the rest zeroed, the first three members start at the beginning of a stream. */
+/* With the rest zeroed, the first four members start at the beginning of a stream. */
 struct sections {
     struct source *stream; /* stays the caller's */
     /* Whether a marker goes on to name a file, after a space, and its rows are numbered by that
      * file's lines. prof-export answers a filter so. */
     bool are_numbered;
+    struct buffer *kinds_met; /* optional: gains each new kind, between commas */
     /* Kinds between commas, or NULL. Their sections are also written to a temporary file, each at
      * the line that it had. A failure to write it ends the program. */
     const char *kinds_to_copy;

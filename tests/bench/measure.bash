@@ -50,6 +50,17 @@ measure() {
             --command-name - "${commands[$name]}")
     fi
     printf '  %-36s %9.4f s %8.1f MB\n' "$name" "${seconds[$name]}" "${megabytes[$name]}"
+    if [ -n "${BASELINE:-}" ] && [[ $* == *prof-* ]]; then against_baseline "$name" "$@"; fi
+}
+
+# against_baseline NAME COMMAND...: the same command with the binaries in $BASELINE must give the
+# same answer. A twentieth is allowed for noise.
+against_baseline() {
+    local name=$1 older=("${@:2}")
+    older=("${older[@]//prof-/$BASELINE/prof-}")
+    same "$name of the baseline" "$("${older[@]}" | "${ANSWER:-cat}" | cksum)" "${answers[$name]}"
+    commands[the baseline]=$(printf '%q ' "${older[@]}")
+    within "$name" "the baseline" 1.05
 }
 
 # same WHAT FOUND EXPECTED

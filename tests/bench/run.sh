@@ -4,7 +4,7 @@
 set -euo pipefail
 export LC_ALL=C PYTHONDONTWRITEBYTECODE=1
 
-PARTS=(kernels export pipe database comm predict startup report)
+PARTS=(kernels export pipe directory database comm predict startup report)
 HERE=$(cd "$(dirname "$0")" && pwd)
 BUILD=${PROF_BUILD:-$HERE/../../build}
 PATH=$BUILD/bin:$BUILD/tests/bin:$PATH
@@ -72,6 +72,13 @@ part_pipe() {
     ANSWER=summary measure "$ours" bash -o pipefail -c 'prof-export kernels kernels.csv | prof-kernels'
     summary_peers "$ours"
     faster "$ours" "$fastest" 1
+}
+
+part_directory() {
+    kernel_file
+    heading "kernels by type, from a rank's directory" kernels
+    ANSWER=summary measure "prof-kernels of a directory" prof-kernels kernels
+    lighter "prof-kernels of a directory" 16
 }
 
 part_database() {
@@ -155,6 +162,7 @@ for program in hyperfine time sqlite3; do
     type -P "$program" >/dev/null || die "$program is missing; run: tests/setup.sh test bench"
 done
 [ -z "${DATABASE:-}" ] || DATABASE=$(realpath -e "$DATABASE")
+[ -z "${BASELINE:-}" ] || BASELINE=$(realpath -e "$BASELINE")
 [ -z "${PROF_SAMPLES:-}" ] || PROF_SAMPLES=$(realpath -e "$PROF_SAMPLES")
 [[ $PYTHON != */* ]] || PYTHON=$(realpath -s "$PYTHON")
 

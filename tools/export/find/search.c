@@ -87,11 +87,10 @@ static void add_capture_of(struct search *search, const char *operand, const str
 /* NULL, reported, if the file cannot be read to its end. */
 static const char *list_sections(const struct file *file, struct arena *arena)
 {
-    struct sections sections = { file_open(file) };
     struct buffer kinds = { 0 };
-    for (struct source *section; sections.stream && (section = sections_next(&sections));)
-        if (!list_has(kinds.bytes, ',', text_of(section->section)))
-            buffer_printf(&kinds, "%s%s", kinds.length ? "," : "", section->section);
+    struct sections sections = { file_open(file), .kinds_met = &kinds };
+    while (sections.stream && sections_next(&sections))
+        continue;
     const bool whole = sections.stream && !sections.stream->failed;
     const char *list = whole ? text_copy(arena, buffer_text(&kinds)).at : NULL;
     sections_close(&sections);
