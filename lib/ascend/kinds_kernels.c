@@ -68,8 +68,8 @@ static const struct column kernel_columns[KERNEL_COLUMN_COUNT] = {
                          .optional = true },
 };
 
-/* The unit was nanoseconds until July 2023, and the header does not say. A date in microseconds
- * has 16 digits; on a clock that counts from boot, tasks lie further apart than they last. */
+/* Starts were in nanoseconds until July 2023, under the same header. A Unix time in microseconds
+ * has 16 digits. For times since boot: in nanoseconds, starts differ by 1000 times the duration. */
 static bool starts_are_in_ns(const struct layout *layout)
 {
     const size_t start_cell = layout->bindings[KERNEL_START].cell;
@@ -99,7 +99,7 @@ static bool adapt_kernels(struct layout *layout)
     if (layout_has(layout, KERNEL_START) && start->cell == layout_find(layout, "Task Start Time") &&
         starts_are_in_ns(layout))
         start->unit = NS;
-    /* MindSpore's timeline says us over milliseconds. */
+    /* MindSpore's timeline labels its starts as us, but they are milliseconds. */
     if (layout->width == 4 && layout_find(layout, "duration(ms)") != NOT_FOUND &&
         layout_find(layout, "stream_id") != NOT_FOUND)
         start->unit = MS;
@@ -114,13 +114,13 @@ static bool adapt_kernels(struct layout *layout)
     return layout_find(layout, "execution_frequency") == NOT_FOUND;
 }
 
-static void mend_core(struct value *core)
+static void normalize_core(struct value *core)
 {
     if (core->length == strlen("HCCL") && text_is(value_text(*core), "HCCL"))
         *core = string_value("COMMUNICATION");
 }
 
-static void mend_id(struct value *id)
+static void clear_missing_id(struct value *id)
 {
     if (id->integer == UINT32_MAX || id->integer == -1)
         *id = UNKNOWN;
@@ -128,9 +128,9 @@ static void mend_id(struct value *id)
 
 static void mend_kernel(struct value *record, const struct layout *layout)
 {
-    mend_core(&record[KERNEL_CORE]);
-    mend_id(&record[KERNEL_MODEL]);
-    mend_id(&record[KERNEL_CONTEXT]);
+    normalize_core(&record[KERNEL_CORE]);
+    clear_missing_id(&record[KERNEL_MODEL]);
+    clear_missing_id(&record[KERNEL_CONTEXT]);
     if (layout->quirks & FROM_MSPROF_ANALYZE && !record[KERNEL_AIC_CYCLES].integer &&
         !record[KERNEL_AIV_CYCLES].integer)
         for (size_t column = KERNEL_AIC; column <= KERNEL_AIV_CYCLES; column++)
@@ -167,7 +167,7 @@ static const struct column stats_columns[KERNEL_STATS_COLUMN_COUNT] = {
                               .optional = true },
 };
 
-/* A total that is made from a mean is right to the nanosecond only if the mean is read finer. */
+/* A total computed from a mean is right to the nanosecond only if the mean is read more finely. */
 enum { FINE_MEANS = 1, PARTS_OF_A_NS = 100000 };
 
 static bool adapt_stats(struct layout *layout)
@@ -199,7 +199,7 @@ static void mend_stats(struct value *record, const struct layout *layout)
     struct value *total = &record[KERNEL_STATS_TOTAL], *mean = &record[KERNEL_STATS_MEAN];
     const int64_t parts = layout->quirks & FINE_MEANS ? PARTS_OF_A_NS : 1;
     const int128 product = (int128)mean->integer * count.integer;
-    mend_core(&record[KERNEL_STATS_CORE]);
+    normalize_core(&record[KERNEL_STATS_CORE]);
     if (known(*mean))
         *mean = integer_value(divide_rounded(mean->integer, parts));
     if (!known(count) || count.integer <= 0)

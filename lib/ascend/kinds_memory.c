@@ -1,4 +1,4 @@
-/* kinds_memory.c - the columns of the memory records, and the habits of their three writers:
+/* kinds_memory.c - the columns of the memory records, and the quirks of their three writers:
  * PyTorch, MindSpore and msprof. */
 #include "kinds.h"
 

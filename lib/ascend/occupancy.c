@@ -45,7 +45,7 @@ struct sweep {
 
 static const size_t step_key[] = { COL_RANK, COL_CAPTURE, COL_DEVICE, KERNEL_STEP };
 
-/* Ties are broken by everything that shows in the results, so the input's order never does. */
+/* Ties are broken by every field that shows in the results, so input order cannot change them. */
 static int compare_tasks(const void *left, const void *right)
 {
     const struct task *a = left, *b = right;
@@ -122,7 +122,7 @@ static const struct task_label *label_of(struct occupancy *occupancy, const stru
     return label;
 }
 
-/* Two lone files of one device may be slices of a capture, or as well two ranks or two runs. */
+/* Two lone files of one device may be slices of one capture, but also two ranks or two runs. */
 static void note_path(struct track *track, const char *path)
 {
     if (!track->path)

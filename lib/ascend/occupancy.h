@@ -25,7 +25,7 @@ struct derived_step {
     bool outside;                           /* the tasks between a device's numbered steps */
 };
 
-/* Either function may be NULL. Every gap comes before the first step. */
+/* Either function may be NULL. All gaps are visited before any step. */
 struct occupancy_visitor {
     void *context;
     void (*gap)(void *context, const struct gap *gap);

@@ -1,5 +1,5 @@
-/* transfer.h - the time that a rank spends moving data. An operation's links work side by side, so
- * each operation counts for its slowest link. Holds one number for each operation of each rank. */
+/* transfer.h - the time that a rank spends moving data. An operation's links run in parallel, so it
+ * takes as long as its slowest link. Holds one number for each operation of each rank. */
 #ifndef PROF_ASCEND_TRANSFER_H
 #define PROF_ASCEND_TRANSFER_H
 

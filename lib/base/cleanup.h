@@ -4,7 +4,7 @@
 
 enum exit_status { EXIT_OK, EXIT_BAD_DATA, EXIT_MISUSE, EXIT_OVER_LIMIT };
 
-/* Has the file deleted however the program ends, short of SIGKILL. `path` is not copied. */
+/* Registers a file to be deleted however the program ends, short of SIGKILL. Borrows `path`. */
 void cleanup_add(const char *path);
 void cleanup_forget(const char *path);
 

@@ -90,7 +90,7 @@ void diag_bad(const char *pattern, ...)
     REPORT(BAD, pattern);
 }
 
-/* The lock is never given back, so that only the first thread to fail prints its message. */
+/* The lock is never released, so that only the first thread to fail prints its message. */
 static void begin_fatal_message(void)
 {
     static pthread_mutex_t fatal_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

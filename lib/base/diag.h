@@ -19,12 +19,12 @@ extern struct diag_settings diag_settings;
 void diag_warn(const char *pattern, ...) PRINTF_LIKE(1, 2);
 /* A failure, after which the rest is still processed. */
 void diag_error(const char *pattern, ...) PRINTF_LIKE(1, 2);
-/* A bad row or an unreadable rank: a failure, or a warning with --skip-bad. After ten, a count. */
+/* A bad row or an unreadable rank: a failure, or a warning with --skip-bad. Only ten are shown. */
 void diag_bad(const char *pattern, ...) PRINTF_LIKE(1, 2);
 _Noreturn void diag_fatal(const char *pattern, ...) PRINTF_LIKE(1, 2);
 _Noreturn void diag_misuse(const char *pattern, ...) PRINTF_LIKE(1, 2);
 
-/* Adopts the status of a child that has already explained itself. */
+/* Raises the exit status without a message, as for a child that has printed its own. */
 void diag_adopt(enum exit_status worse);
 bool diag_failed(void);
 enum exit_status diag_finish(void);
@@ -35,8 +35,8 @@ struct buffer *diag_hold(struct buffer *held);
 /* Reports the messages in `held` as if they were made now, and empties it. */
 void diag_release(struct buffer *held);
 
-/* This thread's messages are dropped from diag_mute() to diag_unmute(): for a glance at a file
- * whose faults are reported by whoever reads it in earnest. */
+/* This thread's messages are dropped from diag_mute() to diag_unmute(): for probing a file whose
+ * errors will be reported when it is read in full. */
 struct muted {
     struct buffer dropped, *before;
 };

@@ -1,4 +1,4 @@
-/* memory.h - memory: allocation that cannot fail, growing buffers and arenas.
+/* memory.h - allocation that cannot fail, growing buffers and arenas.
  * A zeroed buffer or arena is empty and ready for use. */
 #ifndef PROF_BASE_MEMORY_H
 #define PROF_BASE_MEMORY_H
@@ -99,7 +99,7 @@ struct arena {
 
 /* Aligned for any type, and not zeroed. */
 void *arena_allocate(struct arena *arena, size_t size) __attribute__((returns_nonnull));
-/* Forgets every allocation, and keeps one block for the next. */
+/* Releases every allocation, but keeps one block for reuse. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);
 

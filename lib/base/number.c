@@ -117,14 +117,14 @@ bool parse_real(struct text text, double *result)
     struct decimal decimal;
     if (!parse_decimal(text, &decimal))
         return false;
-    /* Both factors are exact here, so the one rounding is the right one. */
+    /* Both operands are exact as doubles, so the quotient is correctly rounded. */
     if (decimal.digits < 1ULL << 53 && decimal.exponent <= 0 &&
         -decimal.exponent < (int64_t)COUNT_OF(powers_of_ten)) {
         const double size = (double)(uint64_t)decimal.digits / powers_of_ten[-decimal.exponent];
         *result = decimal.negative ? -size : size;
         return true;
     }
-    /* No tool calls setlocale(), so the point is a point. */
+    /* No tool calls setlocale(), so strtod() expects a decimal point. */
     char *copy = format("%.*s", TEXT_ARGS(text));
     *result = strtod(copy, NULL);
     free(copy);

@@ -1,4 +1,4 @@
-/* number.h - exact numbers to and from text, with no double on the way and no locale. */
+/* number.h - exact numbers to and from text, without going through a double or a locale. */
 #ifndef PROF_BASE_NUMBER_H
 #define PROF_BASE_NUMBER_H
 

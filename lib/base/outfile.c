@@ -1,4 +1,4 @@
-/* outfile.c - writing files whole. */
+/* outfile.c - writes to a temporary file beside the target, and renames it when it is complete. */
 #include "outfile.h"
 
 #include "diag.h"
@@ -29,7 +29,7 @@ static int directory_length(const char *path)
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
-/* Renaming onto a link would replace it, so this finds what it points to, there or not. */
+/* Renaming onto a link would replace it, so this finds its target, which need not exist. */
 static char *follow_links(const char *path)
 {
     char *current = format("%s", path), next[PATH_MAX];

@@ -12,16 +12,16 @@ struct outfile;
 struct outfile *outfile_open(const char *path);
 /* Takes over the descriptor, and writes in place. */
 struct outfile *outfile_adopt(int descriptor, const char *name);
-/* Unbuffered. The first failure is reported, and every later call returns false. A closed pipe
- * ends the program without a word. */
+/* Unbuffered. The first failure is reported, and every later call returns false. A closed pipe ends
+ * the program without a message. */
 bool outfile_write(struct outfile *file, const void *bytes, size_t length);
-/* Gives the file its name if `keep` and every write succeeded; returns whether it did. */
+/* Puts the file under its name if `keep` and every write succeeded; returns whether it did. */
 bool outfile_close(struct outfile *file, bool keep);
 
 /* Whether writing `output` would replace `input`, under whatever names. Either may be "-", and
  * `output` may be NULL. */
 bool would_replace(const char *input, const char *output);
-/* It is misuse if it would. */
+/* Ends the program as misuse if would_replace() is true. */
 void protect_input(const char *input, const char *output);
 
 /* For --help and its like: writes the answer to stdout, and ends the program. */

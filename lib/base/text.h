@@ -130,8 +130,7 @@ struct text text_copy(struct arena *arena, struct text text);
  *     for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) */
 bool text_split(struct text *rest, char separator, struct text *piece);
 
-/* The length of the full-width bracket that starts the text, else 0. Chinese keyboards type them.
- */
+/* The length of a leading full-width bracket, as Chinese keyboards type them; else 0. */
 static inline size_t wide_bracket_length(struct text text)
 {
     return text_starts(text, "\uff08") || text_starts(text, "\uff09") ? strlen("\uff08") : 0;
@@ -144,8 +143,8 @@ bool list_has(const char *list, char separator, struct text item);
 size_t utf8_decode(struct text text, uint32_t *code);
 bool utf8_valid(struct text text);
 
-/* Appends text that a terminal cannot act on: control characters, marks that turn the direction
- * of writing and bytes that are not UTF-8 become \n, \t, \x1b or \u202e. */
+/* Appends text that a terminal cannot act on: control characters, bidirectional formatting marks
+ * and bytes that are not UTF-8 become \n, \t, \x1b or \u202e. */
 void visible_append(struct buffer *buffer, struct text text);
 
 #endif

@@ -1,4 +1,4 @@
-/* threads.h - work side by side, with some steps taken in order. */
+/* threads.h - running work on several threads, with some steps taken in order. */
 #ifndef PROF_BASE_THREADS_H
 #define PROF_BASE_THREADS_H
 

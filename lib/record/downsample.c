@@ -1,7 +1,6 @@
-/* downsample.c - thinning in one pass.
- * Time is cut into slots of 2^shift, and a slot that has points keeps two of them. When too many
- * slots are in use, they double in width. The final width is the least that fits, whatever the
- * order of the input. Holds at most 4 * limit slots. */
+/* downsample.c - downsampling in one pass. Time is cut into slots of 2^shift, and a slot that has
+ * points keeps two of them. When too many slots are in use, they double in width. The final width
+ * is the least that fits, whatever the order of the input. Holds at most 4 * limit slots. */
 #include "downsample.h"
 
 struct slot {
@@ -45,7 +44,7 @@ static int by_time(const void *left, const void *right)
     return a->x != b->x ? COMPARE(a->x, b->x) : COMPARE(a->serial, b->serial);
 }
 
-/* Of equal values, the earlier stays. */
+/* Of points with equal values, the earlier is kept. */
 static void merge(struct slot *into, const struct slot *from)
 {
     const int low = value_compare(from->low.y, into->low.y);
@@ -56,8 +55,8 @@ static void merge(struct slot *into, const struct slot *from)
         into->high = from->high;
 }
 
-static bool coincide(const struct downsample *downsample, const struct slot *a,
-                     const struct slot *b)
+static bool same_slot(const struct downsample *downsample, const struct slot *a,
+                      const struct slot *b)
 {
     return ((uint64_t)a->low.x ^ (uint64_t)b->low.x) >> downsample->shift == 0;
 }
@@ -70,7 +69,7 @@ static void compact(struct downsample *downsample)
     for (;; downsample->shift++) {
         size_t kept = 1;
         for (size_t i = 1; i < downsample->slots.count; i++) {
-            if (coincide(downsample, &slots[kept - 1], &slots[i]))
+            if (same_slot(downsample, &slots[kept - 1], &slots[i]))
                 merge(&slots[kept - 1], &slots[i]);
             else
                 slots[kept++] = slots[i];
@@ -85,7 +84,7 @@ static void add_to_slots(struct downsample *downsample, struct point point)
 {
     const struct slot slot = { point, point };
     const size_t count = downsample->slots.count;
-    if (count && coincide(downsample, &downsample->slots.items[count - 1], &slot)) {
+    if (count && same_slot(downsample, &downsample->slots.items[count - 1], &slot)) {
         merge(&downsample->slots.items[count - 1], &slot);
         return;
     }

@@ -22,8 +22,8 @@ void downsample_free(struct downsample *downsample);
 
 void downsample_add(struct downsample *downsample, int64_t x, struct value y);
 
-/* Ends the series. Returns at most `limit` points in the order of x: all of them if there were no
- * more. They last until downsample_free(). */
+/* Ends the series. Returns at most `limit` points in the order of x: all of them if the series was
+ * within it. They last until downsample_free(). */
 const struct point *downsample_finish(struct downsample *downsample, size_t *count);
 
 #endif

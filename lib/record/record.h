@@ -1,5 +1,5 @@
-/* record.h - values and columns; grouping, sorting and setting records aside. This layer knows
- * nothing of file formats. */
+/* record.h - values and columns; grouping, sorting and spooling records. This layer knows nothing
+ * of file formats. */
 #ifndef PROF_RECORD_RECORD_H
 #define PROF_RECORD_RECORD_H
 

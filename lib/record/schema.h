@@ -4,7 +4,7 @@
 
 #include "value.h"
 
-/* The name under which a header that no table knows is offered: aic_mac_ratio,
+/* Turns a header that no column table knows into a column name, such as aic_mac_ratio or
  * cube_utilization_pct. */
 const char *tidy_name(struct arena *arena, struct text header);
 
@@ -23,14 +23,13 @@ struct kind {
     /* Every record has one of these columns, between spaces, and a spreadsheet's row of totals has
      * none. NULL stands for the name_column. */
     const char *labels;
-    /* A kind of statistics has a second form: a tool's own summary, which adds this column. Its
-     * rows have been chosen already, and so are all merged. */
+    /* A kind of statistics can also be one of our tools' summaries, recognised by this added
+     * column. That tool has filtered the rows already, so all of them are merged. */
     const char *summary_column;
     /* Optional. Corrects the units and cells that a header was matched to, for a vendor's quirks.
      * False if the table is of another kind after all. */
     bool (*adapt)(struct layout *layout);
-    /* Optional. Corrects each record of a vendor's file, and fills in what follows from the rest.
-     */
+    /* Optional. Corrects each record of a vendor's file, and fills in derived columns. */
     void (*mend)(struct value *record, const struct layout *layout);
 };
 

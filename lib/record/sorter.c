@@ -1,5 +1,4 @@
-/* sorter.c - an external merge sort. Items that arrive in order form one run, and are only copied.
- */
+/* sorter.c - an external merge sort. Items that arrive in order form one run, and need no sort. */
 #include "sorter.h"
 
 enum { BATCH_BYTES = 2 << 20, LEAST_WINDOW_ITEMS = 32 };
@@ -15,8 +14,8 @@ struct sorter {
     size_t size;
     int (*compare)(const void *, const void *);
     struct buffer batch;
-    bool disordered;  /* the batch needs sorting */
-    char *last_spilt; /* a copy of the file's last item */
+    bool unsorted;      /* the batch needs sorting */
+    char *last_spilled; /* a copy of the file's last item */
     FILE *file;
     size_t window_bytes;
     struct {
@@ -30,7 +29,7 @@ struct sorter *sorter_new(size_t item_size, int (*compare)(const void *, const v
     struct sorter *sorter = allocate(1, sizeof *sorter);
     sorter->size = item_size;
     sorter->compare = compare;
-    sorter->last_spilt = allocate(1, item_size);
+    sorter->last_spilled = allocate(1, item_size);
     return sorter;
 }
 
@@ -41,16 +40,16 @@ void sorter_free(struct sorter *sorter)
     scratch_close(sorter->file);
     buffer_free(&sorter->batch);
     free(sorter->runs.items);
-    free(sorter->last_spilt);
+    free(sorter->last_spilled);
     free(sorter);
 }
 
 static void sort_batch(struct sorter *sorter)
 {
-    if (sorter->disordered)
+    if (sorter->unsorted)
         qsort(sorter->batch.bytes, sorter->batch.length / sorter->size, sorter->size,
               sorter->compare);
-    sorter->disordered = false;
+    sorter->unsorted = false;
 }
 
 static void spill_batch(struct sorter *sorter)
@@ -60,13 +59,13 @@ static void spill_batch(struct sorter *sorter)
     if (!sorter->file) {
         sorter->file = scratch_open(NULL);
         APPEND(&sorter->runs, (struct run){ 0 });
-    } else if (sorter->compare(sorter->last_spilt, batch->bytes) > 0) {
+    } else if (sorter->compare(sorter->last_spilled, batch->bytes) > 0) {
         const uint64_t end = sorter->runs.items[sorter->runs.count - 1].end;
         APPEND(&sorter->runs, (struct run){ .offset = end, .end = end });
     }
     scratch_write(sorter->file, batch->bytes, batch->length);
     sorter->runs.items[sorter->runs.count - 1].end += batch->length;
-    memcpy(sorter->last_spilt, batch->bytes + batch->length - sorter->size, sorter->size);
+    memcpy(sorter->last_spilled, batch->bytes + batch->length - sorter->size, sorter->size);
     batch->length = 0;
 }
 
@@ -75,8 +74,8 @@ void sorter_add(struct sorter *sorter, const void *item)
     struct buffer *batch = &sorter->batch;
     if (batch->length + sorter->size >= BATCH_BYTES)
         spill_batch(sorter);
-    if (batch->length && !sorter->disordered)
-        sorter->disordered = sorter->compare(batch->bytes + batch->length - sorter->size, item) > 0;
+    if (batch->length && !sorter->unsorted)
+        sorter->unsorted = sorter->compare(batch->bytes + batch->length - sorter->size, item) > 0;
     buffer_add(batch, item, sorter->size);
 }
 

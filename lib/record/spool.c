@@ -1,5 +1,5 @@
 /* spool.c - records in a file that has no name, so that nothing is left however the run ends.
- * The file is a row of blocks, each its length and then whole records. Holds one block. */
+ * The file is a series of blocks, each a length followed by whole records. Holds one block. */
 #include "spool.h"
 
 enum { BLOCK_BYTES = 256 * KIB };

@@ -19,7 +19,7 @@ void spool_put_batch(struct spool *spool, struct buffer *batch);
 
 /* Goes back to the first record. Nothing may be put after that. */
 void spool_rewind(struct spool *spool);
-/* Lasts until the next call; NULL after the last. */
+/* The next record, valid until the next call; NULL after the last. */
 const struct record *spool_next(struct spool *spool);
 
 #endif

@@ -58,11 +58,11 @@ void stats_add_summary(struct stats *stats, struct value count, struct value tot
                          .lacks_count = !known(count),
                          .lacks_min = !known(min),
                          .lacks_max = !known(max) };
-    const double spread = variance.real * US * US * (double)row.count;
-    row.lacks_spread = !known(variance) || spread < 0 || spread > 1e38 ||
+    const double deviations = variance.real * US * US * (double)row.count;
+    row.lacks_spread = !known(variance) || deviations < 0 || deviations > 1e38 ||
                        !squares_of_mean(total.integer, row.count, &row.squares);
     if (!row.lacks_spread)
-        add_squares(&row, (uint128)(spread + 0.5));
+        add_squares(&row, (uint128)(deviations + 0.5));
     stats_merge(stats, &row);
 }
 
@@ -101,11 +101,12 @@ struct value stats_max(const struct stats *stats)
 
 struct value stats_variance(const struct stats *stats)
 {
-    uint128 level;
-    if (stats->lacks_spread || !squares_of_mean(checked_narrow(stats->total), stats->count, &level))
+    uint128 baseline;
+    if (stats->lacks_spread ||
+        !squares_of_mean(checked_narrow(stats->total), stats->count, &baseline))
         return UNKNOWN;
-    const uint128 spread = stats->squares > level ? stats->squares - level : 0;
-    return real_value((double)spread / (double)stats->count / US / US);
+    const uint128 deviations = stats->squares > baseline ? stats->squares - baseline : 0;
+    return real_value((double)deviations / (double)stats->count / US / US);
 }
 
 struct value stats_deviation(const struct stats *stats)

@@ -7,7 +7,7 @@ enum { SLACK_ROWS = 1024 };
 
 struct row {
     struct value *values; /* the used columns, the keys first, followed by their text */
-    double hint;          /* the first key as a number, or NaN: settles most comparisons */
+    double hint;          /* the first key as a number, or NaN: decides most comparisons */
     uint64_t arrival;
 };
 

@@ -1,4 +1,4 @@
-/* top_n.h - records held in memory, and given back in order. Ties keep the order of arrival. */
+/* top_n.h - sorts records in memory, keeping all or the first N. Ties keep their input order. */
 #ifndef PROF_RECORD_TOP_N_H
 #define PROF_RECORD_TOP_N_H
 
@@ -12,15 +12,15 @@ struct sort_key {
 
 struct top_n;
 
-/* Holds the columns marked in `used`, of at most about twice `limit` records if that is not
- * negative. The keys and marks stay the caller's. */
+/* Keeps the columns marked in `used`. Unless `limit` is negative, it holds at most about twice that
+ * many records. `keys` is borrowed. */
 struct top_n *top_n_new(const struct sort_key *keys, size_t key_count, const bool *used,
                         size_t width, int64_t limit);
 void top_n_free(struct top_n *top_n);
 
 void top_n_add(struct top_n *top_n, const struct value *record);
 size_t top_n_bytes(const struct top_n *top_n);
-/* Gives each record to `take`, and forgets them. */
+/* Gives each record to `take`, in order, and frees them. */
 void top_n_drain(struct top_n *top_n, void (*take)(void *context, const struct value *record),
                  void *context);
 

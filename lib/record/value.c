@@ -32,7 +32,7 @@ struct value value_or_unknown(struct value value, bool number_expected)
     return unknown ? UNKNOWN : value;
 }
 
-/* A long double holds every int64 on the machines that we run on. */
+/* A long double holds every int64 exactly on the supported machines. */
 static bool as_number(struct value value, long double *number)
 {
     double real = value.real;
@@ -102,12 +102,12 @@ void record_reject(const struct record *record, const char *pattern, ...)
 }
 
 /* Quotes and blanks are no part of a shape. */
-static bool is_wrapping(char c)
+static bool is_quote_or_blank(char c)
 {
     return (uint8_t)c <= '"';
 }
 
-/* Copies at least eight bytes, with x for each comma; false if there is wrapping among them. */
+/* Copies eight bytes or more, with x for each comma; false if any is a quote or a blank. */
 static bool respell_words(char *to, struct text from)
 {
     uint64_t wrapping = 0;
@@ -131,7 +131,7 @@ struct value shape_value(struct arena *arena, struct text vendor)
     struct text shape = { bytes, 0 };
     for (size_t i = 0; i < vendor.length; i++) {
         bytes[shape.length] = (char)(vendor.at[i] == ',' ? 'x' : vendor.at[i]);
-        shape.length += !is_wrapping(vendor.at[i]);
+        shape.length += !is_quote_or_blank(vendor.at[i]);
     }
     return means_unknown(shape, false) ? UNKNOWN : text_value(shape);
 }

@@ -72,7 +72,7 @@ struct value value_copy(struct arena *arena, struct value value);
 /* Whether the text is a way to write "unknown". N/A always is; where a number is expected, so are
  * the words that pandas and databases write, such as NaN. */
 bool means_unknown(struct text text, bool number_expected);
-/* Records of no kind keep such text as it was written, so whoever computes with them asks this. */
+/* Unknown if means_unknown() says so. Records of no kind keep such text as it was written. */
 struct value value_or_unknown(struct value value, bool number_expected);
 /* Numbers by size (literals exactly), then text by bytes, then unknown. */
 int value_compare(struct value a, struct value b);
@@ -111,7 +111,7 @@ struct column {
     const char *spellings;
     uint8_t decimals;    /* of a real; 0 prints every digit */
     bool optional;       /* written only when -c asks for it */
-    bool never_negative; /* the filters take a row that has it below zero for a bad one */
+    bool never_negative; /* the filters reject a row in which it is negative */
 };
 
 /* Prints an integer or a real as its column has it; see NUMBER_ROOM. */

@@ -13,7 +13,7 @@ static const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
-/* The name is enough: a locale that ssh brought along need not be installed here. */
+/* Only the locale's name is checked: one that ssh passed on may not be installed here. */
 static bool locale_is_utf8(void)
 {
     static const char *const names[] = { "LC_ALL", "LC_CTYPE", "LANG" };

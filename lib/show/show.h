@@ -15,9 +15,9 @@ struct display {
  * else COLUMNS, else the terminal's. */
 struct display display_detect(const char *path, int64_t width);
 
-/* The cells that the text takes in a terminal, in any locale. It has been made visible. */
+/* The text's width in terminal cells, in any locale. It must have been through visible_append(). */
 size_t display_width(struct text text);
-/* Appends at most `width` cells. The middle goes, because kernels' names differ at both ends. */
+/* Appends at most `width` cells. The middle is cut, because kernel names differ at both ends. */
 void display_shorten(struct buffer *buffer, struct text text, size_t width, bool unicode);
 void display_repeat(struct buffer *buffer, const char *glyph, size_t count);
 /* Ends a line, without the spaces at its end. */
