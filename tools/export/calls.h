@@ -1,4 +1,4 @@
-/* calls.h - the host's calls, gathered from a database or a trace, and written as either kind.
+/* calls.h - the host's calls, gathered from a database or a trace, and written as `calls` or `api`.
  * Statistics cost a few hundred bytes for each name on each thread; keeping the calls themselves,
  * to put them in order and nest them, costs 32 bytes a call, and as much again while sorting. */
 #ifndef EXPORT_CALLS_H
@@ -49,7 +49,7 @@ struct calls {
     struct names *levels;
 };
 
-/* What a job of the kind `calls` or `api` needs kept. */
+/* An empty set of calls that keeps what a job of the kind `calls` or `api` needs. */
 struct calls calls_for(const struct job *job);
 void calls_free(struct calls *calls);
 
@@ -73,12 +73,12 @@ struct groups *calls_merge(const struct calls *calls, const size_t *parts, size_
 /* Emits records of the job's kind. */
 void calls_emit(struct calls *calls, struct job *job);
 
-/* database_calls.c */
+/* The rest is in db/host_calls.c. */
 
-/* Adds the steps and CANN's calls. `launches`, unless it is NULL, gets the position of the step
- * under the connectionId of each launch. */
+/* Adds the steps and CANN's calls. `launches`, unless it is NULL, is filled with a map from each
+ * launch's connectionId to the position of its step. */
 void calls_load_cann(struct calls *calls, struct database *database, struct idmap *launches);
-/* Gives the sites their texts, which stay those of `strings`. */
+/* Replaces the sites' ids by texts, which are borrowed from `strings`. */
 void calls_resolve(struct calls *calls, const struct names *strings);
 
 #endif

@@ -96,7 +96,7 @@ static const struct provider providers[] = {
     { &kind_flops, FAMILY_TEXT, ROLE_MINDSPORE_FLOPS },
 };
 
-/* A database that cannot be opened counts as having them, so that reading it names the fault. */
+/* A database that cannot be opened counts as having the tables, so that reading it reports why. */
 static bool has_tables(const struct file *file, const char *tables)
 {
     struct database *database = database_open(file);

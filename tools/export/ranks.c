@@ -190,7 +190,7 @@ static void list_steps(struct buffer *list, struct groups *steps)
 
 void read_ranks(struct job *job)
 {
-    static const enum role name_their_device[] = { ROLE_STEP_TRACE, ROLE_KERNEL_DETAILS,
+    static const enum role roles_with_device[] = { ROLE_STEP_TRACE, ROLE_KERNEL_DETAILS,
                                                    ROLE_MEMORY_RECORD };
     const struct capture *capture = job->capture;
     struct value *record = job_record(job);
@@ -208,8 +208,8 @@ void read_ranks(struct job *job)
                      "StepTraceTime");
     struct muted muted;
     diag_mute(&muted);
-    for (size_t i = 0; i < COUNT_OF(name_their_device) && !known(record[COL_DEVICE]); i++)
-        record[COL_DEVICE] = device_in_table(capture->files[name_their_device[i]]);
+    for (size_t i = 0; i < COUNT_OF(roles_with_device) && !known(record[COL_DEVICE]); i++)
+        record[COL_DEVICE] = device_in_table(capture->files[roles_with_device[i]]);
     diag_unmute(&muted);
 
     for (size_t role = 0; role < ROLE_COUNT; role++)

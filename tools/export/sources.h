@@ -8,46 +8,46 @@
 extern const struct kind kind_ranks;
 void read_ranks(struct job *job);
 
-/* summary_files.c: its own files, and msprof-analyze's, rank below the database that they came
- * from. */
+/* summary/files.c: the database is preferred to the CSV files that export_summary or msprof-analyze
+ * made from it. */
 enum coverage unless_summary_of_kernels(const struct capture *capture);
 enum coverage unless_summary_of_calls(const struct capture *capture);
 
-/* database_kernels.c */
+/* db/kernels.c */
 void read_database_kernels(struct job *job);
 void offer_database_counters(const struct capture *capture, struct schema *schema);
 
-/* database_calls.c and trace.c: each serves both `calls` and `api`. */
+/* db/host_calls.c and json/trace.c: each serves both `calls` and `api`. */
 void read_database_calls(struct job *job);
 void read_trace_calls(struct job *job);
 
-/* communication_json.c */
+/* json/communication.c */
 void read_json_comm(struct job *job);
 void read_json_links(struct job *job);
 
-/* analysis.c */
+/* db/analysis.c */
 void read_analysis_steps(struct job *job);
 void read_analysis_comm(struct job *job);
 void read_analysis_links(struct job *job);
 
-/* database_steps.c */
+/* db/steps.c */
 void read_database_steps(struct job *job);
 
-/* database_comm.c */
+/* db/comm.c */
 void read_database_comm(struct job *job);
 void read_database_links(struct job *job);
 enum coverage if_transfers_are_sized(const struct capture *capture);
 
-/* memory.c */
+/* text/memory.c */
 void read_memory_table(struct job *job);
 
-/* database_memory.c */
+/* db/memory.c */
 void read_database_memory(struct job *job);
 void read_database_tensors(struct job *job);
 void read_database_memory_events(struct job *job);
 void read_database_modules(struct job *job);
 
-/* mindspore.c */
+/* mindspore/kernels.c */
 enum coverage mindspore_kernels_cover(const struct capture *capture);
 void read_mindspore_kernels(struct job *job);
 void read_mindspore_detail(struct job *job);

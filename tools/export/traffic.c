@@ -20,7 +20,7 @@ struct value group_id_of(struct text name, char room[NUMBER_ROOM])
     return string_value(room);
 }
 
-/* These three read the value of the key in hand, and pass over one of another shape. */
+/* These three read the value of the current key, and skip a value of an unexpected type. */
 static void read_ranks_of(struct traffic *traffic, struct group *group, struct json *json)
 {
     enum json_token token = json_next(json);
@@ -31,9 +31,9 @@ static void read_ranks_of(struct traffic *traffic, struct group *group, struct j
     group->first = traffic->ranks.count;
     while ((token = json_next(json)) != JSON_ARRAY_END && json_skip(json, token)) {
         int64_t rank;
-        const bool sound = token == JSON_NUMBER && parse_integer(json->text, &rank) && rank >= 0 &&
+        const bool valid = token == JSON_NUMBER && parse_integer(json->text, &rank) && rank >= 0 &&
                            rank <= INT32_MAX;
-        APPEND(&traffic->ranks, sound ? (int32_t)rank : -1);
+        APPEND(&traffic->ranks, valid ? (int32_t)rank : -1);
     }
     group->size = json->error ? 0 : traffic->ranks.count - group->first;
 }
@@ -130,8 +130,8 @@ bool entry_repeats(const struct entry *entry)
 _Static_assert((int)COMM_STEP == LINK_STEP && (int)COMM_GROUP_ID == LINK_GROUP_ID,
                "the two kinds start with the same columns");
 
-static const struct group *name_record(const struct traffic *traffic, const struct entry *entry,
-                                       struct value *record)
+static const struct group *fill_entry_columns(const struct traffic *traffic,
+                                              const struct entry *entry, struct value *record)
 {
     static const struct group unknown;
     const struct group *found = groups_find(traffic->groups, &entry->group_id, NULL);
@@ -150,7 +150,7 @@ static const struct group *name_record(const struct traffic *traffic, const stru
 struct value *traffic_operation(struct traffic *traffic, const struct entry *entry)
 {
     struct value *record = job_record(traffic->job);
-    const struct group *group = name_record(traffic, entry, record);
+    const struct group *group = fill_entry_columns(traffic, entry, record);
     record[COMM_GROUP_SIZE] = group->size ? integer_value((int64_t)group->size) : UNKNOWN;
     return record;
 }
@@ -168,7 +168,7 @@ struct value *traffic_link(struct traffic *traffic, const struct entry *entry, s
                            struct value to)
 {
     struct value *record = job_record(traffic->job);
-    const struct group *group = name_record(traffic, entry, record);
+    const struct group *group = fill_entry_columns(traffic, entry, record);
 
     /* A copy within the card may name no peer. */
     if (known(to) && to.integer == UINT32_MAX)

@@ -1,5 +1,5 @@
-/* traffic.h - comm and links records, from what every source of them has in common: entries that
- * are named for an operation and a group. Holds the groups of one rank's metadata. */
+/* traffic.h - builds comm and links records for the JSON and database sources, all of which have
+ * entries named for an operation and a group. Holds the groups of one rank's metadata. */
 #ifndef EXPORT_TRAFFIC_H
 #define EXPORT_TRAFFIC_H
 
@@ -21,7 +21,7 @@ struct traffic {
 void traffic_init(struct traffic *traffic, struct job *job);
 void traffic_free(struct traffic *traffic);
 
-/* An operation, or in a matrix the total of several. The name tells the kind if that is unknown. */
+/* An operation, or in a matrix the total of several. An unknown kind is inferred from the name. */
 struct entry {
     struct value step, kind, name, group_id;
 };
@@ -43,7 +43,7 @@ struct volume {
 void volume_add(struct volume *volume, struct text transport, int64_t bytes);
 struct value volume_bytes(const struct volume *volume);
 
-/* 13 from step13; unknown from `step`, as it stands where no steps were marked. */
+/* 13 from "step13"; unknown from a bare "step", which is written where no steps were marked. */
 struct value step_number(struct text label);
 /* allReduce from hcom_allReduce__586_0_1; allreduce from allreduce-total. */
 struct text operation_of(struct text name);

@@ -9,7 +9,7 @@ void read_analysis_steps(struct job *job)
     struct database *database = database_open(job->file);
     if (!database)
         return;
-    /* After the device, in the order of the record. */
+    /* The columns after the device are selected in the order of the record's. */
     struct rows *rows = rows_open(database, "StepTraceTime",
                                   "?deviceId ?step computing communication_not_overlapped "
                                   "overlapped communication free ?stage ?bubble ?preparing",

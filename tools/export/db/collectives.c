@@ -17,16 +17,16 @@ static const char *transport_of(struct value link)
 }
 
 /* False for a task that neither waits nor moves data. */
-static bool classify(struct piece *piece, struct text type, struct value link, struct text rdma)
+static bool classify(struct subtask *subtask, struct text type, struct value link, struct text rdma)
 {
     if (text_is(type, "Notify_Wait")) {
-        piece->action = ACTION_WAIT;
+        subtask->action = ACTION_WAIT;
     } else if (text_is(rdma, "RDMA_SEND_PAYLOAD")) {
-        piece->action = ACTION_RDMA_SEND;
-        piece->transport = "RDMA";
+        subtask->action = ACTION_RDMA_SEND;
+        subtask->transport = "RDMA";
     } else if (text_is(type, "Memcpy") || text_is(type, "Reduce_Inline")) {
-        piece->action = text_is(value_text(link), "ON_CHIP") ? ACTION_LOCAL_COPY : ACTION_COPY;
-        piece->transport = transport_of(link);
+        subtask->action = text_is(value_text(link), "ON_CHIP") ? ACTION_LOCAL_COPY : ACTION_COPY;
+        subtask->transport = transport_of(link);
     } else {
         return false;
     }
@@ -38,7 +38,7 @@ static uint32_t small_id(struct value id)
     return known(id) && id.integer >= 0 && id.integer < NO_ID ? (uint32_t)id.integer : NO_ID;
 }
 
-static void load_pieces(struct collectives *collectives, struct database *database)
+static void load_subtasks(struct collectives *collectives, struct database *database)
 {
     enum { ID, OPERATION, TYPE, LINK, RDMA, FROM, TO, SIZE, PLANE, MASTER };
     struct names *links = names_load(database, "ENUM_HCCL_LINK_TYPE");
@@ -51,7 +51,7 @@ static void load_pieces(struct collectives *collectives, struct database *databa
         const struct value type =
             names_find(collectives->timeline.strings, row_integer(rows, TYPE));
         const struct value size = row_integer(rows, SIZE), master = row_integer(rows, MASTER);
-        struct piece piece = {
+        struct subtask subtask = {
             .id = row_integer(rows, ID).integer,
             .operation_id = row_integer(rows, OPERATION).integer,
             .duration = -1,
@@ -63,9 +63,9 @@ static void load_pieces(struct collectives *collectives, struct database *databa
         };
         collectives->marks_masters |= known(master);
         if (known(size) && size.integer >= 0 &&
-            classify(&piece, value_text(type), names_find(links, row_integer(rows, LINK)),
+            classify(&subtask, value_text(type), names_find(links, row_integer(rows, LINK)),
                      value_text(names_find(rdma_types, row_integer(rows, RDMA)))))
-            APPEND(&collectives->pieces, piece);
+            APPEND(&collectives->subtasks, subtask);
     }
     rows_close(rows);
     names_free(links);
@@ -74,53 +74,54 @@ static void load_pieces(struct collectives *collectives, struct database *databa
 
 static int by_operation_and_start(const void *left, const void *right)
 {
-    const struct piece *a = left, *b = right;
+    const struct subtask *a = left, *b = right;
     if (a->operation_id != b->operation_id)
         return COMPARE(a->operation_id, b->operation_id);
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->id, b->id);
 }
 
-/* Nothing indexes TASK by id, so it is scanned. A piece that it lacks never ran, and is dropped. */
-static void time_pieces(struct collectives *collectives, struct database *database)
+/* Nothing indexes TASK by id, so it is scanned. A subtask that it lacks never ran and is
+ * dropped. */
+static void time_subtasks(struct collectives *collectives, struct database *database)
 {
-    struct piece *pieces = collectives->pieces.items;
-    const size_t count = collectives->pieces.count;
+    struct subtask *subtasks = collectives->subtasks.items;
+    const size_t count = collectives->subtasks.count;
     size_t timed = 0;
     if (!count)
         return;
 
     struct idmap positions = { 0 };
     for (size_t i = 0; i < count; i++)
-        idmap_add(&positions, pieces[i].id, i);
+        idmap_add(&positions, subtasks[i].id, i);
     struct rows *rows = rows_open(database, "TASK", "globalTaskId startNs endNs", NULL);
     while (rows_next(rows)) {
         const size_t i = idmap_find(&positions, row_integer(rows, 0).integer);
         struct range span;
         if (i != NOT_FOUND && row_span(rows, 1, &span)) {
-            pieces[i].start = span.min;
-            pieces[i].duration = span.max - span.min;
+            subtasks[i].start = span.min;
+            subtasks[i].duration = span.max - span.min;
         }
     }
     rows_close(rows);
     idmap_free(&positions);
 
     for (size_t i = 0; i < count; i++)
-        if (pieces[i].duration >= 0)
-            pieces[timed++] = pieces[i];
-    collectives->pieces.count = timed;
-    qsort(pieces, timed, sizeof *pieces, by_operation_and_start);
+        if (subtasks[i].duration >= 0)
+            subtasks[timed++] = subtasks[i];
+    collectives->subtasks.count = timed;
+    qsort(subtasks, timed, sizeof *subtasks, by_operation_and_start);
 }
 
-/* The pieces of each operation's id, as a collective that has nothing else. */
-static struct groups *index_pieces(const struct collectives *collectives)
+/* Maps an operation's id to a collective in which only the subtasks are filled in. */
+static struct groups *index_subtasks(const struct collectives *collectives)
 {
     struct groups *index = groups_new(1, sizeof(struct collective));
-    for (size_t i = 0; i < collectives->pieces.count; i++) {
-        const struct piece *piece = &collectives->pieces.items[i];
-        const struct value id = integer_value(piece->operation_id);
+    for (size_t i = 0; i < collectives->subtasks.count; i++) {
+        const struct subtask *subtask = &collectives->subtasks.items[i];
+        const struct value id = integer_value(subtask->operation_id);
         struct collective *collective = groups_get(index, &id, NULL);
-        if (!collective->piece_count++)
-            collective->pieces = piece;
+        if (!collective->subtask_count++)
+            collective->subtasks = subtask;
     }
     return index;
 }
@@ -143,7 +144,8 @@ static void load_operations(struct collectives *collectives, struct database *da
 {
     enum { NAME, START, END, ID, GROUP, SIZE };
     const struct names *strings = collectives->timeline.strings;
-    struct groups *tasks = index_tasks(&collectives->timeline), *pieces = index_pieces(collectives);
+    struct groups *tasks = index_tasks(&collectives->timeline),
+                  *subtasks = index_subtasks(collectives);
     struct rows *rows = rows_open(database, "COMMUNICATION_OP",
                                   "opName startNs endNs opId groupName ?rankSize", NULL);
     while (rows_next(rows)) {
@@ -153,7 +155,7 @@ static void load_operations(struct collectives *collectives, struct database *da
         if (!task)
             continue; /* a bad row, which the timeline has reported */
         const struct value id = row_integer(rows, ID), size = row_integer(rows, SIZE);
-        const struct collective *found = groups_find(pieces, &id, NULL);
+        const struct collective *found = groups_find(subtasks, &id, NULL);
         struct collective collective = found ? *found : (struct collective){ 0 };
         collective.task = *task;
         collective.group = names_find(strings, row_integer(rows, GROUP));
@@ -162,11 +164,11 @@ static void load_operations(struct collectives *collectives, struct database *da
     }
     rows_close(rows);
     groups_free(tasks);
-    groups_free(pieces);
+    groups_free(subtasks);
 }
 
 bool collectives_load(struct collectives *collectives, const struct file *file, unsigned threads,
-                      bool with_pieces)
+                      bool with_subtasks)
 {
     *collectives = (struct collectives){ 0 };
     if (!timeline_load(&collectives->timeline, file,
@@ -175,9 +177,9 @@ bool collectives_load(struct collectives *collectives, const struct file *file, 
     struct database *database = database_open(file);
     if (!database)
         return false;
-    if (with_pieces) {
-        load_pieces(collectives, database);
-        time_pieces(collectives, database);
+    if (with_subtasks) {
+        load_subtasks(collectives, database);
+        time_subtasks(collectives, database);
     }
     load_operations(collectives, database);
     return database_close(database);
@@ -186,6 +188,6 @@ bool collectives_load(struct collectives *collectives, const struct file *file, 
 void collectives_free(struct collectives *collectives)
 {
     free(collectives->items);
-    free(collectives->pieces.items);
+    free(collectives->subtasks.items);
     timeline_free(&collectives->timeline);
 }

@@ -1,5 +1,5 @@
-/* collectives.h - the main database's communication operations, each with the small tasks that
- * carried it out. About 100 bytes for each such task, besides the timeline. */
+/* collectives.h - the main database's communication operations, each with its subtasks: the waits
+ * and copies that carried it out. Holds about 100 bytes for each subtask, and the timeline. */
 #ifndef EXPORT_DB_COLLECTIVES_H
 #define EXPORT_DB_COLLECTIVES_H
 
@@ -12,7 +12,7 @@ enum action {
     ACTION_RDMA_SEND /* only posts the data, so its duration is not the transit time */
 };
 
-struct piece {
+struct subtask {
     int64_t id, operation_id;
     int64_t start, duration, bytes;
     const char *transport; /* NULL for a wait */
@@ -23,25 +23,25 @@ struct piece {
 
 struct collective {
     const struct task *task;
-    struct value group, size;   /* the group's name, and its number of ranks */
-    const struct piece *pieces; /* by start; none at level 0 */
-    size_t piece_count;
+    struct value group, size;       /* the group's name, and its number of ranks */
+    const struct subtask *subtasks; /* by start; none at level 0 */
+    size_t subtask_count;
 };
 
 struct collectives {
     struct collective *items; /* in the database's order */
     size_t count, capacity;
     struct {
-        struct piece *items;
+        struct subtask *items;
         size_t count, capacity;
-    } pieces;
+    } subtasks;
     bool marks_masters; /* whether `is_master` means anything */
     struct timeline timeline;
 };
 
 /* False, reported, if the database cannot be read. Free them in either case. */
 bool collectives_load(struct collectives *collectives, const struct file *file, unsigned threads,
-                      bool with_pieces);
+                      bool with_subtasks);
 void collectives_free(struct collectives *collectives);
 
 #endif

@@ -19,9 +19,9 @@ static struct entry entry_of(const struct collective *collective, char id_room[N
 static uint32_t lowest_remote_plane(const struct collective *collective)
 {
     uint32_t plane = NO_ID;
-    for (size_t i = 0; i < collective->piece_count; i++)
-        if (collective->pieces[i].action != ACTION_LOCAL_COPY)
-            plane = MIN(plane, collective->pieces[i].plane);
+    for (size_t i = 0; i < collective->subtask_count; i++)
+        if (collective->subtasks[i].action != ACTION_LOCAL_COPY)
+            plane = MIN(plane, collective->subtasks[i].plane);
     return plane;
 }
 
@@ -32,18 +32,18 @@ static void measure(const struct collective *collective, bool marks_masters, str
     int64_t bytes = 0, transit = 0, wait = 0, sync = 0;
     bool began = false, uses_rdma = false;
 
-    for (size_t i = 0; i < collective->piece_count; i++) {
-        const struct piece *piece = &collective->pieces[i];
-        if (piece->action == ACTION_COPY || piece->action == ACTION_RDMA_SEND)
-            bytes = checked_add(bytes, piece->bytes);
-        uses_rdma |= piece->action == ACTION_RDMA_SEND;
-        if (marks_masters ? !piece->is_master : piece->plane != master)
+    for (size_t i = 0; i < collective->subtask_count; i++) {
+        const struct subtask *subtask = &collective->subtasks[i];
+        if (subtask->action == ACTION_COPY || subtask->action == ACTION_RDMA_SEND)
+            bytes = checked_add(bytes, subtask->bytes);
+        uses_rdma |= subtask->action == ACTION_RDMA_SEND;
+        if (marks_masters ? !subtask->is_master : subtask->plane != master)
             continue;
-        if (piece->action == ACTION_COPY) {
-            transit = checked_add(transit, piece->duration);
+        if (subtask->action == ACTION_COPY) {
+            transit = checked_add(transit, subtask->duration);
             began = true;
-        } else if (piece->action == ACTION_WAIT) {
-            wait = checked_add(wait, piece->duration);
+        } else if (subtask->action == ACTION_WAIT) {
+            wait = checked_add(wait, subtask->duration);
             sync = began ? sync : wait;
         }
     }
@@ -71,14 +71,14 @@ static void emit_operations(const struct collectives *collectives, struct traffi
         record[COMM_ELAPSED] = integer_value(task->end - task->start);
         if (known(collective->size))
             record[COMM_GROUP_SIZE] = collective->size;
-        if (collective->piece_count)
+        if (collective->subtask_count)
             measure(collective, collectives->marks_masters, record);
         job_emit(traffic->job);
     }
 }
 
-/* The entry under which a matrix files an operation: the first of some words to occur in its name.
- * So reduceScatter goes under reduce. */
+/* The name under which communication_matrix.json totals an operation: whichever of these words
+ * comes first in its name. So reduceScatter goes under reduce. */
 static struct value total_name(struct buffer *total, struct text name)
 {
     static const char *const words[] = { "send",      "reduce",       "invalid",   "broadcast",
@@ -112,17 +112,17 @@ static void add_to_totals(struct groups *totals, const struct collective *collec
     struct value key[KEY_COUNT] = { id_value(collective->task->device), entry.step, entry.group_id,
                                     total_name(name, value_text(entry.name)) };
 
-    for (size_t i = 0; i < collective->piece_count; i++) {
-        const struct piece *piece = &collective->pieces[i];
-        if (piece->action == ACTION_WAIT)
+    for (size_t i = 0; i < collective->subtask_count; i++) {
+        const struct subtask *subtask = &collective->subtasks[i];
+        if (subtask->action == ACTION_WAIT)
             continue;
-        key[KEY_FROM] = id_value(piece->from);
-        key[KEY_TO] = id_value(piece->action == ACTION_LOCAL_COPY ? piece->from : piece->to);
-        key[KEY_TRANSPORT] = string_value(piece->transport);
+        key[KEY_FROM] = id_value(subtask->from);
+        key[KEY_TO] = id_value(subtask->action == ACTION_LOCAL_COPY ? subtask->from : subtask->to);
+        key[KEY_TRANSPORT] = string_value(subtask->transport);
         struct total *total = groups_get(totals, key, NULL);
-        total->bytes = checked_add(total->bytes, piece->bytes);
-        total->transit = checked_add(total->transit, piece->duration);
-        total->untimed |= piece->action == ACTION_RDMA_SEND;
+        total->bytes = checked_add(total->bytes, subtask->bytes);
+        total->transit = checked_add(total->transit, subtask->duration);
+        total->untimed |= subtask->action == ACTION_RDMA_SEND;
     }
 }
 
@@ -149,14 +149,14 @@ static void emit_links(const struct collectives *collectives, struct traffic *tr
     groups_free(totals);
 }
 
-static void read_collectives(struct job *job, bool with_pieces,
+static void read_collectives(struct job *job, bool with_subtasks,
                              void (*emit)(const struct collectives *, struct traffic *))
 {
     struct collectives collectives;
     struct traffic traffic;
 
     traffic_init(&traffic, job);
-    if (collectives_load(&collectives, job->file, job->threads, with_pieces))
+    if (collectives_load(&collectives, job->file, job->threads, with_subtasks))
         emit(&collectives, &traffic);
     collectives_free(&collectives);
     traffic_free(&traffic);
@@ -164,10 +164,10 @@ static void read_collectives(struct job *job, bool with_pieces,
 
 void read_database_comm(struct job *job)
 {
-    bool with_pieces = false;
+    bool with_subtasks = false;
     for (size_t column = COMM_BYTES; column < COMM_COLUMN_COUNT; column++)
-        with_pieces |= job_wants(job, column);
-    read_collectives(job, with_pieces, emit_operations);
+        with_subtasks |= job_wants(job, column);
+    read_collectives(job, with_subtasks, emit_operations);
 }
 
 void read_database_links(struct job *job)
@@ -175,7 +175,7 @@ void read_database_links(struct job *job)
     read_collectives(job, true, emit_links);
 }
 
-/* At level 0 the small tasks are listed, but with a size of -1 and no link. */
+/* At level 0 the subtasks are listed, but with a size of -1 and no link. */
 enum coverage if_transfers_are_sized(const struct capture *capture)
 {
     struct database *database = database_open(capture->files[ROLE_DATABASE]);

@@ -16,7 +16,7 @@ struct database {
 sqlite3_stmt *connection_prepare(struct database *database, const char *query);
 /* Whether there is another row. `statement` may be NULL. */
 bool connection_step(struct database *database, sqlite3_stmt *statement);
-/* The first of the names, between `|`, that the table has a column for; else empty. */
+/* The first of the `|`-separated names that is a column of the table; empty if none is. */
 struct text connection_column(struct database *database, const char *table, struct text names);
 
 #endif

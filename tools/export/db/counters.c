@@ -6,7 +6,7 @@
 /* A metric group has about 30. */
 enum { MAX_COUNTERS = 256 };
 
-/* Of two values for one task, the first stays. */
+/* If a task has two values for a counter, the first is kept. */
 static inline void store(struct counter *counter, size_t position, double value)
 {
     if (position >= counter->values.capacity)
@@ -31,7 +31,8 @@ struct counter_loader {
     size_t counter, position; /* of the row before */
 };
 
-/* The table goes task by task or counter by counter, so a row is rarely a surprise. */
+/* The table is ordered by task or by counter, so a row's task is usually the same as the last or
+ * the next one. Those are tried before the hash table. */
 static size_t position_of(struct counter_loader *loader, int64_t task)
 {
     const size_t count = loader->task_ids.count;

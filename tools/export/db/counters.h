@@ -24,7 +24,7 @@ struct counters {
 
 /* With `names_only`, no task has any value. */
 struct counters *counters_load(struct database *database, bool names_only);
-/* Gives the counters their names, which stay those of `strings`. */
+/* Gives the counters their names, which are borrowed from `strings`. */
 void counters_resolve(struct counters *counters, const struct names *strings);
 void counters_free(struct counters *counters);
 

@@ -35,8 +35,8 @@ static bool is_write_locked(int descriptor, off_t byte)
     return fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
-/* A log or a journal that holds nothing is absent, empty, or starts with zeros. */
-static bool has_companion(const char *path, const char *suffix)
+/* Whether there is a -wal or -journal file in use. An unused one is empty or starts with zeros. */
+static bool has_side_file(const char *path, const char *suffix)
 {
     char *real = realpath(path, NULL);
     char *name = format("%s%s", real ? real : path, suffix), first = 0;
@@ -49,8 +49,8 @@ static bool has_companion(const char *path, const char *suffix)
     return has;
 }
 
-/* We take no locks, as they fail on some network file systems, so we look for a writer's. */
-static bool is_at_rest(const struct file *file)
+/* We take no locks, as they fail on some network file systems, but check for a writer's locks. */
+static bool is_safe_to_read(const struct file *file)
 {
     const int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
     const char *problem = NULL;
@@ -58,7 +58,7 @@ static bool is_at_rest(const struct file *file)
         problem = strerror(errno);
     else if (is_write_locked(descriptor, PENDING_BYTE) || is_write_locked(descriptor, SHARED_BYTE))
         problem = "it is locked by a program that is writing it; try again when that has ended";
-    else if (!is_write_locked(descriptor, RESERVED_BYTE) && has_companion(file->path, "-journal"))
+    else if (!is_write_locked(descriptor, RESERVED_BYTE) && has_side_file(file->path, "-journal"))
         problem = "a write was interrupted; opening it once with sqlite3 rolls that back";
     if (problem)
         diag_bad("%s: cannot read the database: %s", file->name, problem);
@@ -92,7 +92,7 @@ static void configure_sqlite(void)
 
 static bool open_handle(struct database *database, const char *path)
 {
-    char *uri = uri_of(path, has_companion(path, "-wal"));
+    char *uri = uri_of(path, has_side_file(path, "-wal"));
     const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     const int status = sqlite3_open_v2(uri, &database->handle, flags, NULL);
     free(uri);
@@ -128,7 +128,7 @@ struct database *database_open(const struct file *file)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, configure_sqlite);
-    const char *path = is_at_rest(file) ? seekable_path(file) : NULL;
+    const char *path = is_safe_to_read(file) ? seekable_path(file) : NULL;
     if (!path)
         return NULL;
     struct database *database = allocate(1, sizeof *database);
@@ -144,10 +144,10 @@ bool database_close(struct database *database)
 {
     if (!database)
         return false;
-    const bool sound = !database->failed;
+    const bool ok = !database->failed;
     sqlite3_close(database->handle);
     free(database);
-    return sound;
+    return ok;
 }
 
 bool database_has_bad_rows(const struct database *database)

@@ -1,6 +1,6 @@
 /* database.h - a profiler's SQLite file, which may be damaged or hostile: read-only, with nothing
- * left beside it. A connection serves one thread. Every function reports its own failures, and
- * only a connection's first; after it, queries have no rows. */
+ * left beside it. A connection serves one thread. Only a connection's first failure is reported,
+ * and after it queries return no rows. */
 #ifndef EXPORT_DB_DATABASE_H
 #define EXPORT_DB_DATABASE_H
 
@@ -18,7 +18,7 @@ bool database_has_bad_rows(const struct database *database);
 struct value database_sole_integer(struct database *database, const char *table,
                                    const char *column);
 
-/* Names between spaces, all of which must be tables; "A|B" is either. */
+/* Whether the database has all these tables, separated by spaces; "A|B" means either. */
 bool database_has(struct database *database, const char *tables);
 bool database_has_column(struct database *database, const char *table, const char *column);
 
@@ -49,7 +49,7 @@ struct value row_real(struct rows *rows, int column);
 struct value row_scaled(struct rows *rows, int column, int64_t unit);
 /* The times in `column` and the next; false, reported, unless 0 <= start <= end. */
 bool row_span(struct rows *rows, int column, struct range *span);
-/* Lasts until the next row. */
+/* The text is valid until the next row. */
 struct value row_text(struct rows *rows, int column);
 /* Reports the current row as bad, with its file, table and number. */
 void row_reject(struct rows *rows, const char *problem);

@@ -22,7 +22,7 @@ static void load_steps(struct calls *calls, struct database *database)
 
 static void add_call(struct calls *calls, struct rows *rows, struct value level, struct range span)
 {
-    /* The process is in the upper half. */
+    /* The upper 32 bits are the process id. */
     struct value thread = row_integer(rows, GLOBAL_THREAD);
     thread.integer &= UINT32_MAX;
     const struct value key[SITE_PART_COUNT] = {

@@ -1,5 +1,5 @@
 /* idmap.h - a hash table from a database's ids to positions; 16 to 43 bytes an id.
- * Ids mostly come in order, and the processor then fetches their slots ahead. */
+ * Ids mostly come in order, which lets the processor prefetch their slots. */
 #ifndef EXPORT_DB_IDMAP_H
 #define EXPORT_DB_IDMAP_H
 

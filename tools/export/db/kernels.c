@@ -1,4 +1,4 @@
-/* kernels.c - a database's timeline as kernel records, equal to those of its text. */
+/* kernels.c - a database's timeline as kernel records, the same as its text files would give. */
 #include "../sources.h"
 #include "counters.h"
 #include "timeline.h"
@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* The kind's own column for the counter, or NOT_FOUND. A unified core's counters have no prefix. */
-static size_t own_column(const struct schema *schema, const struct counter *counter)
+static size_t standard_column(const struct schema *schema, const struct counter *counter)
 {
     struct text name = counter->name;
     const char *core = text_starts(name, "aiv_") ? "aiv" : "aic";
@@ -24,8 +24,8 @@ static size_t own_column(const struct schema *schema, const struct counter *coun
     return column >= KERNEL_AIC && column <= KERNEL_AIV_CYCLES ? column : NOT_FOUND;
 }
 
-/* What kernel_details.csv's header for the counter is tidied to. */
-static const char *further_name(const struct counter *counter, struct arena *arena)
+/* The name that the counter's column gets when it is read from kernel_details.csv. */
+static const char *extra_column_name(const struct counter *counter, struct arena *arena)
 {
     char *header =
         format("%.*s%s", TEXT_ARGS(counter->name), counter_is_time(counter) ? "(us)" : "");
@@ -43,8 +43,8 @@ void offer_database_counters(const struct capture *capture, struct schema *schem
     struct names *strings = names_load(database, "STRING_IDS");
     counters_resolve(counters, strings);
     for (size_t i = 0; i < counters->count; i++) {
-        const char *name = further_name(&counters->items[i], &schema->names);
-        if (*name && own_column(schema, &counters->items[i]) == NOT_FOUND &&
+        const char *name = extra_column_name(&counters->items[i], &schema->names);
+        if (*name && standard_column(schema, &counters->items[i]) == NOT_FOUND &&
             schema_find(schema, text_of(name)) == NOT_FOUND)
             schema_add(schema, (struct column){ name, TYPE_REAL, "a counter in the database",
                                                 .optional = true });
@@ -63,32 +63,32 @@ static bool wants_counters(const struct job *job)
     return false;
 }
 
-struct feed {
+struct counter_column {
     const struct counter *counter;
     size_t column;
 };
 
-struct feeds {
-    struct feed *items;
+struct counter_columns {
+    struct counter_column *items;
     size_t count, capacity;
 };
 
-static struct feeds feeds_of(const struct job *job, const struct counters *counters)
+static struct counter_columns map_counters(const struct job *job, const struct counters *counters)
 {
-    struct feeds feeds = { 0 };
+    struct counter_columns map = { 0 };
     struct arena scratch = { 0 };
     for (size_t i = 0; counters && i < counters->count; i++) {
         const struct counter *counter = &counters->items[i];
-        size_t column = own_column(job->schema, counter);
+        size_t column = standard_column(job->schema, counter);
         if (column == NOT_FOUND) {
-            column = schema_find(job->schema, text_of(further_name(counter, &scratch)));
+            column = schema_find(job->schema, text_of(extra_column_name(counter, &scratch)));
             column = column < KERNEL_COLUMN_COUNT ? NOT_FOUND : column;
         }
         if (column != NOT_FOUND && job_wants(job, column))
-            APPEND(&feeds, (struct feed){ counter, column });
+            APPEND(&map, (struct counter_column){ counter, column });
     }
     arena_free(&scratch);
-    return feeds;
+    return map;
 }
 
 /* The profiler's arithmetic leaves an exact half as 1582.4999999999998. */
@@ -97,14 +97,15 @@ static int64_t round_counter(double value)
     return llround(value + copysign(5e-7, value));
 }
 
-static void fill_counters(struct value *record, const struct feeds *feeds, size_t position)
+static void fill_counters(struct value *record, const struct counter_columns *map, size_t position)
 {
-    for (const struct feed *feed = feeds->items; feed < feeds->items + feeds->count; feed++) {
-        const struct value value = counter_value(feed->counter, position);
-        if (known(value) && feed->column >= KERNEL_COLUMN_COUNT)
-            record[feed->column] = real_value(value.real / feed->counter->unit);
+    for (const struct counter_column *entry = map->items; entry < map->items + map->count;
+         entry++) {
+        const struct value value = counter_value(entry->counter, position);
+        if (known(value) && entry->column >= KERNEL_COLUMN_COUNT)
+            record[entry->column] = real_value(value.real / entry->counter->unit);
         else if (known(value) && fabs(value.real) < 9e18)
-            record[feed->column] = integer_value(round_counter(value.real));
+            record[entry->column] = integer_value(round_counter(value.real));
     }
 }
 
@@ -141,17 +142,17 @@ void read_database_kernels(struct job *job)
                                               .threads = job->threads };
     struct timeline timeline;
     if (timeline_load(&timeline, job->file, request)) {
-        struct feeds feeds = feeds_of(job, timeline.counters);
+        struct counter_columns map = map_counters(job, timeline.counters);
         for (size_t i = 0; i < timeline.tasks.count; i++) {
             const struct task *task = &timeline.tasks.items[i];
             struct value *record = job_record(job);
             fill_task(record, task);
             record[KERNEL_WAIT] = integer_value(timeline_wait(&timeline, task));
-            if (feeds.count)
-                fill_counters(record, &feeds, idmap_find(&timeline.counters->tasks, task->id));
+            if (map.count)
+                fill_counters(record, &map, idmap_find(&timeline.counters->tasks, task->id));
             job_emit(job);
         }
-        free(feeds.items);
+        free(map.items);
     }
     timeline_free(&timeline);
 }

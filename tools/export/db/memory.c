@@ -49,7 +49,7 @@ static struct value engine_name(struct session *session, struct value name)
     return text_value(buffer_text(&session->name));
 }
 
-/* The names of kinds of event, which early databases keep apart. NULL if they are strings. */
+/* The names of event types, which early databases keep in ENUM_MEMORY; NULL if in STRING_IDS. */
 static struct names *load_event_types(const struct session *session)
 {
     const bool apart = database_has(session->database, "ENUM_MEMORY");
@@ -182,8 +182,8 @@ static void emit_unpaired(struct session *session, struct event event)
         emit_block(session, none, event);
 }
 
-/* Returns what then waits at the address. Within one tick of the clock, a block's release may be
- * stored before its allocation. */
+/* Pairs `next` with the event that is waiting at its address, and returns the event left waiting.
+ * Within one tick of the clock, a block's release may be stored before its allocation. */
 static struct event pair(struct session *session, struct event waiting, struct event next)
 {
     if (waiting.type == ALLOCATION && next.type == RELEASE) {

@@ -12,7 +12,7 @@ struct rows {
     sqlite3_value **cells; /* under rows_each(); else they are the statement's */
     const char *table, *columns;
     uint64_t number, rejected;
-    struct buffer mended;
+    struct buffer escaped;
 };
 
 static void add_selected(struct buffer *query, struct database *database, const char *table,
@@ -70,7 +70,7 @@ bool rows_next(struct rows *rows)
     return connection_step(rows->database, rows->statement);
 }
 
-struct taker {
+struct row_callback {
     struct rows rows;
     void (*take)(void *context, struct rows *rows);
     void *context;
@@ -79,10 +79,10 @@ struct taker {
 static void take_row(sqlite3_context *call, int count, sqlite3_value **cells)
 {
     (void)count;
-    struct taker *taker = sqlite3_user_data(call);
-    taker->rows.cells = cells;
-    count_row(&taker->rows);
-    taker->take(taker->context, &taker->rows);
+    struct row_callback *callback = sqlite3_user_data(call);
+    callback->rows.cells = cells;
+    count_row(&callback->rows);
+    callback->take(callback->context, &callback->rows);
 }
 
 static void take_end(sqlite3_context *call)
@@ -94,16 +94,16 @@ static void take_end(sqlite3_context *call)
 void rows_each(struct database *database, const char *table, const char *columns,
                void (*take)(void *context, struct rows *rows), void *context)
 {
-    struct taker taker = { { .database = database, .table = table, .columns = columns },
-                           take,
-                           context };
-    sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, &taker, NULL, take_row,
+    struct row_callback callback = { { .database = database, .table = table, .columns = columns },
+                                     take,
+                                     context };
+    sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, &callback, NULL, take_row,
                             take_end);
-    sqlite3_stmt *statement = prepare_scan(&taker.rows, "take(", ")", NULL);
+    sqlite3_stmt *statement = prepare_scan(&callback.rows, "take(", ")", NULL);
     connection_step(database, statement);
     sqlite3_finalize(statement);
     sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
-    buffer_free(&taker.rows.mended);
+    buffer_free(&callback.rows.escaped);
 }
 
 void rows_close(struct rows *rows)
@@ -111,7 +111,7 @@ void rows_close(struct rows *rows)
     if (!rows)
         return;
     sqlite3_finalize(rows->statement);
-    buffer_free(&rows->mended);
+    buffer_free(&rows->escaped);
     free(rows);
 }
 
@@ -136,9 +136,9 @@ struct value row_text(struct rows *rows, int column)
     if (!bytes || means_unknown(text, false))
         return UNKNOWN;
     if (!utf8_valid(text) || memchr(text.at, '\0', text.length)) {
-        rows->mended.length = 0;
-        visible_append(&rows->mended, text);
-        text = buffer_text(&rows->mended);
+        rows->escaped.length = 0;
+        visible_append(&rows->escaped, text);
+        text = buffer_text(&rows->escaped);
     }
     return text_value(text);
 }
@@ -165,7 +165,7 @@ struct value row_scaled(struct rows *rows, int column, int64_t unit)
     if (type == SQLITE_INTEGER && !__builtin_mul_overflow(sqlite3_value_int64(cell), unit, &number))
         return integer_value(number);
     if (type == SQLITE_FLOAT) {
-        /* Whole and fraction apart, since a timestamp times its unit has too many digits. */
+        /* The whole part is scaled separately: a scaled timestamp is too long for a double. */
         double whole;
         const double fraction = modf(sqlite3_value_double(cell), &whole);
         if (fabs(whole) * (double)unit < 9.2e18)
@@ -215,10 +215,10 @@ struct value database_sole_integer(struct database *database, const char *table,
     if (!database_has_column(database, table, column))
         return UNKNOWN;
     struct rows *rows = rows_open(database, table, column, NULL);
-    struct value sole = rows_next(rows) ? row_integer(rows, 0) : UNKNOWN;
-    while (known(sole) && rows_next(rows))
-        if (value_compare(sole, row_integer(rows, 0)) != 0)
-            sole = UNKNOWN;
+    struct value common = rows_next(rows) ? row_integer(rows, 0) : UNKNOWN;
+    while (known(common) && rows_next(rows))
+        if (value_compare(common, row_integer(rows, 0)) != 0)
+            common = UNKNOWN;
     rows_close(rows);
-    return sole;
+    return common;
 }

@@ -1,4 +1,4 @@
-/* steps.c - steps from the main database, for a capture without the profiler's own.
+/* steps.c - derives steps from the main database, for a capture that has no step trace.
  * Holds the timeline. */
 #include "../sources.h"
 #include "timeline.h"

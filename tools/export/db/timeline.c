@@ -1,5 +1,5 @@
 /* timeline.c - joins a database's task tables. None has an index that a join could use, so each is
- * scanned once and hashed; the counters and the texts are scanned beside the rest. */
+ * scanned once and hashed; the counters and the texts are scanned on other threads. */
 #include "timeline.h"
 
 #include "counters.h"
@@ -18,10 +18,10 @@ struct loader {
         bool failed, has_bad_rows;
     } parts[PART_COUNT];
 
-    struct idmap kernels;     /* from globalTaskId to an operation */
-    struct idmap collectives; /* from connectionId to a task */
-    struct idmap launches;    /* from connectionId to a host's step */
-    struct idmap reached;     /* from device and host's step to a window */
+    struct idmap kernels;      /* from globalTaskId to an operation */
+    struct idmap collectives;  /* from connectionId to a task */
+    struct idmap launches;     /* from connectionId to a host's step */
+    struct idmap step_windows; /* from device and host's step to a window */
 };
 
 /* 4294967295 is the profiler's own "none". */
@@ -31,7 +31,8 @@ static uint32_t row_id(struct rows *rows, int column)
     return known(id) && id.integer >= 0 && id.integer < NO_ID ? (uint32_t)id.integer : NO_ID;
 }
 
-/* An operation until its texts are known: its key has their ids. */
+/* Finds or adds an operation. Its key holds string ids, which resolve_operation() looks up
+ * later. */
 static struct operation *operation_of(struct loader *loader, const struct value *key)
 {
     struct groups *operations = loader->timeline->operations;
@@ -90,13 +91,13 @@ static void load_collectives(struct loader *loader, struct database *database)
     rows_close(rows);
 }
 
-static void join_collectives(struct timeline *timeline, size_t count, uint32_t sole_device)
+static void join_collectives(struct timeline *timeline, size_t count, uint32_t only_device)
 {
     for (size_t i = 0; i < count; i++) {
         struct task *task = &timeline->tasks.items[i];
         const struct task *first = &timeline->tasks.items[task->id];
         if (task->device == NO_ID)
-            task->device = first->device != NO_ID ? first->device : sole_device;
+            task->device = first->device != NO_ID ? first->device : only_device;
         task->model = first->model;
         task->id = -1;
     }
@@ -109,7 +110,7 @@ static struct window *window_of(struct loader *loader, uint32_t device, size_t s
     const struct host_step *host = &loader->calls->steps.items[step];
     const size_t next = timeline->windows.count;
     const size_t position =
-        idmap_add(&loader->reached, (int64_t)((uint64_t)device << 32 | step), next);
+        idmap_add(&loader->step_windows, (int64_t)((uint64_t)device << 32 | step), next);
     if (position == next)
         APPEND(&timeline->windows,
                (struct window){ device, host->step, host->start, start, host->end });
@@ -204,8 +205,7 @@ static bool opens_by(const struct window *window, const struct task *task)
     return window->device == task->device && window->open <= task->start;
 }
 
-/* A task is in the first window that holds its start. On the very edge of two, it is the later's.
- */
+/* A task goes to the first window that holds its start; on the boundary of two, to the later. */
 static void assign_windows(struct timeline *timeline)
 {
     const struct window *windows = timeline->windows.items;
@@ -225,16 +225,16 @@ static void assign_windows(struct timeline *timeline)
     }
 }
 
-static uint32_t sole_device(const struct timeline *timeline)
+static uint32_t only_device(const struct timeline *timeline)
 {
-    uint32_t sole = NO_ID;
+    uint32_t only = NO_ID;
     for (size_t i = 0; i < timeline->tasks.count; i++) {
         const uint32_t device = timeline->tasks.items[i].device;
-        if (sole != NO_ID && device != NO_ID && device != sole)
+        if (only != NO_ID && device != NO_ID && device != only)
             return NO_ID;
-        sole = MIN(sole, device);
+        only = MIN(only, device);
     }
-    return sole;
+    return only;
 }
 
 static void load_tasks(struct loader *loader, struct database *database)
@@ -261,12 +261,12 @@ static void load_tasks(struct loader *loader, struct database *database)
     idmap_free(&loader->collectives);
     idmap_free(&loader->launches);
 
-    join_collectives(timeline, collectives, sole_device(timeline));
+    join_collectives(timeline, collectives, only_device(timeline));
     sort_array(timeline->tasks.items, timeline->tasks.count, sizeof *timeline->tasks.items,
                compare_tasks);
     complete_windows(loader);
     assign_windows(timeline);
-    idmap_free(&loader->reached);
+    idmap_free(&loader->step_windows);
 }
 
 static void load_parts(void *context, unsigned worker)
@@ -315,16 +315,16 @@ bool timeline_load(struct timeline *timeline, const struct file *file,
     threads_run(MAX(1, MIN(request.threads, PART_COUNT - loader.next_part)), load_parts, &loader);
     calls_free(&steps_only);
 
-    /* One fault of the file would otherwise be named by every part. */
-    bool sound = true;
+    /* Messages after the first failed part are dropped, or each would report the same damage. */
+    bool ok = true;
     for (enum part part = 0; part < PART_COUNT; part++) {
-        if (sound)
+        if (ok)
             diag_release(&loader.parts[part].messages);
         buffer_free(&loader.parts[part].messages);
-        sound &= !loader.parts[part].failed;
+        ok &= !loader.parts[part].failed;
         timeline->lacks_rows |= loader.parts[part].has_bad_rows;
     }
-    if (!sound)
+    if (!ok)
         return false;
     for (size_t i = 0; i < groups_count(timeline->operations); i++)
         resolve_operation(timeline, groups_block(timeline->operations, i));

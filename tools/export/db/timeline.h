@@ -70,7 +70,7 @@ struct timeline {
     bool lacks_rows; /* some were bad, and have been reported */
 };
 
-/* The parts that cost a further table. */
+/* The optional parts, each of which needs another table to be read. */
 struct timeline_request {
     bool steps, counters;
     struct calls *calls; /* if not NULL, is given CANN's calls in the same pass */

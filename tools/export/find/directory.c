@@ -27,8 +27,8 @@ static int compare_entries(const void *left, const void *right)
     return a_later != b_later ? a_later - b_later : strverscmp(a->name, b->name);
 }
 
-/* gzip -k leaves both a file and its packed copy, and the file is read. */
-static bool is_packed_copy(const char *path)
+/* gzip -k leaves both a file and its gzipped copy; only the plain file is read. */
+static bool is_gzipped_copy(const char *path)
 {
     if (!text_ends(text_of(path), ".gz"))
         return false;
@@ -44,21 +44,21 @@ static void list_entry(struct listing *listing, const char *directory, const str
 {
     struct entry entry = { .role = role_of_name(found->d_name),
                            .is_link = found->d_type == DT_LNK };
-    /* A zip file from a Mac has a second, hollow tree. */
+    /* A zip file from a Mac has a second tree, __MACOSX, which holds only file attributes. */
     if (found->d_name[0] == '.' || strcmp(found->d_name, "__MACOSX") == 0 ||
         (found->d_type == DT_REG && entry.role == ROLE_COUNT))
         return;
     entry.path = path_join(directory, found->d_name, arena);
     entry.name = path_name(entry.path);
 
-    /* A file that cannot be looked at is kept, so that reading it names the fault. */
+    /* If stat() fails, the file is kept, so that reading it reports the error. */
     struct stat status = { .st_mode = S_IFREG, .st_size = 1 };
     (void)stat(entry.path, &status);
     entry.size = (uint64_t)status.st_size;
     if (S_ISDIR(status.st_mode))
         entry.role = ROLE_COUNT;
     if (S_ISDIR(status.st_mode) ||
-        (S_ISREG(status.st_mode) && entry.role != ROLE_COUNT && !is_packed_copy(entry.path)))
+        (S_ISREG(status.st_mode) && entry.role != ROLE_COUNT && !is_gzipped_copy(entry.path)))
         APPEND(listing, entry);
 }
 
@@ -113,8 +113,8 @@ static struct text export_time(const char *path)
     return text_of(last && is_digit(last[1]) ? last : "");
 }
 
-/* Every export leaves another copy of msprof's files; the newest of each slice counts. Returns the
- * path of the copy that does not, if there is one. */
+/* Every export leaves another copy of msprof's files, and only the newest of each slice is read.
+ * Returns the path of the older copy, if there is one. */
 static const char *add_slice(const struct file **chain, struct file *file, struct arena *arena)
 {
     const char *older = NULL;
@@ -135,26 +135,28 @@ static const char *add_slice(const struct file **chain, struct file *file, struc
     return older;
 }
 
-/* Folders are read best first, so the first file of a role stays, except among msprof's. */
+/* Folders are read best first, so the first file of a role is kept. The exceptions are msprof's
+ * slices, which are chained, and its database, which a later one replaces. */
 static void add_file(struct capture *capture, const struct entry *entry, struct arena *arena)
 {
     struct file *file = arena_allocate(arena, sizeof *file);
     *file = (struct file){ .path = entry->path, .name = entry->path, .size = entry->size };
     const struct file **first = &capture->files[entry->role];
-    const char *loser = NULL;
+    const char *superseded = NULL;
     if (!file->size) {
         capture->empty[entry->role] = file;
     } else if (is_sliced(entry->role)) {
-        loser = add_slice(first, file, arena);
+        superseded = add_slice(first, file, arena);
     } else if (!*first || is_msprof_database((*first)->path)) {
-        loser = *first && same_folder((*first)->path, file->path) ? (*first)->path : NULL;
+        superseded = *first && same_folder((*first)->path, file->path) ? (*first)->path : NULL;
         *first = file;
     } else if (same_folder((*first)->path, file->path)) {
-        loser = file->path;
+        superseded = file->path;
     }
-    /* Only where msprof put them are two exports known to be of one run. */
-    if (loser && !(capture->producer && (is_sliced(entry->role) || is_msprof_database(loser))))
-        capture->passed_over[entry->role] = loser;
+    /* Two exports are known to be of one run only in a profiler's directory; elsewhere, warn. */
+    if (superseded &&
+        !(capture->producer && (is_sliced(entry->role) || is_msprof_database(superseded))))
+        capture->passed_over[entry->role] = superseded;
 }
 
 static bool is_device_folder(const char *name)
@@ -162,7 +164,7 @@ static bool is_device_folder(const char *name)
     return text_starts(text_of(name), "device_") && is_digit(name[strlen("device_")]);
 }
 
-/* Whether a folder in a home is the profiler's own, rather than something put there later. */
+/* Whether a folder in a rank's directory is the profiler's own, and not one added later. */
 static bool is_profilers_folder(const struct capture *capture, const char *name)
 {
     return list_has("ASCEND_PROFILER_OUTPUT FRAMEWORK mindstudio_profiler_output analyze summary "
@@ -189,10 +191,10 @@ static struct visit *visit_of(struct search *search, const char *path)
     return groups_get(search->visited, key, NULL);
 }
 
-/* Adds the files of a home's folder, and of the profiler's folders in it. The deepest of those is
- * PROF_x/device_N/summary. */
-static void collect(struct search *search, struct capture *capture, const struct listing *listing,
-                    unsigned depth)
+/* Adds the files of a folder in a rank's directory, and of the profiler's folders below it. The
+ * deepest of those is PROF_x/device_N/summary. */
+static void collect_files(struct search *search, struct capture *capture,
+                          const struct listing *listing, unsigned depth)
 {
     enum { DEEPEST = 3 };
     /* Older releases export into each device's folder, and a later export repeats that. */
@@ -208,7 +210,7 @@ static void collect(struct search *search, struct capture *capture, const struct
         if (raw && (exported || !is_device_folder(entry->name)))
             continue;
         struct listing inner = list(entry->path, &search->arena);
-        collect(search, capture, &inner, depth + 1);
+        collect_files(search, capture, &inner, depth + 1);
         free(inner.items);
     }
     for (size_t i = 0; i < listing->count; i++)
@@ -226,7 +228,7 @@ void search_metadata(struct search *search, struct capture *capture)
 }
 
 /* Makes one capture of two that hold the same run. */
-static void absorb(struct capture *capture, struct capture *other)
+static void merge_captures(struct capture *capture, struct capture *other)
 {
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         if (!capture->files[role] && !capture->empty[role]) {
@@ -244,7 +246,7 @@ static void walk_rank_dir(struct search *search, const char *path, const struct 
                           const struct listing *listing)
 {
     struct capture *capture = search_add(search, path, rank_dir);
-    collect(search, capture, listing, 0);
+    collect_files(search, capture, listing, 0);
     if (!capture->files[ROLE_INFO])
         search_metadata(search, capture);
     if (rank_dir->rank_is_guess)
@@ -259,7 +261,7 @@ static void walk_rank_dir(struct search *search, const char *path, const struct 
 
     struct visit *visit = visit_of(search, rank_dir->path);
     if (visit->capture) /* another operand was another of its folders */
-        absorb(visit->capture, capture);
+        merge_captures(visit->capture, capture);
     else if (search->captures.count > count && !capture->raw && !capture_has_output(capture))
         capture->dropped = true; /* a folder of ranks that is itself named like a rank's */
     else
@@ -275,7 +277,7 @@ static struct capture *capture_of_rank(const struct search *search, size_t first
     return NULL;
 }
 
-/* The owner's newest capture that has the rank, or that has none and could be it. */
+/* The producer's newest capture of the rank, or else its only capture if that names no rank. */
 static struct capture *folder_of_rank(const struct search *search, size_t first, size_t end,
                                       enum producer producer, struct value rank)
 {
@@ -295,17 +297,17 @@ static struct capture *folder_of_rank(const struct search *search, size_t first,
 }
 
 /* MindSpore's files, and the PROF_* and *_ascend_ms folders beside them, are of one run. */
-static struct capture *origin_of_mindspore(const struct search *search, size_t first, size_t end,
-                                           struct value rank)
+static struct capture *capture_for_mindspore(const struct search *search, size_t first, size_t end,
+                                             struct value rank)
 {
     struct capture *framework = folder_of_rank(search, first, end, PRODUCER_FRAMEWORK, rank);
     struct capture *msprof = folder_of_rank(search, first, end, PRODUCER_MSPROF, rank);
-    struct capture *origin = framework ? framework : msprof;
+    struct capture *capture = framework ? framework : msprof;
     if (framework && msprof && !framework->files[ROLE_MSPROF_OP_SUMMARY])
-        absorb(framework, msprof);
-    if (origin)
-        origin->identity.rank = rank;
-    return origin;
+        merge_captures(framework, msprof);
+    if (capture)
+        capture->identity.rank = rank;
+    return capture;
 }
 
 static void add_ranked_file(struct search *search, const char *path, struct rank_dir rank_dir,
@@ -318,20 +320,20 @@ static void add_ranked_file(struct search *search, const char *path, struct rank
     else
         capture = capture_of_rank(search, first_own, rank_dir.identity.rank);
     if (!capture && role_is_mindspore(entry->role))
-        capture = origin_of_mindspore(search, first_child, first_own, rank_dir.identity.rank);
+        capture = capture_for_mindspore(search, first_child, first_own, rank_dir.identity.rank);
     if (!capture && entry->role != ROLE_INFO)
         capture = search_add(search, path, &rank_dir);
     if (capture)
         add_file(capture, entry, &search->arena);
 }
 
-static bool stands_apart(const struct entry *entry)
+static bool names_its_capture(const struct entry *entry)
 {
     return known(rank_in_file_name(entry->name)) || text_starts(text_of(entry->name), "msmonitor");
 }
 
-/* Files in no rank's directory are a capture for each rank in their names. The others join that
- * capture if there is just one. */
+/* Files outside any rank's directory form one capture for each rank in their names. Files that name
+ * no rank join that capture if there is just one, and otherwise form their own. */
 static void gather_loose_files(struct search *search, const char *path,
                                const struct rank_dir *rank_dir, const struct listing *listing,
                                size_t first_child)
@@ -339,13 +341,14 @@ static void gather_loose_files(struct search *search, const char *path,
     const size_t first_own = search->captures.count;
     const struct entry *end = listing->items + listing->count;
     for (const struct entry *entry = listing->items; entry < end; entry++)
-        if (entry->role != ROLE_COUNT && stands_apart(entry))
+        if (entry->role != ROLE_COUNT && names_its_capture(entry))
             add_ranked_file(search, path, *rank_dir, entry, first_child, first_own);
 
     const bool one_rank = search->captures.count == first_own + 1;
     struct capture *rest = one_rank ? search->captures.items[first_own] : NULL;
     for (const struct entry *entry = listing->items; entry < end; entry++) {
-        if (entry->role == ROLE_COUNT || stands_apart(entry) || (!rest && entry->role >= ROLE_INFO))
+        if (entry->role == ROLE_COUNT || names_its_capture(entry) ||
+            (!rest && entry->role >= ROLE_INFO))
             continue;
         if (!rest)
             rest = search_add(search, path, rank_dir);
@@ -355,7 +358,8 @@ static void gather_loose_files(struct search *search, const char *path,
         capture_ask_database(rest);
 }
 
-/* Inside a home, loose files are taken for copies of its own. */
+/* Returns whether a capture was found. Within a rank's directory, loose files are taken for copies
+ * of that rank's files, and ignored. */
 static bool walk(struct search *search, const char *path, bool inside_rank_dir)
 {
     struct visit *visit = visit_of(search, path);

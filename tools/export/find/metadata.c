@@ -34,7 +34,8 @@ jv metadata_load(const struct file *file)
     return value;
 }
 
-/* Every rank lists every other, and libjq 1.6 takes quadratic time to build an array. */
+/* Copies the object under `key` as text. It is not parsed with libjq, because every rank lists
+ * every other, and libjq 1.6 takes quadratic time to build an array. */
 static void copy_from_file(struct buffer *copy, const struct file *file, const char *key)
 {
     struct text text, found = { 0 };

@@ -7,7 +7,7 @@
 
 enum {
     MAX_RANK_DIR_ENTRIES =
-        256,            /* a directory with more is no rank's, and is not listed to its end */
+        256,            /* a larger directory is not a rank's, and is not listed to its end */
     MAX_RANK_DIGITS = 7 /* a longer number in a name is a time */
 };
 
@@ -131,23 +131,23 @@ struct value capture_in_name(const char *name, struct arena *arena)
     return time.length ? value_copy(arena, text_value(time)) : path_value(name, arena);
 }
 
-/* A number that is known only while nothing contradicts it. */
-struct sole {
+/* A number that is known only as long as all the values added agree. */
+struct unique_number {
     struct value value;
     bool several;
 };
 
-static void sole_add(struct sole *sole, struct value number)
+static void unique_number_add(struct unique_number *unique, struct value number)
 {
     if (!known(number))
         return;
-    sole->several |= known(sole->value) && sole->value.integer != number.integer;
-    sole->value = sole->several ? UNKNOWN : number;
+    unique->several |= known(unique->value) && unique->value.integer != number.integer;
+    unique->value = unique->several ? UNKNOWN : number;
 }
 
-/* What the names in one directory say. */
-struct survey {
-    struct sole info_rank, database_rank, device;
+/* What the names of one directory's entries show about it. */
+struct contents {
+    struct unique_number info_rank, database_rank, device;
     const char *msprof_folder; /* the newest */
     bool framework_folder, info, mindspore, msprof_output, host;
 };
@@ -157,44 +157,45 @@ static bool is_msprof_name(const char *name)
     return text_starts(text_of(name), "PROF_") && is_digit(name[strlen("PROF_")]);
 }
 
-static void survey_add(struct survey *survey, const char *name, struct arena *arena)
+static void contents_add(struct contents *contents, const char *name, struct arena *arena)
 {
-    sole_add(&survey->info_rank, rank_in_info_name(name));
-    sole_add(&survey->database_rank, rank_in_database_name(name));
-    sole_add(&survey->device, number_between(name, "device_", ""));
-    survey->framework_folder |=
+    unique_number_add(&contents->info_rank, rank_in_info_name(name));
+    unique_number_add(&contents->database_rank, rank_in_database_name(name));
+    unique_number_add(&contents->device, number_between(name, "device_", ""));
+    contents->framework_folder |=
         !strcmp(name, "ASCEND_PROFILER_OUTPUT") || !strcmp(name, "FRAMEWORK");
-    survey->info |= file_name_is(name, "profiler_info.json") || known(rank_in_info_name(name));
-    survey->mindspore |= known(rank_in_mindspore_name(name));
-    survey->msprof_output |= !strcmp(name, "mindstudio_profiler_output");
-    survey->host |= !strcmp(name, "host");
-    if (is_msprof_name(name) && (!survey->msprof_folder || strcmp(name, survey->msprof_folder) > 0))
-        survey->msprof_folder = text_copy(arena, text_of(name)).at;
+    contents->info |= file_name_is(name, "profiler_info.json") || known(rank_in_info_name(name));
+    contents->mindspore |= known(rank_in_mindspore_name(name));
+    contents->msprof_output |= !strcmp(name, "mindstudio_profiler_output");
+    contents->host |= !strcmp(name, "host");
+    if (is_msprof_name(name) &&
+        (!contents->msprof_folder || strcmp(name, contents->msprof_folder) > 0))
+        contents->msprof_folder = text_copy(arena, text_of(name)).at;
 }
 
-static struct survey survey_of(const char *path, struct arena *arena)
+static struct contents contents_of(const char *path, struct arena *arena)
 {
-    struct survey survey = { 0 };
+    struct contents contents = { 0 };
     DIR *directory = opendir(path);
     if (!directory)
-        return survey;
+        return contents;
     size_t count = 0;
     for (const struct dirent *entry; count <= MAX_RANK_DIR_ENTRIES && (entry = readdir(directory));
          count++)
-        survey_add(&survey, entry->d_name, arena);
+        contents_add(&contents, entry->d_name, arena);
     closedir(directory);
-    return count > MAX_RANK_DIR_ENTRIES ? (struct survey){ 0 } : survey;
+    return count > MAX_RANK_DIR_ENTRIES ? (struct contents){ 0 } : contents;
 }
 
-static enum producer producer_of(const char *path, const struct survey *survey)
+static enum producer producer_of(const char *path, const struct contents *contents)
 {
     const struct text name = text_of(path_name(path));
-    if (survey->framework_folder || text_ends(name, "_ascend_pt") ||
+    if (contents->framework_folder || text_ends(name, "_ascend_pt") ||
         text_ends(name, "_ascend_ms") ||
-        (survey->info && !survey->info_rank.several && !survey->mindspore))
+        (contents->info && !contents->info_rank.several && !contents->mindspore))
         return PRODUCER_FRAMEWORK;
-    if (survey->msprof_output || is_msprof_name(name.at) ||
-        (survey->host && (known(survey->device.value) || survey->device.several)))
+    if (contents->msprof_output || is_msprof_name(name.at) ||
+        (contents->host && (known(contents->device.value) || contents->device.several)))
         return PRODUCER_MSPROF;
     return PRODUCER_UNKNOWN;
 }
@@ -214,7 +215,7 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* A damaged file gives no rank. It is reported by whoever needs its other contents. */
+/* A damaged file gives no rank. The damage is reported where the rest of it is read. */
 static struct value rank_in_json(const char *path, const char *key, unsigned depth)
 {
     char *packed = format("%s.gz", path);
@@ -237,15 +238,15 @@ static struct value rank_in_json(const char *path, const char *key, unsigned dep
     return rank;
 }
 
-static struct value rank_of_framework(const char *path, const struct survey *survey,
+static struct value rank_of_framework(const char *path, const struct contents *contents,
                                       struct arena *arena)
 {
     struct value rank =
-        survey_of(path_join(path, "ASCEND_PROFILER_OUTPUT", arena), arena).database_rank.value;
+        contents_of(path_join(path, "ASCEND_PROFILER_OUTPUT", arena), arena).database_rank.value;
     if (!known(rank))
-        rank = survey->info_rank.value;
+        rank = contents->info_rank.value;
     if (!known(rank))
-        rank = survey->database_rank.value;
+        rank = contents->database_rank.value;
     if (!known(rank))
         rank = rank_in_json(path_join(path, "profiler_info.json", arena), "rank_id", 1);
     if (!known(rank))
@@ -255,7 +256,7 @@ static struct value rank_of_framework(const char *path, const struct survey *sur
 
 static void identity_from_msprof(struct identity *identity, const char *path, struct arena *arena)
 {
-    identity->device = survey_of(path, arena).device.value;
+    identity->device = contents_of(path, arena).device.value;
     if (known(identity->rank) || !known(identity->device))
         return;
     const long long device = identity->device.integer;
@@ -272,8 +273,7 @@ static const char *real_path(const char *path, struct arena *arena)
     return copy;
 }
 
-/* The same directory under a path that ends in its name; a link keeps the name that it was given.
- */
+/* A path to the same directory that ends in its name. A link keeps the name it was given. */
 static const char *named_path(const char *path, struct arena *arena)
 {
     struct text trimmed = text_of(path);
@@ -284,30 +284,30 @@ static const char *named_path(const char *path, struct arena *arena)
     return !strcmp(name, ".") || !strcmp(name, "..") ? real_path(path, arena) : path;
 }
 
-static const char *above(const char *path, struct arena *arena)
+static const char *named_parent(const char *path, struct arena *arena)
 {
     return named_path(path_parent(path, arena), arena);
 }
 
 static bool was_made_by(const char *path, enum producer producer, struct arena *arena)
 {
-    const struct survey survey = survey_of(path, arena);
-    return producer_of(path, &survey) == producer;
+    const struct contents contents = contents_of(path, arena);
+    return producer_of(path, &contents) == producer;
 }
 
-/* Climbs out of the folders that the profiler makes inside a rank's directory. */
-static const char *climb(const char *path, struct arena *arena)
+/* If `path` is a folder that the profiler makes in a rank's directory, returns that directory. */
+static const char *enclosing_rank_dir(const char *path, struct arena *arena)
 {
-    const char *name = path_name(path), *parent = above(path, arena);
+    const char *name = path_name(path), *parent = named_parent(path, arena);
     if (!strcmp(name, "ASCEND_PROFILER_OUTPUT"))
         return parent;
     if ((!strcmp(name, "summary") || !strcmp(name, "timeline")) &&
         known(number_between(path_name(parent), "device_", "")))
-        path = above(parent, arena);
+        path = named_parent(parent, arena);
     else if (!strcmp(name, "mindstudio_profiler_output") ||
              (!strcmp(name, "analyze") && was_made_by(parent, PRODUCER_MSPROF, arena)))
         path = parent;
-    parent = above(path, arena);
+    parent = named_parent(path, arena);
     return is_msprof_name(path_name(path)) && was_made_by(parent, PRODUCER_FRAMEWORK, arena)
                ? parent
                : path;
@@ -315,17 +315,17 @@ static const char *climb(const char *path, struct arena *arena)
 
 struct rank_dir rank_dir_of(const char *directory, struct arena *arena)
 {
-    const char *given = climb(named_path(directory, arena), arena);
+    const char *given = enclosing_rank_dir(named_path(directory, arena), arena);
     struct rank_dir rank_dir = { .path = real_path(given, arena) };
-    const struct survey survey = survey_of(rank_dir.path, arena);
+    const struct contents contents = contents_of(rank_dir.path, arena);
     struct identity *identity = &rank_dir.identity;
 
-    rank_dir.producer = producer_of(rank_dir.path, &survey);
+    rank_dir.producer = producer_of(rank_dir.path, &contents);
     identity->capture = capture_in_name(path_name(rank_dir.path), arena);
     if (rank_dir.producer == PRODUCER_FRAMEWORK)
-        identity->rank = rank_of_framework(rank_dir.path, &survey, arena);
-    if (rank_dir.producer == PRODUCER_FRAMEWORK && survey.msprof_folder)
-        identity_from_msprof(identity, path_join(rank_dir.path, survey.msprof_folder, arena),
+        identity->rank = rank_of_framework(rank_dir.path, &contents, arena);
+    if (rank_dir.producer == PRODUCER_FRAMEWORK && contents.msprof_folder)
+        identity_from_msprof(identity, path_join(rank_dir.path, contents.msprof_folder, arena),
                              arena);
     else if (rank_dir.producer)
         identity_from_msprof(identity, rank_dir.path, arena);

@@ -11,7 +11,7 @@ struct document {
     struct entry entry;
     struct buffer key, transport; /* copies, since a token lasts only until the next */
     const char *expected;         /* what was not found, if the syntax was right */
-    bool spoilt;                  /* the record in hand has been reported */
+    bool rejected;                /* the current record has been reported as bad */
     /* Called inside the entry's object, and reads to its end. False stops the reading. */
     bool (*read_entry)(struct document *document);
 };
@@ -51,7 +51,7 @@ static bool next_key(struct document *document)
     return json_next(&document->json) == JSON_KEY;
 }
 
-static bool is_sound(const struct document *document)
+static bool is_well_formed(const struct document *document)
 {
     return !document->json.error;
 }
@@ -74,13 +74,13 @@ static struct text keep(struct buffer *copy, struct text text)
     return buffer_text(copy);
 }
 
-static void spoil(struct document *document, struct text where, const char *problem)
+static void reject_record(struct document *document, struct text where, const char *problem)
 {
-    if (!document->spoilt && is_sound(document))
+    if (!document->rejected && is_well_formed(document))
         diag_bad("%s: byte %" PRIu64 ": %s: %.*s: %s", document->traffic.job->file->name,
                  json_offset(&document->json), buffer_string(&document->key), TEXT_ARGS(where),
                  problem);
-    document->spoilt = true;
+    document->rejected = true;
 }
 
 static struct value read_number(struct document *document, const struct field *field)
@@ -95,11 +95,11 @@ static struct value read_number(struct document *document, const struct field *f
         parse_scaled(json->text, field->unit, &number))
         return integer_value(number);
     json_skip(json, token);
-    spoil(document, field->key, "expected a number that fits in 64 bits");
+    reject_record(document, field->key, "expected a number that fits in 64 bits");
     return UNKNOWN;
 }
 
-/* Reads the value of the key in hand into the record, if the key is one of `fields`. */
+/* Reads the value of the current key into the record, if the key is one of `fields`. */
 static void read_field(struct document *document, const struct field *fields, struct value *record)
 {
     const struct field *field = fields;
@@ -117,7 +117,7 @@ static bool read_times(struct document *document, struct value *record)
         return false;
     while (next_key(document))
         read_field(document, time_fields, record);
-    return is_sound(document);
+    return is_well_formed(document);
 }
 
 /* The size in one transport's object, which is read to its end. */
@@ -150,14 +150,14 @@ static bool read_volume(struct document *document, struct value *record)
         complete &= known(size);
     }
     record[COMM_BYTES] = complete ? volume_bytes(&volume) : UNKNOWN;
-    return is_sound(document);
+    return is_well_formed(document);
 }
 
 static void emit(struct document *document)
 {
-    if (!document->spoilt && is_sound(document))
+    if (!document->rejected && is_well_formed(document))
         job_emit(document->traffic.job);
-    document->spoilt = false;
+    document->rejected = false;
 }
 
 static bool read_operation(struct document *document)
@@ -178,9 +178,9 @@ static bool read_operation(struct document *document)
     if (!readable)
         return false;
     if (!timed)
-        spoil(document, text_of(times_key), "missing");
+        reject_record(document, text_of(times_key), "missing");
     emit(document);
-    return is_sound(document);
+    return is_well_formed(document);
 }
 
 static struct value *start_link(struct document *document)
@@ -190,7 +190,7 @@ static struct value *start_link(struct document *document)
 
     text_split(&to, '-', &from);
     if (!parse_integer(from, &ends[0]) || !parse_integer(to, &ends[1]))
-        spoil(document, document->json.text, "expected a link such as 0-1");
+        reject_record(document, document->json.text, "expected a link such as 0-1");
     return traffic_link(&document->traffic, &document->entry, integer_value(ends[0]),
                         integer_value(ends[1]));
 }
@@ -218,7 +218,7 @@ static bool read_links(struct document *document)
         }
         emit(document);
     }
-    return is_sound(document);
+    return is_well_formed(document);
 }
 
 static bool read_entry(struct document *document)
@@ -232,7 +232,7 @@ static bool read_entry(struct document *document)
     entry->group_id = text_value(rest);
     if (entry_repeats(entry)) {
         skip_value(document);
-        return is_sound(document);
+        return is_well_formed(document);
     }
     return enter_object(document, "an operation's object") && document->read_entry(document);
 }
@@ -262,7 +262,7 @@ static bool read_level(struct document *document, struct value step, struct valu
             readable = read_entry(document);
         }
     }
-    return readable && is_sound(document);
+    return readable && is_well_formed(document);
 }
 
 static bool read_to_end(struct document *document)

@@ -1,5 +1,5 @@
 /* trace.c - the host's calls in trace_view.json and msprof_*.json, which hold Chrome's trace
- * events. The file streams through; what is kept is what calls.h says. */
+ * events. The file is streamed; calls.h says how much memory the calls take. */
 #include "../calls.h"
 #include "../sources.h"
 

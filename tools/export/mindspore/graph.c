@@ -51,7 +51,7 @@ struct link {
 
 /* The rows of one name. */
 struct chain {
-    struct link *first, *last, *due;
+    struct link *first, *last, *next_execution;
 };
 
 enum side { INPUTS, OUTPUTS, SIDE_COUNT };
@@ -132,15 +132,15 @@ static bool read_operands(struct graph *graph, struct text info, struct node *no
 {
     struct json *json = &graph->json;
     json_over(json, info);
-    bool sound = json_next(json) == JSON_OBJECT;
+    bool valid = json_next(json) == JSON_OBJECT;
     enum json_token token = JSON_ERROR;
-    while (sound && (token = json_next(json)) == JSON_KEY) {
+    while (valid && (token = json_next(json)) == JSON_KEY) {
         if (text_contains_nocase(json->text, "input"))
-            sound = append_operand(json, graph->lists[INPUTS]);
+            valid = append_operand(json, graph->lists[INPUTS]);
         else if (text_contains_nocase(json->text, "output"))
-            sound = append_operand(json, graph->lists[OUTPUTS]);
+            valid = append_operand(json, graph->lists[OUTPUTS]);
         else
-            sound = json_skip(json, json_next(json));
+            valid = json_skip(json, json_next(json));
     }
     const struct operands inputs = take_operands(graph, INPUTS);
     const struct operands outputs = take_operands(graph, OUTPUTS);
@@ -239,8 +239,8 @@ const struct node *graph_next(struct graph *graph, struct value name)
     struct chain *chain = chain_of(graph, name);
     if (!chain)
         return &unlisted;
-    const struct link *link = chain->due;
+    const struct link *link = chain->next_execution;
     if (link->next)
-        chain->due = link->next;
+        chain->next_execution = link->next;
     return link->node;
 }

@@ -20,7 +20,7 @@ struct graph;
 struct graph *graph_load(const struct capture *capture, bool in_detail);
 void graph_free(struct graph *graph);
 
-/* The name's first row, all unknown if it has none. Any thread may ask. */
+/* The name's first row, or a node of unknown values if it has none. Safe on any thread. */
 const struct node *graph_find(const struct graph *graph, struct value name);
 /* The same for the name's next execution: each row in turn, and then the last again. */
 const struct node *graph_next(struct graph *graph, struct value name);

@@ -1,5 +1,5 @@
-/* tables.c - their columns, under the headers of every release and of the public field
- * tables. Durations are in milliseconds throughout. */
+/* tables.c - the columns of MindSpore's AI CPU, FLOPs and timeline tables, under the headers of
+ * every release and of the public field tables. Durations are in milliseconds throughout. */
 #include "tables.h"
 
 static const struct column aicpu_columns[] = {
@@ -33,8 +33,8 @@ static double sample_sum(const struct layout *layout, size_t column, size_t less
     return sum;
 }
 
-/* One header serves both units of run_start. In milliseconds a run spans its total_time; in
- * microseconds the number is some hundreds of times as large. */
+/* run_start has the same header in both units. If it is in milliseconds, run_end - run_start is
+ * about total_time; in microseconds it is some hundreds of times as large. */
 static bool adapt_aicpu(struct layout *layout)
 {
     layout_need(layout, AICPU_TYPE);

@@ -56,7 +56,7 @@ static char *print_counter(char *to, double number)
     to = print_integer(to, scaled / one);
     if (scaled % one == 0)
         return to;
-    /* The 1 in front keeps the leading zeros, and gives way to the point. */
+    /* The 1 in front keeps the leading zeros, and is then overwritten by the point. */
     char *end = print_integer(to, one + scaled % one);
     *to = '.';
     while (end[-1] == '0')

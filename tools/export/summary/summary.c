@@ -1,4 +1,4 @@
-/* summary.c - where the two files go, and when they are written.
+/* summary.c - export_summary: decides where each rank's two files go, and whether to write them.
  * Holds a timeline for each rank being worked on. */
 #include "summary.h"
 
@@ -13,7 +13,7 @@ struct target {
     const char *rank_dir, *folder, *api, *kernels;
 };
 
-static bool is_due(const struct target *target, const char *path)
+static bool should_write(const struct target *target, const char *path)
 {
     struct stat status;
     if (target->settings->overwrite || lstat(path, &status) != 0)
@@ -22,7 +22,7 @@ static bool is_due(const struct target *target, const char *path)
     return false;
 }
 
-/* A parallel tree lacks the files whose names gave the rank. */
+/* The tree under --output-dir lacks the files whose names gave the rank, so one is written. */
 static void record_rank(const struct target *target, struct value rank, struct arena *arena)
 {
     if (!known(rank) || known(rank_dir_of(target->rank_dir, arena).identity.rank))
@@ -67,7 +67,7 @@ static void write_files(const struct job *job, const struct calls *calls,
     }
 }
 
-/* A file that the database has no tables for is not written, lest it be read as "no work". */
+/* A file that the database has no tables for is not written: it would read as "no work". */
 static bool check_tables(const struct file *file, bool *api, bool *kernels)
 {
     struct database *database = database_open(file);
@@ -88,7 +88,7 @@ static bool check_tables(const struct file *file, bool *api, bool *kernels)
 static void summarize(struct job *job)
 {
     const struct target *target = job->context;
-    bool api = is_due(target, target->api), kernels = is_due(target, target->kernels);
+    bool api = should_write(target, target->api), kernels = should_write(target, target->kernels);
     if (!(api || kernels) || !check_tables(job->file, &api, &kernels))
         return;
     struct calls calls = { .keeping = KEEP_STATISTICS };
@@ -113,7 +113,7 @@ static const char *below_operand(const struct capture *capture, const char *oper
     return rest + strspn(rest, "/");
 }
 
-/* Databases that lie side by side in nobody's directory each need a directory of their own. */
+/* Databases that share a directory which is not a rank's each need their own output directory. */
 static bool shares_directory(const struct captures *captures, const struct capture *capture)
 {
     for (size_t i = 0; !capture->producer && i < captures->count; i++)

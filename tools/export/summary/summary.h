@@ -14,7 +14,7 @@ struct summary_settings {
 void summary_export(const struct summary_settings *settings, const struct request *request,
                     const struct options *options);
 
-/* summary_files.c. A failed write is reported, and is known to the file. */
+/* In files.c. A failed write is reported, and outfile_close() then discards the file. */
 void summary_write_api(struct outfile *file, const struct calls *calls);
 void summary_write_kernels(struct outfile *file, const struct timeline *timeline, unsigned threads);
 

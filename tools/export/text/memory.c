@@ -1,20 +1,20 @@
-/* memory.c - memory records, tensors and modules from text files, each with its card's zero.
- * The zero is the earliest time in any of the three tables, so they are scanned for it first.
+/* memory.c - memory records, tensors and modules from text files, each with its card's origin_us.
+ * That is the earliest time in any of the three tables, so they are scanned for it first.
  * Holds a few words for each card. */
 #include "../sources.h"
 
-static const struct clocked {
+static const struct timed_table {
     const struct kind *kind;
     size_t time, origin;
-} clocked[] = {
+} timed_tables[] = {
     { &kind_memory, MEMORY_TIME, MEMORY_ORIGIN },
     { &kind_tensors, TENSOR_ALLOC, TENSOR_ORIGIN },
     { &kind_modules, MODULE_TIME, MODULE_ORIGIN },
 };
 
 struct zeros {
-    const struct clocked *table; /* the one being read */
-    struct groups *by_device;    /* of struct earliest */
+    const struct timed_table *table; /* the one being read */
+    struct groups *by_device;        /* of struct earliest */
     struct earliest overall;
 };
 
@@ -26,7 +26,7 @@ static void note_time(void *context, const struct record *record)
     earliest_note(&zeros->overall, time);
 }
 
-/* A table's faults are reported when its own records are asked for. */
+/* Messages are dropped here: a table's errors are reported when its own records are read. */
 static void scan(struct zeros *zeros, const struct capture *capture)
 {
     const struct provider *provider = provider_for(capture, zeros->table->kind, FAMILY_TEXT, NULL);
@@ -65,7 +65,7 @@ static bool add_origin(const void *context, struct value *record)
 
 void read_memory_table(struct job *job)
 {
-    const struct clocked *own = clocked;
+    const struct timed_table *own = timed_tables;
     while (own->kind != job->provider->kind)
         own++;
     if (!job_wants(job, own->origin)) {
@@ -74,7 +74,8 @@ void read_memory_table(struct job *job)
     }
 
     struct zeros zeros = { .by_device = groups_new(1, sizeof(struct earliest)) };
-    for (zeros.table = clocked; zeros.table < clocked + COUNT_OF(clocked); zeros.table++)
+    for (zeros.table = timed_tables; zeros.table < timed_tables + COUNT_OF(timed_tables);
+         zeros.table++)
         scan(&zeros, job->capture);
     share_times_without_device(&zeros);
     zeros.table = own;
