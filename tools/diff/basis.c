@@ -1,10 +1,11 @@
-/* basis.c - the keys and the main figure of every sort of stream. Holds their names.
- * Streams are known by their columns: a tool's summary belongs to no kind, or to one by chance. */
+/* basis.c - the keys and the main figure of every sort of stream. Holds their names. A stream is
+ * recognised by its columns, since a tool's summary has no kind, or fits one by chance. */
 #include "basis.h"
 
-/* Records of single events, which have no count. The first row whose marks are there decides. */
+/* Streams of single events, which have no count column. The first row applies whose signature
+ * columns are all in the header. */
 static const struct event {
-    const char *marks, *keys, *value;
+    const char *signature, *keys, *value;
 } events[] = {
     { "alloc_us,bytes", "rank,name", "bytes" },
     { "node_start,bytes", "rank,graph,name", "bytes" },
@@ -41,10 +42,10 @@ static const struct event *event_of(const struct operand *operand)
     if (operand_header_has(operand, text_of("count")))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(events); i++) {
-        bool marked = true;
-        for (struct text rest = text_of(events[i].marks), mark; text_split(&rest, ',', &mark);)
-            marked &= operand_header_has(operand, mark);
-        if (marked)
+        bool matches = true;
+        for (struct text rest = text_of(events[i].signature), name; text_split(&rest, ',', &name);)
+            matches &= operand_header_has(operand, name);
+        if (matches)
             return &events[i];
     }
     return NULL;
@@ -72,7 +73,7 @@ bool basis_terms(const struct operand *operand, const struct figure *figure, str
     return listed("count", name);
 }
 
-static bool gives(const struct operand *operand, const char *name)
+static bool has_figure(const struct operand *operand, const char *name)
 {
     struct terms terms;
     return operand->is_empty || basis_terms(operand, &(struct figure){ name }, &terms);
@@ -92,7 +93,8 @@ static bool holds_means(const struct operand *operand)
            operand_header_has(operand, text_of("step_us"));
 }
 
-/* Where a summary's keys end. In a stranger's table that is at the first column of numbers. */
+/* The position at which a summary's keys end: at its first known figure or, in a table from another
+ * program, at the first column of numbers. */
 static size_t first_figure(const struct operand *operand, const char *by)
 {
     for (size_t i = 0; i < operand->header.count; i++)
@@ -114,7 +116,7 @@ static const char *main_figure(struct basis *basis, const struct operand *operan
         return !basis->pairs && listed("duration_us", event->value) ? "total_us" : event->value;
     for (struct text rest = text_of(main_figures), item; text_split(&rest, ',', &item);) {
         const char *name = text_copy(&basis->names, item).at;
-        if (!operand->is_empty && gives(operand, name))
+        if (!operand->is_empty && has_figure(operand, name))
             return name;
     }
     const size_t first = first_figure(operand, by);
@@ -138,8 +140,10 @@ static void refuse_column(const struct operand *operand, const char *name, const
     buffer_free(&found);
 }
 
-/* The name as the operands spell it: Size(KB) and BYTES would not meet the rules of figures. */
-static const char *spelled(struct basis *basis, const struct operand *operands, struct text name)
+/* The operands' own name for a column. The rules for figures go by name, and would not recognise
+ * Size(KB) or BYTES. */
+static const char *canonical_name(struct basis *basis, const struct operand *operands,
+                                  struct text name)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const size_t column = schema_find(&operands[side].schema, name);
@@ -157,7 +161,7 @@ static bool add_figure(struct basis *basis, const struct operand *operands, cons
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct operand *operand = &operands[side];
         const struct event *event = event_of(operand);
-        figure.per_call &= is_counted(operand) && gives(operand, "total_us");
+        figure.per_call &= is_counted(operand) && has_figure(operand, "total_us");
         /* An event that is missing took no time, but has no lifetime or wait of 0. */
         if (basis->pairs && figure.type == TYPE_DURATION && event && !listed(event->value, name))
             figure.counts_as_zero = false;
@@ -167,7 +171,7 @@ static bool add_figure(struct basis *basis, const struct operand *operands, cons
     if (figure.per_call)
         figure.merge = MERGE_SUM;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        if (!figure.per_call && !gives(&operands[side], name)) {
+        if (!figure.per_call && !has_figure(&operands[side], name)) {
             refuse_column(&operands[side], name, remedy);
             return false;
         }
@@ -192,7 +196,7 @@ static bool choose_figures(struct basis *basis, const struct settings *settings,
     for (struct text name; text_split(&rest, ',', &name);) {
         if (!name.length)
             diag_misuse("--value: expected column names, found \"%s\"", settings->values);
-        if (!add_figure(basis, operands, spelled(basis, operands, name), remedy))
+        if (!add_figure(basis, operands, canonical_name(basis, operands, name), remedy))
             return false;
     }
     basis->value_count = basis->figures.count;
@@ -206,10 +210,10 @@ static bool has_key(const struct operand *operand, struct text name)
     return operand->is_empty || operand_find(operand, name) != NOT_FOUND;
 }
 
-/* A key gets the type that an operand or a kind gives it, so that 7 meets 7 in any format. */
+/* A key gets the type that an operand or a kind gives it, so that 7 matches 7 in any format. */
 static void add_key(struct basis *basis, const struct operand *operands, struct text name)
 {
-    const char *spelling = spelled(basis, operands, name);
+    const char *spelling = canonical_name(basis, operands, name);
     const struct column *model = column_named(text_of(spelling));
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct schema *schema = &operands[side].schema;
@@ -232,7 +236,7 @@ static bool choose_given_keys(struct basis *basis, const struct operand *operand
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             /* Only prof-export knows which further columns a profile has. */
             if (!operands[side].is_profile && !has_key(&operands[side], name)) {
-                refuse_column(&operands[side], spelled(basis, operands, name), "");
+                refuse_column(&operands[side], canonical_name(basis, operands, name), "");
                 return false;
             }
         }
@@ -253,7 +257,7 @@ static bool precedes_count(const struct operand *operand, size_t position)
     return false;
 }
 
-/* The operand's own keys, between commas. */
+/* Appends the operand's default keys to `list`, each followed by a comma. */
 static void list_keys(const struct basis *basis, const struct operand *operand, struct buffer *list)
 {
     const struct event *event = event_of(operand);
@@ -285,8 +289,8 @@ static bool choose_own_keys(struct basis *basis, const struct operand *operands,
                             const struct operand *lead)
 {
     struct buffer list = { 0 };
-    basis->name_is_spare = !basis->pairs && operand_is_raw_kernels(lead);
-    if (basis->name_is_spare)
+    basis->name_is_fallback = !basis->pairs && operand_is_raw_kernels(lead);
+    if (basis->name_is_fallback)
         buffer_add_string(&list, "type,core,name");
     else
         list_keys(basis, lead, &list);
@@ -298,7 +302,7 @@ static bool choose_own_keys(struct basis *basis, const struct operand *operands,
             needs_keys = true;
     }
     buffer_free(&list);
-    basis->name_is_spare &=
+    basis->name_is_fallback &=
         basis->keys.count > 1 && schema_find(&basis->keys, text_of("name")) != NOT_FOUND;
     if (!needs_keys || basis->keys.count)
         return true;
@@ -307,15 +311,15 @@ static bool choose_own_keys(struct basis *basis, const struct operand *operands,
     return false;
 }
 
-/* The operand that was reduced further decides the keys and the main figure. */
-static int reduction(const struct operand *operand)
+/* How far the operand is summarised. The higher one decides the keys and the main figure. */
+static int summary_level(const struct operand *operand)
 {
     if (operand->is_empty)
         return 0;
     return operand_is_raw_kernels(operand) ? 1 : event_of(operand) ? 2 : 3;
 }
 
-static bool are_alike(const struct operand *one, const struct operand *another)
+static bool are_comparable(const struct operand *one, const struct operand *another)
 {
     const struct kind *kind = another->schema.kind;
     if (one->is_profile && kind && kind != &kind_kernels && kind != &kind_kernel_stats) {
@@ -325,7 +329,7 @@ static bool are_alike(const struct operand *one, const struct operand *another)
         return false;
     }
     if (event_of(one) && event_of(another) && event_of(one) != event_of(another)) {
-        refuse_column(another, event_of(one)->marks, "; compare records of one kind");
+        refuse_column(another, event_of(one)->signature, "; compare records of one kind");
         return false;
     }
     return true;
@@ -335,7 +339,7 @@ bool basis_make(struct basis *basis, const struct settings *settings,
                 const struct operand operands[SIDE_COUNT])
 {
     const struct operand *base = &operands[BASE], *other = &operands[OTHER];
-    const struct operand *lead = reduction(other) > reduction(base) ? other : base;
+    const struct operand *lead = summary_level(other) > summary_level(base) ? other : base;
     const bool all_events = event_of(lead) && (event_of(base) || base->is_empty) &&
                             (event_of(other) || other->is_empty);
     *basis = (struct basis){ .keys_given = settings->by != NULL,
@@ -346,7 +350,7 @@ bool basis_make(struct basis *basis, const struct settings *settings,
                              .per_step = settings->per_step };
     if (basis->pairs && (base->is_profile || other->is_profile))
         diag_misuse("--pair needs records; compare the output of prof-export kernels");
-    if (!are_alike(base, other) || !are_alike(other, base) ||
+    if (!are_comparable(base, other) || !are_comparable(other, base) ||
         !choose_figures(basis, settings, operands, lead))
         return false;
     return settings->by ? choose_given_keys(basis, operands, settings->by)

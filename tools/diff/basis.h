@@ -1,4 +1,5 @@
-/* basis.h - what is compared with what, decided from the two headers and the options. */
+/* basis.h - the basis of a comparison: the keys that rows are joined on and the figures that are
+ * compared, decided from the two headers and the options. */
 #ifndef PROF_DIFF_BASIS_H
 #define PROF_DIFF_BASIS_H
 
@@ -11,9 +12,9 @@ struct settings {
 };
 
 struct basis {
-    struct schema keys; /* reading may show that some are of no use */
+    struct schema keys; /* candidates; the join drops those that prove useless */
     bool keys_given;
-    bool name_is_spare; /* the last key is `name`, for when only one side knows types */
+    bool name_is_fallback; /* the last key is `name`, used only if `type` cannot be */
     struct {
         struct figure *items; /* the values, main figure first; then the count, if there is one */
         size_t count, capacity;
@@ -25,7 +26,7 @@ struct basis {
     struct arena names;
 };
 
-/* The columns of a record that add up to a figure. With none, each record is 1. */
+/* The columns of a record that add up to a figure. With none, each record counts as 1. */
 struct terms {
     size_t columns[3], count;
 };
@@ -35,7 +36,7 @@ bool basis_make(struct basis *basis, const struct settings *settings,
                 const struct operand operands[SIDE_COUNT]);
 void basis_free(struct basis *basis);
 
-/* False if the operand cannot give the figure. */
+/* Finds the operand's columns for the figure; false if it lacks them. */
 bool basis_terms(const struct operand *operand, const struct figure *figure, struct terms *terms);
 
 #endif

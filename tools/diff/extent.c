@@ -27,7 +27,7 @@ void extent_measure(struct extent *extent, const struct side *side, const struct
 {
     size_t parts[UNIT_PARTS];
     *extent = (struct extent){ 0 };
-    extent->shares = groups_new(find_parts(extent, basis, kept, parts), sizeof(int64_t));
+    extent->units_by_key = groups_new(find_parts(extent, basis, kept, parts), sizeof(int64_t));
     struct groups *captures_with_steps = groups_new(UNIT_STEP, 0);
     struct groups *cards = groups_new(UNIT_CAPTURE, sizeof(int64_t));
 
@@ -36,13 +36,13 @@ void extent_measure(struct extent *extent, const struct side *side, const struct
             groups_get(captures_with_steps, unit_at(side, i), NULL);
     for (size_t i = 0; i < groups_count(side->units); i++) {
         const struct value *unit = unit_at(side, i);
-        /* What ran outside the marked steps is not one more. */
+        /* Work outside the marked steps does not count as another step. */
         if (!known(unit[UNIT_STEP]) && groups_find(captures_with_steps, unit, NULL))
             continue;
         int64_t *steps = groups_get(cards, unit, NULL);
-        int64_t *share = groups_get(extent->shares, unit, parts);
+        int64_t *units = groups_get(extent->units_by_key, unit, parts);
         ++*steps;
-        ++*share;
+        ++*units;
         extent->units++;
         extent->steps = MAX(extent->steps, *steps);
         extent->names_ranks |= known(unit[UNIT_RANK]) || known(unit[UNIT_DEVICE]);
@@ -55,13 +55,13 @@ void extent_measure(struct extent *extent, const struct side *side, const struct
 
 void extent_free(struct extent *extent)
 {
-    groups_free(extent->shares);
+    groups_free(extent->units_by_key);
 }
 
 int64_t extent_units_of(const struct extent *extent, const struct row *row)
 {
-    const int64_t *share = groups_find(extent->shares, row->key, extent->key_parts);
-    return share ? *share : 1;
+    const int64_t *units = groups_find(extent->units_by_key, row->key, extent->key_parts);
+    return units ? *units : 1;
 }
 
 static char *describe(const struct extent *extent, const char *name)

@@ -1,4 +1,5 @@
-/* extent.h - how many ranks and steps a side covers, in all and under each key. */
+/* extent.h - a side's extent: how many ranks and steps it covers, in all and under each key.
+ * A unit is one step of one card. */
 #ifndef PROF_DIFF_EXTENT_H
 #define PROF_DIFF_EXTENT_H
 
@@ -8,8 +9,8 @@ struct extent {
     int64_t ranks, steps; /* steps of the rank that has most; repeated captures count again */
     int64_t units;        /* steps of all ranks together */
     bool names_ranks, names_steps;
-    size_t key_parts[UNIT_PARTS]; /* where a row's key has a part of its unit */
-    struct groups *shares;        /* the number of units under each value of those parts */
+    size_t key_parts[UNIT_PARTS]; /* the positions in a row's key of rank, step and so on */
+    struct groups *units_by_key;  /* the number of units under each value of those parts */
 };
 
 /* `kept` are the basis's keys that the sides are joined on. */
@@ -20,7 +21,7 @@ void extent_free(struct extent *extent);
 /* The number of units that went into the rows with this row's key. */
 int64_t extent_units_of(const struct extent *extent, const struct row *row);
 
-/* Warns where the extents would distort the comparison. */
+/* Warns if the sides cover different numbers of ranks or steps, or if --per-step finds no steps. */
 void extents_check(const struct extent extents[SIDE_COUNT], const struct side sides[SIDE_COUNT],
                    const struct basis *basis);
 

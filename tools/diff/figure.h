@@ -13,15 +13,15 @@ struct figure {
     bool per_call;       /* held as a total, and divided by the count at the end */
 };
 
-/* A name that says nothing is that of a number which adds up. The name is borrowed. */
+/* Looks up how the column merges; an unknown name is a number that adds up. Borrows the name. */
 struct figure figure_of(const char *name);
 
 /* Turns a cell that the reader left as text into a number; false if it is none. */
 bool figure_convert(const struct figure *figure, struct value *cell);
-/* A number as it is typed in an option, with a unit if the figure has one. */
+/* Parses a number given in an option, with a unit if the figure has one. */
 bool figure_parse(const struct figure *figure, struct text text, struct value *result);
 
-/* Leaves MERGE_NEVER to the caller. */
+/* The caller must not pass a figure of MERGE_NEVER. */
 struct value figure_merge(const struct figure *figure, struct value a, struct value b);
 struct value figure_divide(const struct figure *figure, struct value total, int64_t divisor);
 

@@ -1,4 +1,4 @@
-/* gate.c - the performance gate. It never passes on what it does not know. Holds two sums. */
+/* gate.c - the performance gate. Unknown figures make it fail, never pass. Holds two sums. */
 #include "gate.h"
 
 #include <math.h>
@@ -16,7 +16,7 @@ int64_t gate_parse(const char *percentage)
     return ppm;
 }
 
-/* The sums in the result's own terms; false if some row's figure is unknown. */
+/* Sums the main figure as the result shows it; false if some row's figure is unknown. */
 static bool add_up(const struct join *join, struct value sums[SIDE_COUNT])
 {
     const struct figure *figure = &join->basis->figures.items[0];
@@ -31,10 +31,10 @@ static bool add_up(const struct join *join, struct value sums[SIDE_COUNT])
         sums[OTHER] = number_add(sums[OTHER], other);
         any = true;
     }
-    /* Where ranks or steps are keys, each has brought rows of its own. */
+    /* Where ranks or steps are keys, each has its own rows, so divide by their number. */
     for (size_t side = 0; join->basis->per_step && side < SIDE_COUNT; side++)
-        sums[side] =
-            figure_divide(figure, sums[side], (int64_t)groups_count(join->extents[side].shares));
+        sums[side] = figure_divide(figure, sums[side],
+                                   (int64_t)groups_count(join->extents[side].units_by_key));
     return any && known(sums[BASE]) && known(sums[OTHER]);
 }
 
@@ -48,8 +48,8 @@ static bool exceeds(struct value growth, struct value base, int64_t limit_ppm)
 }
 
 /* The verdict is neither a warning nor bad data, so -q and --strict leave it alone. */
-static void announce(const struct figure *figure, const struct value sums[SIDE_COUNT],
-                     struct value percent, int64_t limit_ppm)
+static void report_excess(const struct figure *figure, const struct value sums[SIDE_COUNT],
+                          struct value percent, int64_t limit_ppm)
 {
     const struct column column = { .name = figure->name, .type = figure->type };
     struct buffer line = { 0 };
@@ -83,7 +83,7 @@ void gate_judge(const struct join *join, const struct side sides[SIDE_COUNT], in
     }
     const struct value growth = number_subtract(sums[OTHER], sums[BASE]);
     if (exceeds(growth, sums[BASE], limit_ppm)) {
-        announce(figure, sums, number_percent(growth, sums[BASE]), limit_ppm);
+        report_excess(figure, sums, number_percent(growth, sums[BASE]), limit_ppm);
         diag_adopt(EXIT_OVER_LIMIT);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "join.h"
 
-/* A percentage such as 2.5%, in millionths of the whole. Anything else is misuse. */
+/* Parses a percentage such as 2.5% into parts per million. Anything else is misuse. */
 int64_t gate_parse(const char *percentage);
 
 /* Sets the exit status. A comparison that cannot be judged fails as bad data. */

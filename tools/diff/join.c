@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-enum spread { SPREAD_UNKNOWN, SPREAD_ONE, SPREAD_MANY };
+enum cardinality { NO_VALUE, ONE_VALUE, MANY_VALUES };
 
-/* How many values the side has for a key. */
-static enum spread spread_of(const struct side *side, size_t key)
+/* Whether the side has no known value for a key, one, or many. */
+static enum cardinality cardinality_of(const struct side *side, size_t key)
 {
     struct value first = UNKNOWN;
     for (size_t i = 0; i < groups_count(side->keys); i++) {
@@ -15,9 +15,9 @@ static enum spread spread_of(const struct side *side, size_t key)
         if (!known(first))
             first = value;
         else if (known(value) && value_compare(first, value) != 0)
-            return SPREAD_MANY;
+            return MANY_VALUES;
     }
-    return known(first) ? SPREAD_ONE : SPREAD_UNKNOWN;
+    return known(first) ? ONE_VALUE : NO_VALUE;
 }
 
 static bool is_rank_or_step(const struct basis *basis, size_t key)
@@ -34,20 +34,21 @@ static bool can_merge(const struct basis *basis)
 }
 
 /* A key that only one side knows would show every row as added and removed. */
-static bool is_of_use(const struct basis *basis, const struct side *sides, size_t key)
+static bool is_usable_key(const struct basis *basis, const struct side *sides, size_t key)
 {
     const char *name = basis->keys.columns[key].name;
-    const enum spread spreads[] = { spread_of(&sides[BASE], key), spread_of(&sides[OTHER], key) };
-    const enum spread wider = MAX(spreads[BASE], spreads[OTHER]);
+    const enum cardinality cardinalities[] = { cardinality_of(&sides[BASE], key),
+                                               cardinality_of(&sides[OTHER], key) };
+    const enum cardinality wider = MAX(cardinalities[BASE], cardinalities[OTHER]);
     const bool averaged = basis->per_step && can_merge(basis);
-    if (!basis->keys_given && is_rank_or_step(basis, key) && (wider < SPREAD_MANY || averaged))
+    if (!basis->keys_given && is_rank_or_step(basis, key) && (wider < MANY_VALUES || averaged))
         return false;
-    if (wider == SPREAD_UNKNOWN)
+    if (wider == NO_VALUE)
         return basis->keys_given || (!sides[BASE].rows && !sides[OTHER].rows);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         const bool only_names = strcmp(name, "type") == 0 && sides[i].lacks_types &&
                                 !sides[i].has_types && sides[i == BASE ? OTHER : BASE].has_types;
-        if (sides[i].rows && (spreads[i] == SPREAD_UNKNOWN || only_names)) {
+        if (sides[i].rows && (cardinalities[i] == NO_VALUE || only_names)) {
             diag_warn("%s does not know its %s, so that is not used as a key", sides[i].name, name);
             return false;
         }
@@ -60,8 +61,8 @@ static struct keys choose_keys(const struct basis *basis, const struct side *sid
     struct keys kept = { 0 };
     bool has_types = false;
     for (size_t key = 0; key < basis->keys.count; key++) {
-        const bool is_spare = basis->name_is_spare && key == basis->keys.count - 1;
-        if ((is_spare && has_types) || !is_of_use(basis, sides, key))
+        const bool is_fallback = basis->name_is_fallback && key == basis->keys.count - 1;
+        if ((is_fallback && has_types) || !is_usable_key(basis, sides, key))
             continue;
         has_types |= strcmp(basis->keys.columns[key].name, "type") == 0;
         APPEND(&kept, key);
@@ -117,8 +118,8 @@ static int compare_pairs(const void *left, const void *right)
     return COMPARE(a->nth, b->nth);
 }
 
-/* As when two runs recorded different steps. */
-static void warn_if_apart(const struct join *join, const struct side *sides)
+/* Warns if no row matches, as happens when two runs recorded different steps. */
+static void warn_if_disjoint(const struct join *join, const struct side *sides)
 {
     if (!sides[BASE].rows || !sides[OTHER].rows)
         return;
@@ -148,7 +149,7 @@ void join_make(struct join *join, const struct basis *basis, struct side sides[S
     for (size_t i = 0; i < groups_count(matches); i++)
         add_pairs(join, groups_block(matches, i), (uint32_t)i);
     groups_free(matches);
-    warn_if_apart(join, sides);
+    warn_if_disjoint(join, sides);
     sort_array(join->pairs.items, join->pairs.count, sizeof *join->pairs.items, compare_pairs);
 }
 

@@ -20,7 +20,7 @@ struct join {
     } pairs;
 };
 
-/* Takes the sides' rows apart; they must outlast the join. */
+/* Relinks and merges the sides' rows in place. The sides must outlast the join. */
 void join_make(struct join *join, const struct basis *basis, struct side sides[SIDE_COUNT]);
 void join_free(struct join *join);
 

@@ -3,7 +3,7 @@
 #include "gate.h"
 #include "result.h"
 
-/* What prof-memory components leaves out unless it is told otherwise. */
+/* The default of --min-size in prof-memory components. */
 enum { COMPONENT_CUT = 100 * MIB };
 
 static struct settings settings;
@@ -76,7 +76,8 @@ static struct filter parse_filter(const struct figure *figure)
     return filter;
 }
 
-/* A table of components that was cut before it came here shows 101 MiB against 99 as +101. */
+/* If --min-size has already dropped a component of 99 MiB from one side, 101 MiB on the other shows
+ * as a growth of 101. */
 static void warn_of_cut(const struct join *join, const struct operand *operands)
 {
     if (strcmp(join->basis->figures.items[0].name, "reserved_bytes") != 0 ||

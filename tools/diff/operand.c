@@ -6,7 +6,7 @@
 static void take_header(struct operand *operand)
 {
     const struct layout *layout = operand->layout;
-    operand->is_vendors = layout->kind && layout->vendor;
+    operand->from_vendor = layout->kind && layout->vendor;
     schema_init(&operand->schema, layout->kind);
     schema_add_spare_columns(&operand->schema, layout);
     for (size_t cell = 0; cell < layout->width; cell++) {
@@ -20,7 +20,7 @@ static void take_header(struct operand *operand)
 
 void operand_as_profile(struct operand *operand)
 {
-    *operand = (struct operand){ .name = "a profile", .is_profile = true, .is_vendors = true };
+    *operand = (struct operand){ .name = "a profile", .is_profile = true, .from_vendor = true };
     schema_init(&operand->schema, &kind_kernels);
 }
 
@@ -51,7 +51,7 @@ void operand_close(struct operand *operand)
 bool operand_is_raw_kernels(const struct operand *operand)
 {
     return operand->schema.kind == &kind_kernels ||
-           (operand->schema.kind == &kind_kernel_stats && operand->is_vendors);
+           (operand->schema.kind == &kind_kernel_stats && operand->from_vendor);
 }
 
 bool operand_header_has(const struct operand *operand, struct text name)
@@ -65,18 +65,18 @@ bool operand_header_has(const struct operand *operand, struct text name)
 
 size_t operand_find(const struct operand *operand, struct text name)
 {
-    if (operand->is_vendors || operand_header_has(operand, name))
+    if (operand->from_vendor || operand_header_has(operand, name))
         return schema_find(&operand->schema, name);
     return NOT_FOUND;
 }
 
 bool operand_is_spare(const struct operand *operand, size_t position)
 {
-    return operand->is_vendors &&
+    return operand->from_vendor &&
            operand->header.items[position].column >= operand->schema.kind->count;
 }
 
-/* NDJSON has no sample of cells, but says itself what is a number. */
+/* NDJSON has no sample of cells, but the JSON type in its first line shows a number. */
 static bool starts_with_number(struct source *source, struct text key)
 {
     struct text ahead = text_trim(source_peek(source, 1)), line = { 0 };

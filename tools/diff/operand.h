@@ -10,10 +10,11 @@ struct header_cell {
     size_t cell, column;
 };
 
-/* With no layout it is a profile, or else an empty stream, which goes with any other. */
+/* An operand with no layout is a profile or an empty stream. The latter can be compared with
+ * any. */
 struct operand {
     const char *name;
-    bool is_profile, is_empty, is_vendors;
+    bool is_profile, is_empty, from_vendor;
     struct input *input;         /* NULL once it has been read */
     const struct layout *layout; /* of a stream, until then */
     struct source *source;
@@ -33,11 +34,12 @@ void operand_close(struct operand *operand);
 /* Whether it is a profile, kernels one by one, or the profiler's statistics of them. */
 bool operand_is_raw_kernels(const struct operand *operand);
 bool operand_header_has(const struct operand *operand, struct text name);
-/* The column, or NOT_FOUND if no record can have it. A vendor's file gives more than its header. */
+/* The column, or NOT_FOUND if no record can have it. A vendor's file can have any column of its
+ * kind, since some are derived and not in its header. */
 size_t operand_find(const struct operand *operand, struct text name);
-/* Whether this place in a vendor's header is one that the kind has no use for. */
+/* Whether the column at this position of a vendor's header is not one of the kind's. */
 bool operand_is_spare(const struct operand *operand, size_t position);
-/* Whether the first rows have numbers, and nothing else, at this place in the header. */
+/* Whether the first rows have numbers, and nothing else, at this position in the header. */
 bool operand_looks_numeric(const struct operand *operand, size_t position);
 
 #endif

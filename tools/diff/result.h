@@ -4,10 +4,10 @@
 
 #include "join.h"
 
-/* Bounds on the main figure; one that is unknown is open. */
+/* Bounds on the main figure. An unknown bound sets no limit. */
 struct filter {
     struct value min_delta, max_delta;
-    struct value min_size; /* which either side may reach */
+    struct value min_size; /* a row is kept if either side reaches it */
 };
 
 /* The schema starts empty. */

@@ -1,5 +1,5 @@
-/* side.c - reading one operand. Holds its distinct keys, and for events 16 bytes for each and for
- * each of its figures. */
+/* side.c - reading one operand.
+ * Holds its distinct keys, and 16 bytes for each row and for each figure of a row. */
 #include "side.h"
 
 const struct column unit_columns[UNIT_PARTS] = {
@@ -9,8 +9,8 @@ const struct column unit_columns[UNIT_PARTS] = {
     [UNIT_STEP] = { "step", TYPE_INTEGER },
 };
 
-/* Where the records of one schema have what the basis needs. Any column may be NOT_FOUND. */
-struct feed {
+/* The columns that the basis needs, as indexes into one schema. Any may be NOT_FOUND. */
+struct side_reader {
     struct side *side;
     const struct basis *basis;
     struct row ***end; /* of the side's rows */
@@ -18,7 +18,7 @@ struct feed {
     struct terms *terms;
     bool sums_kernels; /* as prof-kernels does */
     size_t name, type, core, type_key;
-    struct value *key, *figures; /* of the record in hand */
+    struct value *key, *figures; /* of the current record */
 };
 
 static struct value cell(const struct record *record, size_t column)
@@ -26,7 +26,7 @@ static struct value cell(const struct record *record, size_t column)
     return column == NOT_FOUND ? UNKNOWN : record->values[column];
 }
 
-/* A stream of no kind leaves every cell as text; this is what a kind would have made of it. */
+/* Converts a cell to its type. In a stream of no kind, the reader leaves every cell as text. */
 static struct value typed(struct value value, enum type type)
 {
     int64_t number;
@@ -41,11 +41,11 @@ static struct value typed(struct value value, enum type type)
     return value;
 }
 
-static bool read_figure(const struct feed *feed, const struct record *record, size_t index)
+static bool read_figure(const struct side_reader *reader, const struct record *record, size_t index)
 {
-    const struct figure *figure = &feed->basis->figures.items[index];
-    const struct terms *terms = &feed->terms[index];
-    struct value sum = integer_value(1), origin = cell(record, feed->origin);
+    const struct figure *figure = &reader->basis->figures.items[index];
+    const struct terms *terms = &reader->terms[index];
+    struct value sum = integer_value(1), origin = cell(record, reader->origin);
     for (size_t i = 0; i < terms->count; i++) {
         struct value term = cell(record, terms->columns[i]);
         if (!figure_convert(figure, &term)) {
@@ -57,7 +57,7 @@ static bool read_figure(const struct feed *feed, const struct record *record, si
     }
     if (figure->type == TYPE_STAMP && figure_convert(figure, &origin) && known(origin))
         sum = number_subtract(sum, origin);
-    feed->figures[index] = sum;
+    reader->figures[index] = sum;
     return true;
 }
 
@@ -74,49 +74,49 @@ void side_merge(const struct side *side, const struct basis *basis, struct value
     }
 }
 
-static void name_if_untyped(const struct feed *feed, const struct record *record)
+static void name_if_untyped(const struct side_reader *reader, const struct record *record)
 {
-    struct value *type = &feed->key[feed->type_key];
-    feed->side->has_types |= known(*type);
-    feed->side->lacks_types |= !known(*type);
+    struct value *type = &reader->key[reader->type_key];
+    reader->side->has_types |= known(*type);
+    reader->side->lacks_types |= !known(*type);
     if (!known(*type))
-        *type = cell(record, feed->name);
+        *type = cell(record, reader->name);
 }
 
 static void take(void *context, const struct record *record)
 {
-    const struct feed *feed = context;
-    const struct basis *basis = feed->basis;
-    struct side *side = feed->side;
+    const struct side_reader *reader = context;
+    const struct basis *basis = reader->basis;
+    struct side *side = reader->side;
     for (size_t i = 0; i < basis->figures.count; i++)
-        if (!read_figure(feed, record, i))
+        if (!read_figure(reader, record, i))
             return;
 
     struct value unit[UNIT_PARTS];
     for (size_t i = 0; i < UNIT_PARTS; i++)
-        unit[i] = typed(cell(record, feed->units[i]), unit_columns[i].type);
+        unit[i] = typed(cell(record, reader->units[i]), unit_columns[i].type);
     groups_get(side->units, unit, NULL);
-    if (feed->sums_kernels &&
-        !kernel_is_counted(kernel_role(cell(record, feed->name), cell(record, feed->type),
-                                       cell(record, feed->core)),
+    if (reader->sums_kernels &&
+        !kernel_is_counted(kernel_role(cell(record, reader->name), cell(record, reader->type),
+                                       cell(record, reader->core)),
                            basis->comm))
         return;
 
     for (size_t i = 0; i < basis->keys.count; i++)
-        feed->key[i] = typed(cell(record, feed->keys[i]), basis->keys.columns[i].type);
-    if (feed->type_key != NOT_FOUND)
-        name_if_untyped(feed, record);
-    struct row **row = groups_get(side->keys, feed->key, NULL);
+        reader->key[i] = typed(cell(record, reader->keys[i]), basis->keys.columns[i].type);
+    if (reader->type_key != NOT_FOUND)
+        name_if_untyped(reader, record);
+    struct row **row = groups_get(side->keys, reader->key, NULL);
     if (*row && !basis->pairs) {
-        side_merge(side, basis, (*row)->figures, feed->figures);
+        side_merge(side, basis, (*row)->figures, reader->figures);
         return;
     }
-    const size_t size = basis->figures.count * sizeof *feed->figures;
+    const size_t size = basis->figures.count * sizeof *reader->figures;
     *row = arena_allocate(&side->arena, sizeof **row + size);
     **row = (struct row){ .key = groups_key(side->keys, row) };
-    memcpy((*row)->figures, feed->figures, size);
-    **feed->end = *row;
-    *feed->end = &(*row)->next;
+    memcpy((*row)->figures, reader->figures, size);
+    **reader->end = *row;
+    *reader->end = &(*row)->next;
 }
 
 static size_t want(struct operand *operand, const char *name)
@@ -127,71 +127,71 @@ static size_t want(struct operand *operand, const char *name)
     return column;
 }
 
-static struct feed feed_new(struct side *side, struct operand *operand, const struct basis *basis,
-                            struct row ***end)
+static struct side_reader side_reader_new(struct side *side, struct operand *operand,
+                                          const struct basis *basis, struct row ***end)
 {
-    struct feed feed = {
+    struct side_reader reader = {
         .side = side,
         .basis = basis,
         .end = end,
-        .keys = allocate(basis->keys.count + 1, sizeof *feed.keys),
+        .keys = allocate(basis->keys.count + 1, sizeof *reader.keys),
         .origin = want(operand, "origin_us"),
-        .terms = allocate(basis->figures.count, sizeof *feed.terms),
+        .terms = allocate(basis->figures.count, sizeof *reader.terms),
         .sums_kernels = !basis->pairs && operand_is_raw_kernels(operand),
         .type_key = NOT_FOUND,
-        .key = allocate(basis->keys.count + 1, sizeof *feed.key),
-        .figures = allocate(basis->figures.count, sizeof *feed.figures),
+        .key = allocate(basis->keys.count + 1, sizeof *reader.key),
+        .figures = allocate(basis->figures.count, sizeof *reader.figures),
     };
     for (size_t i = 0; i < basis->keys.count; i++)
-        feed.keys[i] = want(operand, basis->keys.columns[i].name);
+        reader.keys[i] = want(operand, basis->keys.columns[i].name);
     for (size_t i = 0; i < UNIT_PARTS; i++)
-        feed.units[i] = want(operand, unit_columns[i].name);
+        reader.units[i] = want(operand, unit_columns[i].name);
     for (size_t i = 0; i < basis->figures.count; i++) {
-        struct terms *terms = &feed.terms[i];
+        struct terms *terms = &reader.terms[i];
         if (basis_terms(operand, &basis->figures.items[i], terms))
             schema_want_list(&operand->schema, terms->columns, terms->count);
         else
             *terms = (struct terms){ { NOT_FOUND }, 1 };
     }
-    if (feed.sums_kernels) {
-        feed.type_key = schema_find(&basis->keys, text_of("type"));
-        feed.name = want(operand, "name");
-        feed.type = want(operand, "type");
-        feed.core = want(operand, "core");
+    if (reader.sums_kernels) {
+        reader.type_key = schema_find(&basis->keys, text_of("type"));
+        reader.name = want(operand, "name");
+        reader.type = want(operand, "type");
+        reader.core = want(operand, "core");
     }
-    return feed;
+    return reader;
 }
 
-static void feed_free(struct feed *feed)
+static void side_reader_free(struct side_reader *reader)
 {
-    free(feed->keys);
-    free(feed->terms);
-    free(feed->key);
-    free(feed->figures);
+    free(reader->keys);
+    free(reader->terms);
+    free(reader->key);
+    free(reader->figures);
 }
 
 /* A rank that has no kernels one by one may still have their statistics. */
 static bool read_profile(struct side *side, struct operand *kernels, const struct basis *basis)
 {
-    struct operand stats = { .is_profile = true, .is_vendors = true };
+    struct operand stats = { .is_profile = true, .from_vendor = true };
     schema_init(&stats.schema, &kind_kernel_stats);
     for (size_t i = 0; i < basis->keys.count; i++)
         schema_want_name(&kernels->schema, text_of(basis->keys.columns[i].name));
 
     struct row **end = &side->rows;
-    struct feed feeds[] = { feed_new(side, kernels, basis, &end),
-                            feed_new(side, &stats, basis, &end) };
-    const struct consumer consumers[] = { { &kernels->schema, &feeds[0], .take = take },
-                                          { &stats.schema, &feeds[1], .take = take } };
+    struct side_reader readers[] = { side_reader_new(side, kernels, basis, &end),
+                                     side_reader_new(side, &stats, basis, &end) };
+    const struct consumer consumers[] = { { &kernels->schema, &readers[0], .take = take },
+                                          { &stats.schema, &readers[1], .take = take } };
     const bool whole =
         input_ask(kernels->input, (struct input_request){ consumers, COUNT_OF(consumers) });
-    feed_free(&feeds[0]);
-    feed_free(&feeds[1]);
+    side_reader_free(&readers[0]);
+    side_reader_free(&readers[1]);
     operand_close(&stats);
     return whole;
 }
 
-/* Selecting by a column that a summary has lost would quietly empty it. */
+/* Selecting by a column that a summary lacks would drop every row without a message. */
 static void need_column(const struct operand *operand, const char *selected, const char *name)
 {
     if (selected && operand_find(operand, text_of(name)) == NOT_FOUND)
@@ -202,13 +202,13 @@ static bool read_stream(struct side *side, struct operand *operand, const struct
                         const struct options *options)
 {
     struct row **end = &side->rows;
-    struct feed feed = feed_new(side, operand, basis, &end);
-    const struct consumer consumer = { &operand->schema, &feed, .take = take };
+    struct side_reader reader = side_reader_new(side, operand, basis, &end);
+    const struct consumer consumer = { &operand->schema, &reader, .take = take };
     need_column(operand, options->selection.ranks, "rank");
     need_column(operand, options->selection.steps, "step");
     need_column(operand, options->selection.name, "name");
     const bool whole = input_ask(operand->input, (struct input_request){ &consumer, 1 });
-    feed_free(&feed);
+    side_reader_free(&reader);
     return whole;
 }
 

@@ -12,8 +12,8 @@ enum {
     FEWEST_CORES = 20
 };
 
-/* What stands in for a figure that a chip lacks. */
-static const char *const stand_ins[CHIP_COLUMN_COUNT] = {
+/* What the warning says is done when a chip lacks the figure. */
+static const char *const fallbacks[CHIP_COLUMN_COUNT] = {
     [CHIP_CUBE_FP32] = "fp16 rate used",
     [CHIP_CUBE_TF32] = "fp32 rate used",
     [CHIP_VECTOR_FP16] = "fp32 rate used, if any",
@@ -47,7 +47,7 @@ static double clock_tflops(struct clock clock)
     return (double)clock.cycles_per_us * CUBE_FLOP_PER_CYCLE / 1e6;
 }
 
-/* 0 unless each of the kernel's blocks had a core of its own. */
+/* The cores' frequency, or 0 unless each of the kernel's blocks had a core of its own. */
 static double clock_mhz(struct clock clock)
 {
     const double mhz = clock.blocks > 0 ? (double)clock.cycles_per_us / (double)clock.blocks : 0;
@@ -64,7 +64,8 @@ static bool peak_is(const struct chip *chip, struct clock clock)
     return !is_gpu(chip) && fabs(clock_tflops(clock) / die_tflops(chip) - 1) < 0.03;
 }
 
-/* A small kernel uses some of the cores; the chip's peak is then a whole number of such cores. */
+/* Whether the counters fit the chip. A small kernel uses only some of the cores, and the chip's
+ * peak must then be a whole multiple of one core's. */
 static bool could_have_run(const struct chip *chip, struct clock clock)
 {
     if (!clock.cycles_per_us || peak_is(chip, clock))
@@ -118,7 +119,7 @@ static bool depends_on(const struct profile *profile, enum chip_column column)
 {
     if (column < rate_column(RATE_COUNT))
         return profile->tally->rates >> (column - rate_column(0)) & 1;
-    for (size_t i = 0; i < profile->predicted.count && profile->traced; i++) {
+    for (size_t i = 0; i < profile->predicted.count && profile->has_step_times; i++) {
         const struct rank *rank = profile->predicted.items[i];
         if (column == CHIP_CPU ? rank->times.free > 0
                                : MIN(rank->transfer, rank->times.exposed) > 0)
@@ -137,7 +138,7 @@ static void append_lacking(struct buffer *message, const struct scales *scales,
             continue;
         if (!count++)
             buffer_printf(message, "%s%s (%s) of ", message->length ? "; " : "",
-                          kind_chips.columns[column].name, stand_ins[column]);
+                          kind_chips.columns[column].name, fallbacks[column]);
         buffer_printf(message, "%s%.*s", count > 1 ? ", " : "",
                       TEXT_ARGS(value_text(chip->cells[CHIP_MODEL])));
     }
@@ -147,7 +148,7 @@ static void warn_of_figures(const struct profile *profile, const struct chips *c
 {
     struct buffer message = { 0 };
     for (enum chip_column column = 0; column < CHIP_COLUMN_COUNT; column++)
-        if (stand_ins[column] && depends_on(profile, column) &&
+        if (fallbacks[column] && depends_on(profile, column) &&
             (column != CHIP_CPU || compares_hosts(chips)))
             append_lacking(&message, profile->scales, column);
     if (message.length)
@@ -155,8 +156,8 @@ static void warn_of_figures(const struct profile *profile, const struct chips *c
     buffer_free(&message);
 }
 
-/* Every prediction is relative to the source, so nothing may stand in for its rates. Hardly any
- * source has a published figure for HF32, though. */
+/* Every prediction is relative to the source chip, so its rates may have no fallback. HF32 is the
+ * exception, because hardly any chip has a published figure for it. */
 static bool has_needed_rates(const struct profile *profile, const struct chip *source)
 {
     for (enum rate rate = 0; rate < RATE_COUNT; rate++) {

@@ -4,8 +4,9 @@
 
 #include "profile.h"
 
-/* Warns of kernels that lack something, of counters that belie the source, and of missing figures
- * that were stood in for. Returns false, with an error, if the source lacks one that it needs. */
+/* Warns of kernels with incomplete data, of counters that do not fit the source chip, and of chip
+ * figures that a fallback replaced. Returns false, with an error, if the source chip lacks a rate
+ * that the profile needs. */
 bool report_caveats(const struct profile *profile, const struct chips *chips);
 
 #endif

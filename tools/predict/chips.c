@@ -5,7 +5,7 @@ static const unsigned char built_in[] = {
 #include "devices.inc"
 };
 
-/* Between these, the products of ratios stay finite. */
+/* With figures in this range, products of their ratios stay finite. */
 static const double least_figure = 1e-9, greatest_figure = 1e18;
 
 static const struct column chip_columns[CHIP_COLUMN_COUNT] = {
@@ -72,10 +72,10 @@ static struct text last_word(struct text text)
     return text_after(text, start);
 }
 
-/* In the order in which they are tried. */
-enum likeness { SAME_ID, LOOSE_ID, LAST_WORD, WHOLE_MODEL, END_OF_MODEL, UNLIKE };
+/* How well a name matches a chip, the best match first. */
+enum name_match { SAME_ID, LOOSE_ID, LAST_WORD, WHOLE_MODEL, END_OF_MODEL, NO_MATCH };
 
-static enum likeness likeness(const struct chip *chip, struct text name)
+static enum name_match name_match(const struct chip *chip, struct text name)
 {
     const struct text model = value_text(chip->cells[CHIP_MODEL]);
     if (text_is(name, chip->id))
@@ -86,37 +86,36 @@ static enum likeness likeness(const struct chip *chip, struct text name)
         return LAST_WORD;
     if (same_letters(name, model, false))
         return WHOLE_MODEL;
-    return name.length && ends_nocase(model, name) ? END_OF_MODEL : UNLIKE;
+    return name.length && ends_nocase(model, name) ? END_OF_MODEL : NO_MATCH;
 }
 
-/* NULL unless just one chip is most like the name; `complaint` then lists the choices. */
-static const struct chip *find(const struct chips *chips, struct text name,
-                               struct buffer *complaint)
+/* The one chip that matches the name best. Otherwise NULL, and `message` lists the choices. */
+static const struct chip *find(const struct chips *chips, struct text name, struct buffer *message)
 {
-    enum likeness best = UNLIKE;
+    enum name_match best = NO_MATCH;
     for (size_t i = 0; i < chips->count; i++)
-        best = MIN(best, likeness(&chips->items[i], name));
+        best = MIN(best, name_match(&chips->items[i], name));
 
     const struct chip *found = NULL;
     size_t matches = 0;
-    buffer_printf(complaint, "%s chip \"%.*s\"; choose from",
-                  best == UNLIKE ? "unknown" : "ambiguous", TEXT_ARGS(name));
+    buffer_printf(message, "%s chip \"%.*s\"; choose from",
+                  best == NO_MATCH ? "unknown" : "ambiguous", TEXT_ARGS(name));
     for (size_t i = 0; i < chips->count; i++) {
-        if (likeness(&chips->items[i], name) != best)
+        if (name_match(&chips->items[i], name) != best)
             continue;
         found = &chips->items[i];
-        buffer_printf(complaint, "%s %s", matches++ ? "," : "", found->id);
+        buffer_printf(message, "%s %s", matches++ ? "," : "", found->id);
     }
-    return best != UNLIKE && matches == 1 ? found : NULL;
+    return best != NO_MATCH && matches == 1 ? found : NULL;
 }
 
 const struct chip *chips_resolve(const struct chips *chips, struct text name)
 {
-    struct buffer complaint = { 0 };
-    const struct chip *chip = find(chips, text_trim(name), &complaint);
+    struct buffer message = { 0 };
+    const struct chip *chip = find(chips, text_trim(name), &message);
     if (!chip)
-        diag_misuse("%s", buffer_string(&complaint));
-    buffer_free(&complaint);
+        diag_misuse("%s", buffer_string(&message));
+    buffer_free(&message);
     return chip;
 }
 
@@ -124,11 +123,11 @@ const struct chip *chips_base(const struct chips *chips, const struct chip *chip
 {
     if (!known(chip->cells[CHIP_BASE]))
         return chip;
-    struct buffer complaint = { 0 };
-    const struct chip *base = find(chips, value_text(chip->cells[CHIP_BASE]), &complaint);
+    struct buffer message = { 0 };
+    const struct chip *base = find(chips, value_text(chip->cells[CHIP_BASE]), &message);
     if (!base)
-        diag_fatal("base_chip of %s: %s", chip->id, buffer_string(&complaint));
-    buffer_free(&complaint);
+        diag_fatal("base_chip of %s: %s", chip->id, buffer_string(&message));
+    buffer_free(&message);
     return base;
 }
 
@@ -138,7 +137,8 @@ static bool of_family(const struct chip *chip, const char *space_and_name)
            ends_nocase(text_of(chip->id), text_of(space_and_name + 1));
 }
 
-/* What DrivingSDK's predictor concludes from a chip's name, as its tables have no such columns. */
+/* The value for a column that the table lacks. The tables of DrivingSDK's predictor have no such
+ * columns; it infers these values from the chip's name. */
 static struct value implied_cell(const struct chips *chips, const struct chip *chip,
                                  enum chip_column column)
 {
@@ -163,7 +163,7 @@ static struct value implied_cell(const struct chips *chips, const struct chip *c
     return UNKNOWN;
 }
 
-static bool has_sound_cells(const struct record *record)
+static bool has_valid_cells(const struct record *record)
 {
     for (size_t i = 0; i < CHIP_COLUMN_COUNT; i++) {
         const struct value cell = record->values[i];
@@ -184,7 +184,7 @@ static bool has_sound_cells(const struct record *record)
 static void take_chip(void *context, const struct record *record)
 {
     struct chips *chips = context;
-    if (!has_sound_cells(record))
+    if (!has_valid_cells(record))
         return;
 
     struct chip chip;

@@ -1,4 +1,4 @@
-/* chips.h - the device table. Whatever is special about a chip is one of its cells. */
+/* chips.h - the device table. All that the models know about a chip is in its row. */
 #ifndef PREDICT_CHIPS_H
 #define PREDICT_CHIPS_H
 
@@ -8,7 +8,7 @@ enum chip_column {
     CHIP_VENDOR,
     CHIP_MODEL,
     CHIP_ARCHITECTURE,
-    CHIP_CUBE_FP16, /* the five rates come in a row */
+    CHIP_CUBE_FP16, /* the five rates are consecutive, in the order of enum rate */
     CHIP_CUBE_FP32,
     CHIP_CUBE_TF32,
     CHIP_VECTOR_FP16,
@@ -41,18 +41,17 @@ struct chips {
     struct arena arena;
 };
 
-/* Reads the table at `path`, or the built-in one if that is NULL. A faulty table ends the program.
- */
+/* Reads the table at `path`, or the built-in one if that is NULL. Exits if the table is bad. */
 void chips_load(struct chips *chips, const char *path);
 void chips_free(struct chips *chips);
 void chips_list(const struct chips *chips, const struct options *options);
 
-/* The chip that the user means. An unknown or ambiguous name is misuse. */
+/* Finds a chip by its full or abbreviated name. An unknown or ambiguous name is misuse. */
 const struct chip *chips_resolve(const struct chips *chips, struct text name);
 /* The chip's base chip, which is itself unless the table names another. */
 const struct chip *chips_base(const struct chips *chips, const struct chip *chip);
 
-/* 0 where the table has none. */
+/* A figure of the chip, or 0 where the table has none. */
 static inline double chip_figure(const struct chip *chip, enum chip_column column)
 {
     return known(chip->cells[column]) ? chip->cells[column].real : 0;

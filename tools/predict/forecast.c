@@ -22,7 +22,7 @@ static struct forecast rank_forecast(const struct rank *rank, const struct scale
     };
 }
 
-/* All that a rank does before its peers can go on. */
+/* The rank's time apart from waiting, which is what its peers wait for. */
 static double work_of(struct forecast forecast)
 {
     return forecast.computing + forecast.transfer + forecast.free;

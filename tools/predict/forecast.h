@@ -6,7 +6,7 @@
 
 /* Times in nanoseconds. Without step times, computing is the kernels' time and the rest is 0. */
 struct forecast {
-    size_t scale; /* its index */
+    size_t scale; /* the chip's index among the scales */
     double computing, transfer, wait, free;
     double wait_with_peers; /* if waiting changed as the work of the other ranks does */
     double speedup;

@@ -128,7 +128,7 @@ struct traits traits_of(const struct value *kernel, enum model model, struct gro
     return traits;
 }
 
-/* An unknown value is 0. */
+/* The longer of the two times. An unknown pipe time counts as 0. */
 static int64_t busier(int64_t ns, struct value pipe)
 {
     return MAX(ns, pipe.integer);

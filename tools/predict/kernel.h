@@ -19,12 +19,12 @@ struct traits {
     enum boost boost;
 };
 
-/* One thread's memo of the types that it has met. Free it with groups_free(). */
+/* A cache of each kernel type's boost, for one thread. Free it with groups_free(). */
 struct groups *boosts_new(void);
 struct traits traits_of(const struct value *kernel, enum model model, struct groups *boosts);
 
-/* Nanoseconds. The two units work side by side, so the duration is the larger of `cube` and
- * `vector`, plus the other two. */
+/* A kernel's time in nanoseconds. The cube and vector units work side by side, so the duration is
+ * the larger of `cube` and `vector`, plus `memory` and `fixed`. */
 struct split {
     struct traits traits;
     double cube, vector, memory;
@@ -32,7 +32,7 @@ struct split {
     bool incomplete; /* it has some of its pipe times only */
 };
 
-/* The kernel has a class and a duration. */
+/* The kernel must have a duration, and a class other than CLASS_NONE. */
 struct split split_of(const struct value *kernel, struct traits traits, enum model model);
 
 #endif

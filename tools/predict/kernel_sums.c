@@ -1,5 +1,5 @@
-/* kernel_sums.c - reading the kernels, on all threads. Each keeps a tally for every place and key,
- * and starts it again when a later step begins, so memory does not grow with kernels or steps. */
+/* kernel_sums.c - reading the kernels, on all threads. Each keeps a tally for every identity and
+ * key, and resets it when a later step begins, so memory does not grow with kernels or steps. */
 #include "kernel_sums.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@ struct worker {
     struct buffer batch;
 };
 
-struct counting {
+struct summing {
     const struct kernel_sums_plan *plan;
     struct spool *spool;
     struct worker workers[MAX_JOBS];
@@ -51,7 +51,7 @@ static struct groups *entries_new(const struct kernel_sums_plan *plan)
     return groups_new(ENTRY_KEYS + plan->keys.count, tally_offset + tally_size(plan->scales));
 }
 
-/* The entry for the key, set to tally `step`; its `step` differs if it has a better one. */
+/* The key's entry. It is reset to tally `step`, unless it already has that or a better step. */
 static struct entry *entry_for(struct groups *entries, const struct value *key, struct value step,
                                const struct kernel_sums_plan *plan)
 {
@@ -64,7 +64,7 @@ static struct entry *entry_for(struct groups *entries, const struct value *key, 
     return entry;
 }
 
-/* Kernels come in long runs of one place and step, which need no hashing. */
+/* Kernels come in long runs of one identity and step, which need no hashing. */
 static bool continues_run(const struct worker *worker, const struct value *kernel)
 {
     const struct value *identity = worker->latest_identity;
@@ -82,7 +82,7 @@ static struct entry *entry_of_kernel(struct worker *worker, const struct value *
 
     const struct value step = kernel[KERNEL_STEP];
     memcpy(worker->key, kernel, IDENTITY_COLUMN_COUNT * sizeof *kernel);
-    worker->key[ENTRY_MARKED] = integer_value(known(step));
+    worker->key[ENTRY_HAS_STEP] = integer_value(known(step));
     for (size_t i = 0; i < plan->keys.count; i++)
         worker->key[ENTRY_KEYS + i] = kernel[plan->keys.items[i]];
     worker->latest = entry_for(worker->entries, worker->key, step, plan);
@@ -92,7 +92,7 @@ static struct entry *entry_of_kernel(struct worker *worker, const struct value *
     return worker->latest;
 }
 
-static bool has_sound_duration(const struct record *record)
+static bool has_valid_duration(const struct record *record)
 {
     const int64_t ns = record->values[KERNEL_DURATION].integer;
     if (ns < LONGEST_KERNEL_NS)
@@ -103,11 +103,11 @@ static bool has_sound_duration(const struct record *record)
 
 static void count_kernel(void *context, unsigned index, const struct record *record)
 {
-    struct counting *counting = context;
-    const struct kernel_sums_plan *plan = counting->plan;
-    struct worker *worker = &counting->workers[index];
+    struct summing *summing = context;
+    const struct kernel_sums_plan *plan = summing->plan;
+    struct worker *worker = &summing->workers[index];
     const struct value *kernel = record->values;
-    if (!has_sound_duration(record))
+    if (!has_valid_duration(record))
         return;
 
     struct entry *entry = entry_of_kernel(worker, kernel, plan);
@@ -127,14 +127,14 @@ static void count_kernel(void *context, unsigned index, const struct record *rec
     const struct split split = split_of(kernel, traits, plan->scales->model);
     tally_add(entry->tally, &split, kernel[KERNEL_DURATION].integer, plan->scales);
     entry->tally->untyped += !known(kernel[KERNEL_INPUT_DTYPES]);
-    if (counting->spool)
-        spool_pack(counting->spool, &worker->batch, kernel);
+    if (summing->spool)
+        spool_pack(summing->spool, &worker->batch, kernel);
 }
 
 static void spool_batch(void *context, unsigned index)
 {
-    struct counting *counting = context;
-    spool_put_batch(counting->spool, &counting->workers[index].batch);
+    struct summing *summing = context;
+    spool_put_batch(summing->spool, &summing->workers[index].batch);
 }
 
 static void merge_entries(struct groups *into, const struct groups *from,
@@ -161,25 +161,25 @@ static void want_columns(struct schema *schema, enum model model)
         SCHEMA_WANT(schema, KERNEL_HF32);
 }
 
-struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan, struct feed feed)
+struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan, struct record_source from)
 {
-    struct counting counting = { .plan = plan,
-                                 .spool = plan->spools ? spool_new(KERNEL_COLUMN_COUNT) : NULL };
+    struct summing summing = { .plan = plan,
+                               .spool = plan->spools ? spool_new(KERNEL_COLUMN_COUNT) : NULL };
     for (unsigned i = 0; i < plan->jobs; i++) {
-        counting.workers[i].entries = entries_new(plan);
-        counting.workers[i].boosts = boosts_new();
-        counting.workers[i].key = allocate(ENTRY_KEYS + plan->keys.count, sizeof(struct value));
+        summing.workers[i].entries = entries_new(plan);
+        summing.workers[i].boosts = boosts_new();
+        summing.workers[i].key = allocate(ENTRY_KEYS + plan->keys.count, sizeof(struct value));
     }
     want_columns(plan->schema, plan->scales->model);
     const struct consumer consumer = { .schema = plan->schema,
-                                       .context = &counting,
+                                       .context = &summing,
                                        .work = count_kernel,
                                        .settle = plan->spools ? spool_batch : NULL };
-    feed_read(feed, &consumer);
+    read_records(from, &consumer);
 
-    const struct kernel_sums kernel_sums = { counting.workers[0].entries, counting.spool };
+    const struct kernel_sums kernel_sums = { summing.workers[0].entries, summing.spool };
     for (unsigned i = 0; i < plan->jobs; i++) {
-        struct worker *worker = &counting.workers[i];
+        struct worker *worker = &summing.workers[i];
         if (worker->entries != kernel_sums.entries) {
             merge_entries(kernel_sums.entries, worker->entries, plan);
             groups_free(worker->entries);

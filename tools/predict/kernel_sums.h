@@ -1,4 +1,4 @@
-/* kernel_sums.h - the kernels of one step, tallied for each place and each value of the keys. */
+/* kernel_sums.h - the kernels of one step, summed for each identity and each value of the keys. */
 #ifndef PREDICT_KERNEL_SUMS_H
 #define PREDICT_KERNEL_SUMS_H
 
@@ -12,8 +12,8 @@ struct clock {
 
 void clock_note(struct clock *busiest, struct clock seen);
 
-/* An entry's key is its place, whether its kernels have a step, and then the keys of --by. */
-enum { ENTRY_MARKED = IDENTITY_COLUMN_COUNT, ENTRY_KEYS };
+/* An entry's key is its identity, whether its kernels have a step, and then the keys of --by. */
+enum { ENTRY_HAS_STEP = IDENTITY_COLUMN_COUNT, ENTRY_KEYS };
 
 struct entry {
     struct step_span seen;
@@ -33,11 +33,11 @@ struct kernel_sums_plan {
 
 struct kernel_sums {
     struct groups *entries; /* in the order of their keys */
-    /* Which kernels count is known only at the end, so all that were tallied wait here; or NULL. */
+    /* NULL, or every kernel that was tallied: which of them count is known only at the end. */
     struct spool *spool;
 };
 
-struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan, struct feed feed);
+struct kernel_sums kernel_sums_read(const struct kernel_sums_plan *plan, struct record_source from);
 void kernel_sums_free(struct kernel_sums *kernel_sums);
 
 #endif

@@ -1,6 +1,5 @@
-/* prof-predict - the same work on another chip.
- * Holds a few hundred bytes for each rank and each group of --by, however many kernels there are.
- */
+/* prof-predict - estimates how long a profiled step would take on other chips.
+ * Holds a few hundred bytes for each rank and each group of --by, but nothing for each kernel. */
 #include "caveats.h"
 #include "reference.h"
 #include "views.h"
@@ -67,7 +66,7 @@ static void check_usage(const struct options *options)
                           i < COUNT_OF(files) ? files[i] : options->paths[i - COUNT_OF(files)]);
 }
 
-/* Every result is by chip, so naming that key changes nothing. The caller frees it. */
+/* Returns --by without `chip`, by which every result is grouped anyway. The caller frees it. */
 static char *keys_but_chip(const char *by)
 {
     struct buffer list = { 0 };

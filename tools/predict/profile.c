@@ -8,34 +8,35 @@ static const char how_to_profile[] =
     "profile with profiler_level=Level1 or above and aic_metrics=PipeUtilization "
     "(msprof: --ai-core=on --aic-metrics=PipeUtilization)";
 
-/* The operands, and the parts of the selection that each kind is read under. */
+/* The operands, and the selection by rank alone under which steps and links are read. */
 struct sources {
     const struct options *options;
     struct input *operands;
     struct selection ranks;
 };
 
-/* A step's times belong to all of its kernels, so they are not sought for a choice of them. */
-static bool picks_kernels(const struct selection *selection)
+/* A step's times cover all of its kernels, so they are not read if only some are selected. */
+static bool filters_kernels(const struct selection *selection)
 {
     return selection->name || selection->where || selection->time.given;
 }
 
-/* Steps or links: from the file of an option, else from the profiles. Pass it to close_beside(). */
-static struct feed open_beside(const struct sources *sources, const char *file)
+/* Opens the steps or links: `file` if given, else the profiles. Pair with close_auxiliary(). */
+static struct record_source open_auxiliary(const struct sources *sources, const char *file)
 {
     if (file)
-        return (struct feed){ input_open_file(sources->options, file),
-                              { .selection = &sources->ranks } };
-    return (
-        struct feed){ picks_kernels(&sources->options->selection) ? NULL : sources->operands,
-                      { .selection = &sources->ranks, .from = ASK_PROFILES, .may_lack = true } };
+        return (struct record_source){ input_open_file(sources->options, file),
+                                       { .selection = &sources->ranks } };
+    return (struct record_source){
+        filters_kernels(&sources->options->selection) ? NULL : sources->operands,
+        { .selection = &sources->ranks, .from = ASK_PROFILES, .may_lack = true }
+    };
 }
 
-static void close_beside(const struct sources *sources, struct feed feed)
+static void close_auxiliary(const struct sources *sources, struct record_source from)
 {
-    if (feed.input != sources->operands)
-        input_close(feed.input);
+    if (from.input != sources->operands)
+        input_close(from.input);
 }
 
 static struct rank *rank_at(const struct profile *profile, size_t index)
@@ -79,8 +80,8 @@ static void rank_append_name(struct buffer *buffer, const struct rank *rank)
         buffer_add_string(buffer, "the profile");
 }
 
-/* Kernels that all have the same step number, or none, stand for the trace's step whatever it is,
- * unless the user has asked for another. */
+/* If a rank's kernels all have the same step number, or none, they are taken to be those of the
+ * step trace's step, whatever its number, unless the user has asked for another step. */
 static void choose_step(struct rank *rank, const struct step_table *steps, struct value asked)
 {
     const bool alike = same_number(rank->seen.first, rank->seen.last);
@@ -98,7 +99,7 @@ static bool span_holds(struct step_span span, struct value step)
 }
 
 /* A schedule that repeats writes a capture for each round, and only one has the step. */
-static void set_aside_other_rounds(const struct profile *profile)
+static void exclude_other_captures(const struct profile *profile)
 {
     struct groups *with_step = groups_new(1, 0);
     for (size_t i = 0; i < groups_count(profile->ranks); i++)
@@ -130,7 +131,7 @@ static void gather_ranks(struct profile *profile, const struct step_table *steps
         rank->tally = allocate(1, tally_size(profile->scales));
         choose_step(rank, steps, asked);
     }
-    set_aside_other_rounds(profile);
+    exclude_other_captures(profile);
     for (size_t i = 0; i < groups_count(entries); i++) {
         const struct entry *entry = groups_block(entries, i);
         struct rank *rank = groups_find(profile->ranks, groups_key(entries, entry), NULL);
@@ -148,15 +149,15 @@ static bool some_rank_has_counters(const struct profile *profile)
 }
 
 static void read_kernels(struct profile *profile, const struct profile_plan *plan,
-                         const struct step_table *steps, struct feed feed)
+                         const struct step_table *steps, struct record_source from)
 {
     struct kernel_sums_plan kernel_sums = plan->kernel_sums;
     kernel_sums.step = steps->step;
-    profile->kernel_sums = kernel_sums_read(&kernel_sums, feed);
+    profile->kernel_sums = kernel_sums_read(&kernel_sums, from);
     gather_ranks(profile, steps, plan->kernel_sums.step);
 }
 
-static void forget_kernels(struct profile *profile)
+static void free_kernels(struct profile *profile)
 {
     for (size_t i = 0; i < groups_count(profile->ranks); i++)
         free(rank_at(profile, i)->tally);
@@ -177,23 +178,24 @@ static char *rank_to_try_first(const struct profile_plan *plan, const struct opt
     return worthwhile ? format("%lld", (long long)first.integer) : NULL;
 }
 
-/* False if the other ranks must be read after all. After a fault they are not, as that would
- * report it twice. */
+/* Reads the kernels of the rank `first`. Returns false if all ranks must be read after all. After
+ * an error it returns true, since reading again would report the error twice. */
 static bool read_first_kernels(struct profile *profile, const struct profile_plan *plan,
                                const struct step_table *steps, const struct sources *sources,
                                const char *first)
 {
     struct selection selection = sources->options->selection;
     selection.ranks = first;
-    read_kernels(profile, plan, steps,
-                 (struct feed){ sources->operands, { .selection = &selection, .may_lack = true } });
+    read_kernels(
+        profile, plan, steps,
+        (struct record_source){ sources->operands, { .selection = &selection, .may_lack = true } });
     if (!some_rank_has_counters(profile) && !(groups_count(profile->ranks) && diag_failed())) {
-        forget_kernels(profile);
+        free_kernels(profile);
         return false;
     }
-    /* The steps are asked for again, to hear of ranks that lack them or were never parsed. */
+    /* Read the steps again, to report the ranks that lack them or were never parsed. */
     if (!diag_failed()) {
-        struct feed all = open_beside(sources, NULL);
+        struct record_source all = open_auxiliary(sources, NULL);
         all.request.may_lack = false;
         struct step_table again = step_table_of_steps(all, steps->step);
         step_table_free(&again);
@@ -201,7 +203,7 @@ static bool read_first_kernels(struct profile *profile, const struct profile_pla
     return true;
 }
 
-static void explain_refusal(const struct profile *profile)
+static void report_no_counters(const struct profile *profile)
 {
     if (!groups_count(profile->ranks))
         return;
@@ -268,12 +270,12 @@ static void choose_ranks(struct profile *profile, const struct step_table *steps
         struct rank *rank = rank_at(profile, i);
         rank->has_times = !lacks_counters(rank) &&
                           step_table_times(steps, classic ? NULL : rank->identity, &rank->times);
-        profile->traced |= rank->has_times;
+        profile->has_step_times |= rank->has_times;
     }
     for (size_t i = 0; i < groups_count(profile->ranks) && !(classic && profile->predicted.count);
          i++) {
         struct rank *rank = rank_at(profile, i);
-        rank->predicted = profile->traced ? rank->has_times : !lacks_counters(rank);
+        rank->predicted = profile->has_step_times ? rank->has_times : !lacks_counters(rank);
         if (rank->predicted) {
             APPEND(&profile->predicted, rank);
             tally_merge(profile->tally, rank->tally, profile->scales);
@@ -282,15 +284,15 @@ static void choose_ranks(struct profile *profile, const struct step_table *steps
     if (!classic)
         warn_of_ranks(profile, lacks_counters, "no kernels with pipe times in the step",
                       "left out");
-    if (profile->traced)
+    if (profile->has_step_times)
         warn_of_ranks(profile, lacks_times, "no times of the step", "left out");
 }
 
-static bool read_links(struct profile *profile, struct feed feed)
+static bool read_links(struct profile *profile, struct record_source from)
 {
     const bool classic = profile->scales->model == MODEL_CLASSIC;
     struct step_table links =
-        step_table_of_links(feed, profile->predicted.items[0]->step, !classic);
+        step_table_of_links(from, profile->predicted.items[0]->step, !classic);
     bool found = false;
     for (size_t i = 0; i < groups_count(profile->ranks); i++) {
         struct rank *rank = rank_at(profile, i);
@@ -306,11 +308,11 @@ static bool read_links(struct profile *profile, struct feed feed)
 static void add_links(struct profile *profile, const struct sources *sources, const char *file,
                       const char *first)
 {
-    struct feed all = open_beside(sources, file), first_only = all;
+    struct record_source all = open_auxiliary(sources, file), first_only = all;
     first_only.request.selection = &(struct selection){ .ranks = first };
     if (file || !first || !read_links(profile, first_only))
         read_links(profile, all);
-    close_beside(sources, all);
+    close_auxiliary(sources, all);
     warn_of_ranks(profile, lacks_links, "no links of the step",
                   "all exposed communication is taken as waiting, which no chip changes; "
                   "supply communication_matrix.json or --links-file");
@@ -332,12 +334,12 @@ static void read_rest(struct profile *profile, const struct profile_plan *plan,
 {
     char *first = rank_to_try_first(plan, sources->options, steps);
     if (!first || !read_first_kernels(profile, plan, steps, sources, first))
-        read_kernels(profile, plan, steps, (struct feed){ sources->operands });
+        read_kernels(profile, plan, steps, (struct record_source){ sources->operands });
     if (some_rank_has_counters(profile)) {
         choose_ranks(profile, steps);
         add_links(profile, sources, plan->links_file, first);
     } else {
-        explain_refusal(profile);
+        report_no_counters(profile);
     }
     free(first);
 }
@@ -352,14 +354,15 @@ void profile_read(struct profile *profile, const struct profile_plan *plan,
     const struct sources sources = { options,
                                      input_open(options, INPUT_ASKED_AGAIN),
                                      { .ranks = options->selection.ranks } };
-    const struct feed feed = open_beside(&sources, plan->steps_file);
-    struct step_table steps = step_table_of_steps(feed, plan->kernel_sums.step);
-    const bool sought_steps = plan->steps_file || (feed.input && input_has_profile(feed.input));
-    close_beside(&sources, feed);
+    const struct record_source from = open_auxiliary(&sources, plan->steps_file);
+    struct step_table steps = step_table_of_steps(from, plan->kernel_sums.step);
+    const bool looked_for_steps = plan->steps_file || (from.input && input_has_profile(from.input));
+    close_auxiliary(&sources, from);
     if (has_asked_step(&steps, plan->kernel_sums.step))
         read_rest(profile, plan, &sources, &steps);
     input_close(sources.operands);
-    if (profile->predicted.count && !profile->traced && (sought_steps || plan->links_file))
+    if (profile->predicted.count && !profile->has_step_times &&
+        (looked_for_steps || plan->links_file))
         diag_warn("no times of the step, so only the kernels are predicted; "
                   "supply step_trace_time.csv or --steps-file");
     step_table_free(&steps);
@@ -368,7 +371,7 @@ void profile_read(struct profile *profile, const struct profile_plan *plan,
 void profile_free(struct profile *profile)
 {
     if (profile->ranks)
-        forget_kernels(profile);
+        free_kernels(profile);
     free(profile->predicted.items);
     free(profile->tally);
     groups_free(profile->boosts);

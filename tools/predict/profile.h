@@ -22,13 +22,13 @@ struct profile {
     const struct scales *scales;
     struct kernel_sums kernel_sums;
     struct groups *boosts; /* for traits_of() */
-    struct groups *ranks;  /* by place, in order */
+    struct groups *ranks;  /* by identity, sorted */
     struct {
         const struct rank **items;
         size_t count, capacity;
     } predicted;         /* in the classic model just one, with the mean times of all ranks */
     struct tally *tally; /* of those together */
-    bool traced;         /* they have step times; otherwise only the kernels are predicted */
+    bool has_step_times; /* if not, only the kernels are predicted */
 };
 
 struct profile_plan {
@@ -42,11 +42,10 @@ void profile_read(struct profile *profile, const struct profile_plan *plan,
                   const struct options *options);
 void profile_free(struct profile *profile);
 
-/* Whether the kernels of that place and step are part of the prediction. */
+/* Whether the kernels of that identity and step are part of the prediction. */
 bool profile_includes(const struct profile *profile, const struct value *identity,
                       struct value step);
-/* The next of the spooled kernels that is part of the prediction, and its split; NULL after the
- * last. */
+/* Returns the next spooled kernel that is part of the prediction, with its split, or NULL. */
 const struct value *profile_next_kernel(const struct profile *profile, struct split *split);
 
 #endif

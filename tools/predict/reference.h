@@ -4,8 +4,8 @@
 
 #include "profile.h"
 
-/* Makes the directory if need be. The study has spooled its kernels, and has some rank predicted.
- * The files appear only if nothing has failed. */
+/* Makes the directory if need be. The profile must have spooled kernels and a predicted rank. The
+ * files appear only if nothing has failed. */
 void reference_write(const char *directory, const struct profile *profile);
 
 /* It is misuse if one of the files would replace `input`, which may be NULL. */

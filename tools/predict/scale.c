@@ -6,12 +6,12 @@ static double ratio_or_one(double a, double b)
     return a > 0 && b > 0 ? a / b : 1;
 }
 
-static double either(double figure, double stand_in)
+static double either(double figure, double fallback)
 {
-    return figure > 0 ? figure : stand_in;
+    return figure > 0 ? figure : fallback;
 }
 
-/* 0 if the chip has no figure for that unit at all. */
+/* The chip's peak rate, or its fallback; 0 if the chip has no figure for that unit at all. */
 static double peak(const struct chip *chip, enum rate rate)
 {
     const double own = chip_figure(chip, rate_column(rate));
@@ -85,7 +85,7 @@ static struct scale refined_scale(const struct chip *source, const struct chip *
 }
 
 /* The name of a figure without which nothing can be said about the chip, or NULL. */
-static const char *vital_gap(const struct chip *chip)
+static const char *missing_figure(const struct chip *chip)
 {
     if (!(chip_figure(chip, CHIP_CUBE_FP16) > 0))
         return kind_chips.columns[CHIP_CUBE_FP16].name;
@@ -95,13 +95,13 @@ static const char *vital_gap(const struct chip *chip)
 static const struct chip *usable_chip(const struct chips *chips, struct text name, const char *role)
 {
     const struct chip *chip = chips_resolve(chips, name);
-    if (vital_gap(chip))
+    if (missing_figure(chip))
         diag_fatal("the %s, %s, has no %s; add it to the table of --devices", role, chip->id,
-                   vital_gap(chip));
+                   missing_figure(chip));
     return chip;
 }
 
-/* A flag for each chip of the table. */
+/* Returns, for each chip of the table, whether it is a target. The caller frees the array. */
 static bool *choose_targets(const struct chips *chips, const char *list)
 {
     bool *chosen = allocate(chips->count, sizeof *chosen);
@@ -112,11 +112,11 @@ static bool *choose_targets(const struct chips *chips, const char *list)
     }
     struct buffer unusable = { 0 };
     for (size_t i = 0; i < chips->count; i++) {
-        const char *gap = vital_gap(&chips->items[i]);
-        chosen[i] = !gap;
-        if (gap)
+        const char *missing = missing_figure(&chips->items[i]);
+        chosen[i] = !missing;
+        if (missing)
             buffer_printf(&unusable, "%s%s (no %s)", unusable.length ? ", " : "",
-                          chips->items[i].id, gap);
+                          chips->items[i].id, missing);
     }
     if (unusable.length)
         diag_warn("chips left out: %s", buffer_string(&unusable));

@@ -5,7 +5,7 @@
 #include "chips.h"
 #include "kernel.h"
 
-/* The chip columns from CHIP_CUBE_FP16 on. */
+/* The peak rates, in the order of the chip columns from CHIP_CUBE_FP16 on. */
 enum rate { CUBE_FP16, CUBE_FP32, CUBE_TF32, VECTOR_FP16, VECTOR_FP32, RATE_COUNT };
 
 static inline enum chip_column rate_column(enum rate rate)
@@ -41,7 +41,7 @@ static inline size_t source_index(const struct scales *scales)
     return scales->count - 1;
 }
 
-/* `targets` is a list of names, or NULL for every chip that has the figures to be one. Ends the
+/* `targets` is a list of names, or NULL for every chip that has the necessary figures. Ends the
  * program if the source, or a target that was named, lacks them. The caller frees the items. */
 struct scales scales_between(const struct chips *chips, const char *source_name,
                              const char *targets, enum model model);

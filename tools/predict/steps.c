@@ -1,5 +1,5 @@
-/* steps.c - reading the step trace and the links. Holds a few sums for each place, and a number for
- * each communication operation of the step. */
+/* steps.c - reading the step trace and the links.
+ * Holds a few sums for each identity, and a number for each communication operation of the step. */
 #include "steps.h"
 
 enum figure { COMPUTING, EXPOSED, FREE, TRANSFER, FIGURE_COUNT };
@@ -30,7 +30,7 @@ char *span_describe(struct step_span span)
                   (long long)span.last.integer);
 }
 
-/* The sums for the record's place, or NULL if that has a better step than the record's. */
+/* The sums for the record's identity, or NULL if they are of a better step than the record's. */
 static struct sums *sums_for(struct step_table *step_table, const struct value *record,
                              struct value step)
 {
@@ -74,35 +74,36 @@ static void take_link(void *context, const struct record *record)
     add(sums, TRANSFER, integer_value(counts ? transfer_add(reading->operations, link) : 0));
 }
 
-static void read_step_table(struct reading *reading, struct feed feed,
+static void read_step_table(struct reading *reading, struct record_source from,
                             const struct consumer *consumer)
 {
     struct step_table *step_table = &reading->step_table;
     step_table->identities = groups_new(IDENTITY_COLUMN_COUNT, sizeof(struct step_row));
     SCHEMA_WANT(consumer->schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
-    feed_read(feed, consumer);
+    read_records(from, consumer);
     groups_sort(step_table->identities, NULL);
     if (!known(step_table->step))
         step_table->step = step_table->seen.last;
 }
 
-struct step_table step_table_of_steps(struct feed feed, struct value wanted)
+struct step_table step_table_of_steps(struct record_source from, struct value wanted)
 {
     struct schema schema;
     schema_init(&schema, &kind_steps);
     SCHEMA_WANT(&schema, STEP_STEP, STEP_COMPUTING, STEP_COMM_EXPOSED, STEP_FREE);
     struct reading reading = { .step_table.step = wanted };
-    read_step_table(&reading, feed, &(struct consumer){ &schema, &reading, .take = take_step });
+    read_step_table(&reading, from, &(struct consumer){ &schema, &reading, .take = take_step });
     schema_free(&schema);
     return reading.step_table;
 }
 
-struct step_table step_table_of_links(struct feed feed, struct value wanted, bool between_cards)
+struct step_table step_table_of_links(struct record_source from, struct value wanted,
+                                      bool between_cards)
 {
     struct schema schema;
     schema_init(&schema, &kind_links);
     struct reading reading = { { .step = wanted }, transfer_new(&schema), between_cards };
-    read_step_table(&reading, feed, &(struct consumer){ &schema, &reading, .take = take_link });
+    read_step_table(&reading, from, &(struct consumer){ &schema, &reading, .take = take_link });
     groups_free(reading.operations);
     schema_free(&schema);
     return reading.step_table;

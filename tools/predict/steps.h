@@ -4,19 +4,19 @@
 
 #include "cli/cli.h"
 
-/* Where records of one kind come from: `input` is NULL if from nowhere, and `request` lacks only
- * its consumer. */
-struct feed {
+/* Where the records of one kind come from. `input` is NULL if there are none. read_records() adds
+ * the consumer to `request`. */
+struct record_source {
     struct input *input;
     struct input_request request;
 };
 
-static inline void feed_read(struct feed feed, const struct consumer *consumer)
+static inline void read_records(struct record_source from, const struct consumer *consumer)
 {
-    feed.request.consumers = consumer;
-    feed.request.count = 1;
-    if (feed.input)
-        input_ask(feed.input, feed.request);
+    from.request.consumers = consumer;
+    from.request.count = 1;
+    if (from.input)
+        input_ask(from.input, from.request);
 }
 
 /* The least and greatest step numbers seen. Zeroed, it has seen none. */
@@ -29,7 +29,7 @@ static inline bool same_number(struct value a, struct value b)
     return known(a) == known(b) && a.integer == b.integer;
 }
 
-/* The wanted step is best, then the latest, then none. */
+/* Steps are preferred in this order: the wanted one, then later before earlier, then unknown. */
 static inline bool step_is_better(struct value step, struct value than, struct value wanted)
 {
     if (!known(step) || same_number(step, than))
@@ -55,7 +55,7 @@ static inline void span_merge(struct step_span *into, struct step_span from)
 /* For messages: "has steps 3 to 7". The caller frees it. */
 char *span_describe(struct step_span span);
 
-/* Figures of one step, for each place. */
+/* Figures of one step, for each identity. */
 struct step_table {
     struct groups *identities; /* in order; those that lack the step are among them */
     struct step_span seen;
@@ -63,13 +63,14 @@ struct step_table {
 };
 
 /* Each reads the step `wanted`, or the last one if that is unknown.  */
-struct step_table step_table_of_steps(struct feed feed, struct value wanted);
-/* `between_cards` counts every transfer between two cards; otherwise the collectives count, copies
- * within a card included. */
-struct step_table step_table_of_links(struct feed feed, struct value wanted, bool between_cards);
+struct step_table step_table_of_steps(struct record_source from, struct value wanted);
+/* With `between_cards`, every transfer between two cards counts. Without it, only collectives
+ * count, including their copies within a card. */
+struct step_table step_table_of_links(struct record_source from, struct value wanted,
+                                      bool between_cards);
 void step_table_free(struct step_table *step_table);
 
-/* The lowest rank; unknown unless there are several places. */
+/* The lowest rank; unknown unless there are several identities. */
 struct value step_table_first_rank(const struct step_table *step_table);
 
 /* In nanoseconds. */
@@ -77,10 +78,10 @@ struct step_times {
     double computing, exposed, free;
 };
 
-/* The means over the rows that may be of `identity`, or over all if it is NULL; false if none. */
+/* The means over the rows that may belong to `identity`, or all if it is NULL; false if none. */
 bool step_table_times(const struct step_table *steps, const struct value *identity,
                       struct step_times *times);
-/* The transfer time of `identity`, or of the first that has one if it is NULL; false if none. */
+/* The transfer time of `identity`, or if that is NULL of the first with the step; false if none. */
 bool step_table_transfer(const struct step_table *links, const struct value *identity, double *ns);
 
 #endif

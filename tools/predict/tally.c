@@ -4,18 +4,17 @@
 
 enum { TICKS_PER_NS = 1 << 16 };
 
-static size_t contested_count(const struct scales *scales)
+static size_t mixed_count(const struct scales *scales)
 {
     return scales->model == MODEL_REFINED ? scales->count : 0;
 }
 
 size_t tally_size(const struct scales *scales)
 {
-    return sizeof(struct tally) + contested_count(scales) * sizeof(int128);
+    return sizeof(struct tally) + mixed_count(scales) * sizeof(int128);
 }
 
-/* Only absurd figures make a kernel last past 64 bits; such a time is refused when it is written.
- */
+/* Only absurd chip figures take a time past 64 bits, and such a time is refused on output. */
 static int128 ticks(double ns)
 {
     const double exact = ns * TICKS_PER_NS + 0.5;
@@ -35,8 +34,8 @@ void tally_add(struct tally *tally, const struct split *split, int64_t duration,
     tally->fixed += split->fixed > 0 ? duration * TICKS_PER_NS : 0;
     tally->memory += ticks(split->memory);
     if (split->cube > 0 && split->vector > 0)
-        for (size_t i = 0; i < contested_count(scales); i++)
-            tally->contested[i] += ticks(scaled_compute(&scales->items[i], split));
+        for (size_t i = 0; i < mixed_count(scales); i++)
+            tally->mixed_compute[i] += ticks(scaled_compute(&scales->items[i], split));
     else
         tally->compute[split->traits.boost][split->cube > 0 ? cube : vector] +=
             ticks(split->cube + split->vector);
@@ -56,8 +55,8 @@ void tally_merge(struct tally *into, const struct tally *from, const struct scal
     for (enum boost boost = 0; boost < BOOST_COUNT; boost++)
         for (enum rate rate = 0; rate < RATE_COUNT; rate++)
             into->compute[boost][rate] += from->compute[boost][rate];
-    for (size_t i = 0; i < contested_count(scales); i++)
-        into->contested[i] += from->contested[i];
+    for (size_t i = 0; i < mixed_count(scales); i++)
+        into->mixed_compute[i] += from->mixed_compute[i];
 }
 
 double tally_time(const struct tally *tally, const struct scales *scales, size_t index)
@@ -70,7 +69,7 @@ double tally_time(const struct tally *tally, const struct scales *scales, size_t
     for (enum boost boost = 0; boost < BOOST_COUNT; boost++)
         for (enum rate rate = 0; rate < RATE_COUNT; rate++)
             sum += (double)tally->compute[boost][rate] * scale->compute[boost][rate];
-    if (index < contested_count(scales))
-        sum += (double)tally->contested[index];
+    if (index < mixed_count(scales))
+        sum += (double)tally->mixed_compute[index];
     return sum / TICKS_PER_NS;
 }

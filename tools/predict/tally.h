@@ -5,20 +5,21 @@
 
 #include "scale.h"
 
-/* About 19 hours. In fractions of a nanosecond, a longer kernel would not fit in 64 bits. */
+/* About 19 hours. Tallies count in 1/65536 ns, and a longer kernel would risk overflow. */
 #define LONGEST_KERNEL_NS (INT64_C(1) << 46)
 
 /* Zeroed, it is empty. It takes tally_size() bytes. */
 struct tally {
     int64_t tasks;      /* of any sort */
     int64_t untimed;    /* kernels on an AI core that have no duration, and are left out */
-    int64_t count;      /* the other kernels on an AI core, of which the rest speaks */
+    int64_t count;      /* the other kernels on an AI core; the members below cover these */
     int64_t untyped;    /* without data types */
     int64_t incomplete; /* with only some of their pipe times */
     unsigned rates;     /* a bit for each rate that they work at */
     int128 duration, fixed, memory, compute[BOOST_COUNT][RATE_COUNT];
-    /* For each scale, the computing of kernels in which the slower unit depends on the chip. */
-    int128 contested[];
+    /* For each scale, the compute time of kernels that use both the cube and the vector unit. Which
+     * unit is the slower depends on the chip, so this time cannot be scaled afterwards. */
+    int128 mixed_compute[];
 };
 
 size_t tally_size(const struct scales *scales);

@@ -76,7 +76,7 @@ static void put_forecast(struct grouping *grouping, const struct profile *profil
         string_value(forecast->scale == source_index(profile->scales) ? "source" : "target");
     cells[RESULT_ARCHITECTURE] = scale->chip->cells[CHIP_ARCHITECTURE];
     cells[RESULT_COMPUTING] = duration_value(forecast->computing);
-    if (profile->traced) {
+    if (profile->has_step_times) {
         cells[RESULT_EXPOSED] = duration_value(forecast->transfer + forecast->wait);
         cells[RESULT_TRANSFER] = duration_value(forecast->transfer);
         cells[RESULT_WAIT] = duration_value(forecast->wait);
@@ -98,17 +98,17 @@ struct members {
     size_t count, capacity;
 };
 
-struct stepping {
+struct forecast_context {
     const struct profile *profile;
     double *work;
 };
 
 static void write_forecasts(struct grouping *grouping, void *block, void *context)
 {
-    const struct stepping *stepping = context;
-    const struct profile *profile = stepping->profile;
+    const struct forecast_context *shared = context;
+    const struct profile *profile = shared->profile;
     const struct members *members = block;
-    struct forecast *means = forecast_mean(profile, stepping->work, members->items, members->count);
+    struct forecast *means = forecast_mean(profile, shared->work, members->items, members->count);
     forecast_sort(means, profile->scales);
     for (size_t i = 0; i < profile->scales->count; i++)
         put_forecast(grouping, profile, &means[i]);
@@ -123,14 +123,14 @@ static void write_steps(struct grouping *grouping, const struct profile *profile
         struct members *members = grouping_block(grouping, profile->predicted.items[i]->identity);
         APPEND(members, profile->predicted.items[i]);
     }
-    struct stepping stepping = { profile, forecast_work(profile) };
-    grouping_write(grouping, NULL, write_forecasts, &stepping);
-    free(stepping.work);
+    struct forecast_context shared = { profile, forecast_work(profile) };
+    grouping_write(grouping, NULL, write_forecasts, &shared);
+    free(shared.work);
 }
 
 const struct result_view step_view = { add_step_columns, write_steps };
 
-/* How kernels fare on a target: the last columns of the other two views. */
+/* The time of kernels on the source and on a target: the last columns of the other two views. */
 enum change {
     CHANGE_CHIP,
     CHANGE_SOURCE,
