@@ -31,9 +31,9 @@ struct traffic {
 };
 
 /* The rank at one position of one group. */
-struct seat {
+struct group_member {
     struct value rank;
-    bool disputed; /* by runs that were read together, and gave their groups the same ids */
+    bool conflicting; /* runs that were read together gave their groups the same ids */
 };
 
 /* The bandwidths of one transport's links that carried enough to be judged. */
@@ -56,27 +56,27 @@ struct links {
     struct schema input;
     struct grouping grouping;
     struct keys route_columns;
-    struct groups *routes, *seats, *transports;
+    struct groups *routes, *members, *transports;
     size_t unmapped_count;
 };
 
-static void take_seat(struct groups *seats, struct value group_id, struct value index,
-                      struct value rank)
+static void note_member(struct groups *members, struct value group_id, struct value index,
+                        struct value rank)
 {
     if (!known(index) || !known(rank))
         return;
-    struct seat *seat = groups_get(seats, (struct value[]){ group_id, index }, NULL);
-    seat->disputed |= known(seat->rank) && seat->rank.integer != rank.integer;
-    seat->rank = rank;
+    struct group_member *member = groups_get(members, (struct value[]){ group_id, index }, NULL);
+    member->conflicting |= known(member->rank) && member->rank.integer != rank.integer;
+    member->rank = rank;
 }
 
-static struct value rank_at(const struct groups *seats, const struct value *route, size_t end)
+static struct value rank_at(const struct groups *members, const struct value *route, size_t end)
 {
     if (known(route[end]))
         return route[end];
-    const struct value identity[] = { route[GROUP_ID], route[end == SRC ? SRC_INDEX : DST_INDEX] };
-    const struct seat *seat = groups_find(seats, identity, NULL);
-    return seat && !seat->disputed ? seat->rank : UNKNOWN;
+    const struct value key[] = { route[GROUP_ID], route[end == SRC ? SRC_INDEX : DST_INDEX] };
+    const struct group_member *member = groups_find(members, key, NULL);
+    return member && !member->conflicting ? member->rank : UNKNOWN;
 }
 
 static void take_link(void *context, const struct record *record)
@@ -85,9 +85,9 @@ static void take_link(void *context, const struct record *record)
     const struct value *link = record->values;
 
     /* A link starts at the rank that recorded it. */
-    take_seat(links->seats, link[LINK_GROUP_ID], link[LINK_SRC_INDEX],
-              known(link[LINK_SRC]) ? link[LINK_SRC] : link[COL_RANK]);
-    take_seat(links->seats, link[LINK_GROUP_ID], link[LINK_DST_INDEX], link[LINK_DST]);
+    note_member(links->members, link[LINK_GROUP_ID], link[LINK_SRC_INDEX],
+                known(link[LINK_SRC]) ? link[LINK_SRC] : link[COL_RANK]);
+    note_member(links->members, link[LINK_GROUP_ID], link[LINK_DST_INDEX], link[LINK_DST]);
     if (link_is_local(link) && !links->request->local)
         return;
     struct traffic *traffic = groups_get(links->routes, link, links->route_columns.items);
@@ -118,7 +118,7 @@ static struct row *row_of(struct links *links, const struct value *route, struct
         key[i] = route[ROUTE_KEY_COUNT + i];
         if (keys->items[i] != LINK_SRC && keys->items[i] != LINK_DST)
             continue;
-        key[i] = rank_at(links->seats, route, keys->items[i] == LINK_SRC ? SRC : DST);
+        key[i] = rank_at(links->members, route, keys->items[i] == LINK_SRC ? SRC : DST);
         if (!known(key[i]))
             key[keys->count] = describe_route(label, route);
     }
@@ -158,7 +158,7 @@ static void gather_rows(struct links *links)
 /* A byte in a nanosecond is a gigabyte in a second. */
 static struct value bandwidth_of(const struct traffic *traffic)
 {
-    if (traffic->bytes.lacks || traffic->transit.lacks || traffic->transit.total <= 0)
+    if (traffic->bytes.has_unknown || traffic->transit.has_unknown || traffic->transit.total <= 0)
         return UNKNOWN;
     return real_value((double)traffic->bytes.total / (double)traffic->transit.total);
 }
@@ -242,7 +242,7 @@ static void read_links(struct links *links)
     SCHEMA_WANT(&links->input, LINK_BYTES, LINK_TRANSIT);
 
     links->routes = groups_new(columns->count, sizeof(struct traffic));
-    links->seats = groups_new(2, sizeof(struct seat));
+    links->members = groups_new(2, sizeof(struct group_member));
     links->transports = groups_new(1, sizeof(struct transport));
 
     input_read(&links->request->options,
@@ -279,7 +279,7 @@ void show_links(const struct request *request)
 
     grouping_close(grouping);
     groups_free(links.routes);
-    groups_free(links.seats);
+    groups_free(links.members);
     groups_free(links.transports);
 
     free(links.route_columns.items);

@@ -12,7 +12,7 @@ static const size_t process_key[] = { COL_RANK, COL_CAPTURE };
 
 struct group {
     int64_t size;       /* as the profile states it, or 0 */
-    int64_t least_size; /* as far as it shows otherwise */
+    int64_t least_size; /* a lower bound, from the members and links seen */
 };
 
 struct operation {
@@ -21,7 +21,7 @@ struct operation {
     int64_t count;
 };
 
-/* Where a rank was last met, while the operations are walked. */
+/* The operation and process in which a rank was last seen; used to find repeats. */
 struct rank {
     const struct operation *operation;
     const struct process *process;
@@ -77,7 +77,7 @@ void match_free(struct match *match)
 }
 
 /* Two ranks' sends can share a name and go to different peers, and no record names the peer. */
-static bool is_one_sided(struct text name)
+static bool is_point_to_point(struct text name)
 {
     const struct text start = { name.at, MIN(name.length, sizeof "hcom_receive" - 1) };
     return text_contains_nocase(start, "hcom_send") || text_is_nocase(start, "hcom_receive");
@@ -95,7 +95,7 @@ static const struct process *process_of(struct match *match, const struct value 
 
 void match_add(struct match *match, const struct value *member, struct waits *waits)
 {
-    if (!known(member[COMM_NAME]) || is_one_sided(value_text(member[COMM_NAME])))
+    if (!known(member[COMM_NAME]) || is_point_to_point(value_text(member[COMM_NAME])))
         return;
     struct operation *operation = groups_get(match->operations, member, operation_key);
     if (!operation->group)
@@ -147,7 +147,7 @@ static const struct member *find_repeat(const struct operation *operation,
     return NULL;
 }
 
-/* Of members that took equally long, the lowest rank. */
+/* The member that took least time, and so arrived last. Ties go to the lowest rank. */
 static const struct member *last_to_arrive(const struct operation *operation)
 {
     const struct member *last = operation->members;
@@ -159,7 +159,7 @@ static const struct member *last_to_arrive(const struct operation *operation)
     return last;
 }
 
-static void share_out(const struct operation *operation)
+static void attribute_waits(const struct operation *operation)
 {
     const struct member *last = last_to_arrive(operation);
     int64_t caused = 0;
@@ -246,7 +246,7 @@ static void report_missing(const struct match *match, struct faults missing)
     free(operation);
 }
 
-size_t match_settle(struct match *match)
+size_t match_finish(struct match *match)
 {
     struct faults repeats = { 0 }, missing = { 0 };
     size_t with_peers = 0;
@@ -262,7 +262,7 @@ size_t match_settle(struct match *match)
         if (operation->count < expected_count(operation))
             note_fault(match, &missing, operation);
         if (operation->count > 1)
-            share_out(operation);
+            attribute_waits(operation);
     }
     if (repeats.count)
         report_repeats(match, repeats);

@@ -6,7 +6,7 @@
 
 #include "io/io.h"
 
-/* What matching finds out about some members: those of one row of the result. */
+/* The totals that matching computes for the members in one row of the result. */
 struct waits {
     int64_t matched_count, last_count;
     int64_t floor, wait, caused;
@@ -18,15 +18,17 @@ struct match;
 struct match *match_new(struct schema *comm);
 void match_free(struct match *match);
 
-/* The elapsed time is known and not negative. `waits` is NULL for a member that is only a peer. */
+/* The elapsed time must be known and not negative. `waits` is NULL for a member that is not shown,
+ * and is needed only as the peer of others. */
 void match_add(struct match *match, const struct value *member, struct waits *waits);
 
-/* Whether some group's size is still unknown, and evidence that it has at least `size` ranks. */
+/* The first tells whether some group's size is unknown. The second records that a group has at
+ * least `size` ranks. */
 bool match_lacks_sizes(const struct match *match);
 void match_bound_size(struct match *match, struct value group_id, int64_t size);
 
 /* Fills in every `waits`, and reports members that are missing or there twice. Returns the number
  * of operations with more than one member. */
-size_t match_settle(struct match *match);
+size_t match_finish(struct match *match);
 
 #endif

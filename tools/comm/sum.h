@@ -6,7 +6,7 @@
 
 struct sum {
     int64_t total;
-    bool lacks;
+    bool has_unknown;
 };
 
 static inline void sum_add(struct sum *sum, struct value term)
@@ -14,12 +14,12 @@ static inline void sum_add(struct sum *sum, struct value term)
     if (known(term))
         sum->total = checked_add(sum->total, term.integer);
     else
-        sum->lacks = true;
+        sum->has_unknown = true;
 }
 
 static inline struct value sum_value(struct sum sum)
 {
-    return sum.lacks ? UNKNOWN : integer_value(sum.total);
+    return sum.has_unknown ? UNKNOWN : integer_value(sum.total);
 }
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "ascend/ascend.h"
 
-/* Sound files have core times of up to twice the duration; broken counters are thousands of times
+/* Valid files have core times of up to twice the duration; broken counters are thousands of times
  * too large. */
 enum { PLAUSIBLE_FACTOR = 4, PLAUSIBLE_SLACK = 10 * US };
 

@@ -23,7 +23,7 @@ static const struct column own_columns[OWN_COLUMN_COUNT] = {
                  .decimals = 3, .optional = true },
 };
 
-/* What only single kernels can tell. */
+/* Figures that need single kernels, and cannot be computed from statistics. */
 struct details {
     struct {
         int64_t *items;
@@ -44,7 +44,7 @@ struct kernels {
     const char *type_patterns;
     struct groups *type_verdicts[MAX_JOBS];
     bool by_type, by_name, percentiles, bound, tflops;
-    const char *unmergeable; /* the first such column that is asked for */
+    const char *unmergeable; /* the first column asked for that needs single kernels */
     struct groups *folders;  /* the kind of the first of the vendor's files in each */
     atomic_bool typeless, nameless;
     _Atomic uint64_t implausible;
@@ -86,7 +86,7 @@ static bool is_counted(struct kernels *kernels, unsigned worker, const struct va
             type_matches(kernels, worker, record[known(record[at.type]) ? at.type : at.name]));
 }
 
-/* NULL for a kernel without a time. One without a type is grouped by its name instead. */
+/* The kernel's group, or NULL if it has no time. A kernel without a type is grouped by name. */
 static struct group *group_of(struct kernels *kernels, unsigned worker, const struct value *record,
                               const struct keys *keys, struct kernel_names at, struct value time)
 {
@@ -101,7 +101,7 @@ static struct group *group_of(struct kernels *kernels, unsigned worker, const st
     return summary_block(&kernels->summary, worker, record, columns, time);
 }
 
-/* The vendor's kernels and its statistics of them are the same time. */
+/* Warns if one folder gives both kernels and statistics, which would count the same time twice. */
 static void note_folder(struct kernels *kernels, const struct layout *layout)
 {
     if (!layout->vendor)
@@ -267,7 +267,7 @@ static void want_columns(struct kernels *kernels)
         SCHEMA_WANT(&summary->statistics, column);
 }
 
-static void warn_of_gaps(const struct kernels *kernels)
+static void warn_of_incomplete_data(const struct kernels *kernels)
 {
     if (kernels->typeless)
         diag_warn("kernels with no type are grouped by name; collect with profiler_level=Level1 "
@@ -312,7 +312,7 @@ int main(int argc, char **argv)
                  (struct consumer){ &summary->statistics, &kernels, begin_statistics,
                                     .take = add_statistics },
                  kernels.unmergeable ? EVENTS_ONLY : EVENTS_FIRST);
-    warn_of_gaps(&kernels);
+    warn_of_incomplete_data(&kernels);
     write_groups(summary);
 
     groups_free(kernels.folders);

@@ -59,13 +59,13 @@ static bool take_tensor(struct text *shapes, struct text *formats, struct tensor
     return tensor->rank >= (tensor->storage == STORED_NZ ? 4 : 2);
 }
 
-/* Counting from the last, which is 1. */
-static int64_t size_from_end(const struct tensor *tensor, size_t identity)
+/* The size of the nth dimension from the end; the last is 1. */
+static int64_t size_from_end(const struct tensor *tensor, size_t nth)
 {
-    return tensor->sizes[tensor->rank - identity];
+    return tensor->sizes[tensor->rank - nth];
 }
 
-static bool pads(int64_t stored, int64_t real)
+static bool is_padded_size(int64_t stored, int64_t real)
 {
     return stored >= real && stored - real < NZ_BLOCK;
 }
@@ -78,8 +78,8 @@ static bool is_k_by_n(const struct tensor *b, int64_t k, int64_t n)
     /* NZ stores a matrix as columns of blocks, rows of blocks, and a block's rows and columns. */
     rows *= size_from_end(b, 3);
     columns *= size_from_end(b, 4);
-    return b->storage == STORED_NZ &&
-           ((pads(rows, k) && pads(columns, n)) || (pads(rows, n) && pads(columns, k)));
+    return b->storage == STORED_NZ && ((is_padded_size(rows, k) && is_padded_size(columns, n)) ||
+                                       (is_padded_size(rows, n) && is_padded_size(columns, k)));
 }
 
 /* 0 if the shapes are not understood. */
@@ -90,7 +90,7 @@ static uint128 count_operations(const struct value *kernel)
     struct text output_shapes = value_text(kernel[KERNEL_OUTPUT_SHAPES]);
     struct text output_formats = value_text(kernel[KERNEL_OUTPUT_FORMATS]);
     struct tensor a, b, product;
-    /* An activation in blocks hides how many of its rows are real. */
+    /* An activation in NZ format is padded, so its real number of rows is not known. */
     if (!take_tensor(&shapes, &formats, &a) || !take_tensor(&shapes, &formats, &b) ||
         !take_tensor(&output_shapes, &output_formats, &product) || a.storage != STORED_PLAIN ||
         product.storage != STORED_PLAIN)

@@ -1,5 +1,5 @@
 /* cards.c - finds each record's card, and each card's zero.
- * Holds a few words for each card; what has to wait for a zero waits on disk. */
+ * Holds a few words for each card; records that wait for a zero are spooled to disk. */
 #include "cards.h"
 
 struct reading {
@@ -62,7 +62,7 @@ static bool begin(void *context, const struct layout *layout)
     return !cards->begin || cards->begin(cards->context, layout);
 }
 
-static void arrive(void *context, const struct record *record)
+static void take_record(void *context, const struct record *record)
 {
     struct reading *reading = context;
     const struct cards *cards = reading->cards;
@@ -97,12 +97,12 @@ void cards_read_from(struct cards *cards, struct input *input, struct input_requ
         .origin = schema_find(schema, text_of("origin_us")),
     };
     SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
-    if (schema->wanted[reading.time] && !cards->spares_origin)
+    if (schema->wanted[reading.time] && !cards->skips_origin)
         SCHEMA_WANT(schema, reading.origin);
     cards->all = groups_new(IDENTITY_COLUMN_COUNT, sizeof(struct card));
 
     request.consumers =
-        &(struct consumer){ schema, &reading, begin, .take = arrive, .is_done = is_done };
+        &(struct consumer){ schema, &reading, begin, .take = take_record, .is_done = is_done };
     request.count = 1;
     input_ask(input, request);
     if (!reading.waiting)

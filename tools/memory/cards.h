@@ -1,4 +1,5 @@
-/* cards.h - records card by card, and the zero that each card's times count from. */
+/* cards.h - reads records card by card, and finds each card's zero: the time its times count
+ * from. */
 #ifndef PROF_MEMORY_CARDS_H
 #define PROF_MEMORY_CARDS_H
 
@@ -19,8 +20,9 @@ struct cards {
     /* Whether take() needs the card's zero. Records that lack an origin then wait in a temporary
      * file until the earliest time is known. */
     bool needs_zero;
-    /* Whether no time is shown or typed. prof-export reads three tables to find an origin. */
-    bool spares_origin;
+    /* Set if no time is shown or given in an option. origin_us is then not asked for, which saves
+     * prof-export reading three tables. */
+    bool skips_origin;
     bool (*begin)(void *context, const struct layout *layout); /* optional, as a consumer's */
     void (*take)(void *context, struct card *card, const struct record *record);
     bool (*is_done)(void *context); /* optional, as a consumer's */
@@ -29,7 +31,7 @@ struct cards {
     struct groups *all; /* of struct card, once they are read */
 };
 
-/* Passes the records to take() in the order of the input. `request` lacks only its consumer. */
+/* Passes the records to take() in the order of the input. Adds the consumer to `request`. */
 void cards_read_from(struct cards *cards, struct input *input, struct input_request request);
 /* The same for all the operands. */
 void cards_read(struct cards *cards);
@@ -38,7 +40,7 @@ void cards_free(struct cards *cards);
 /* Orders records by their cards. */
 int identity_compare(const struct value *a, const struct value *b);
 
-/* Unknown if the card has no time at all. */
+/* The card's origin, or else its earliest time; unknown if it has no time at all. */
 struct value card_zero(const struct card *card);
 /* A recorded time as the user sees and types it: from the card's zero, unless --absolute. */
 struct value shown_time(const struct request *request, const struct card *card, struct value time);

@@ -20,7 +20,7 @@ static const struct {
 
 struct series {
     const struct card *card; /* NULL until its first point */
-    enum share share;
+    enum component_role role;
     struct value name;
     struct downsample *downsample; /* only with --points */
 };
@@ -37,7 +37,7 @@ struct chart {
     bool has_sum;
 };
 
-struct mark {
+struct curve_point {
     const struct series *series;
     int64_t time, bytes;
     uint64_t serial;
@@ -46,21 +46,22 @@ struct mark {
 struct drawing {
     const struct request *request;
     enum curves_by by;
-    struct sorter *marks;
-    uint64_t mark_count;
+    struct sorter *sorter;
+    uint64_t point_count;
     bool saw_stream;
     struct arena names;
     struct output *output;
 };
 
-/* The sum stands for its parts, unless the parts were asked for or the card has no sum. */
-static bool is_drawn(const struct drawing *drawing, const struct card *card, enum share share)
+/* The sum is drawn instead of its parts, unless the parts were asked for or the card has no sum. */
+static bool is_drawn(const struct drawing *drawing, const struct card *card,
+                     enum component_role role)
 {
     if (drawing->by == BY_COMPONENT)
-        return share != SHARE_SUM;
-    if (share == SHARE_OUTSIDE)
+        return role != COMPONENT_SUM;
+    if (role == COMPONENT_OTHER)
         return drawing->by == GLOBAL;
-    return share == SHARE_SUM || !((const struct chart *)card->state)->has_sum;
+    return role == COMPONENT_SUM || !((const struct chart *)card->state)->has_sum;
 }
 
 static struct value series_name(struct drawing *drawing, const struct value *record,
@@ -74,11 +75,11 @@ static struct value series_name(struct drawing *drawing, const struct value *rec
     return text_value(kept);
 }
 
-static void add_mark(struct drawing *drawing, const struct series *series, int64_t time,
-                     struct value bytes)
+static void add_point(struct drawing *drawing, const struct series *series, int64_t time,
+                      struct value bytes)
 {
-    sorter_add(drawing->marks,
-               &(struct mark){ series, time, bytes.integer, drawing->mark_count++ });
+    sorter_add(drawing->sorter,
+               &(struct curve_point){ series, time, bytes.integer, drawing->point_count++ });
 }
 
 static void take(void *context, struct card *card, const struct record *record)
@@ -86,14 +87,14 @@ static void take(void *context, struct card *card, const struct record *record)
     struct drawing *drawing = context;
     const struct request *request = drawing->request;
     const struct value *values = record->values, time = values[MEMORY_TIME];
-    const enum share share = share_of(values[MEMORY_COMPONENT]);
+    const enum component_role role = component_role_of(values[MEMORY_COMPONENT]);
     struct chart *chart = card->state;
     if (!chart->tracks)
         chart->tracks = groups_new(drawing->by == BY_STREAM ? 2 : 1, sizeof(struct track));
-    chart->has_sum |= share == SHARE_SUM;
+    chart->has_sum |= role == COMPONENT_SUM;
     drawing->saw_stream |= known(values[MEMORY_STREAM]);
 
-    if (!is_drawn(drawing, card, share) || !name_is_sought(request, values[MEMORY_COMPONENT]) ||
+    if (!is_drawn(drawing, card, role) || !name_matches(request, values[MEMORY_COMPONENT]) ||
         (drawing->by == BY_STREAM && !known(values[MEMORY_STREAM])) ||
         !number_list_holds(request->streams, values[MEMORY_STREAM]) ||
         !record_has(record, &kind_memory, MEMORY_TIME) ||
@@ -108,17 +109,17 @@ static void take(void *context, struct card *card, const struct record *record)
             continue;
         if (!series->card)
             *series =
-                (struct series){ card, share, series_name(drawing, values, figures[i].name),
+                (struct series){ card, role, series_name(drawing, values, figures[i].name),
                                  request->points < 0 ? NULL
                                                      : downsample_new((size_t)request->points) };
         if (series->downsample)
             downsample_add(series->downsample, time.integer, bytes);
         else
-            add_mark(drawing, series, time.integer, bytes);
+            add_point(drawing, series, time.integer, bytes);
     }
 }
 
-static void mark_thinned(struct drawing *drawing, const struct chart *chart)
+static void add_downsampled(struct drawing *drawing, const struct chart *chart)
 {
     for (size_t index = 0; index < groups_count(chart->tracks); index++) {
         const struct track *track = groups_block(chart->tracks, index);
@@ -128,7 +129,7 @@ static void mark_thinned(struct drawing *drawing, const struct chart *chart)
             const struct point *points =
                 series->downsample ? downsample_finish(series->downsample, &count) : NULL;
             for (size_t i = 0; i < count; i++)
-                add_mark(drawing, series, points[i].x, points[i].y);
+                add_point(drawing, series, points[i].x, points[i].y);
             downsample_free(series->downsample);
         }
     }
@@ -136,24 +137,24 @@ static void mark_thinned(struct drawing *drawing, const struct chart *chart)
 
 static int by_card_and_time(const void *left, const void *right)
 {
-    const struct mark *a = left, *b = right;
+    const struct curve_point *a = left, *b = right;
     if (a->series->card != b->series->card)
         return identity_compare(a->series->card->identity, b->series->card->identity);
     return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->serial, b->serial);
 }
 
-static void write_mark(void *context, const void *item)
+static void write_point(void *context, const void *item)
 {
     const struct drawing *drawing = context;
-    const struct mark *mark = item;
-    const struct card *card = mark->series->card;
-    if (!is_drawn(drawing, card, mark->series->share))
+    const struct curve_point *point = item;
+    const struct card *card = point->series->card;
+    if (!is_drawn(drawing, card, point->series->role))
         return;
     struct value row[CURVE_COLUMN_COUNT];
     memcpy(row, card->identity, IDENTITY_COLUMN_COUNT * sizeof *row);
-    row[CURVE_SERIES] = mark->series->name;
-    row[CURVE_TIME] = shown_time(drawing->request, card, integer_value(mark->time));
-    row[CURVE_BYTES] = integer_value(mark->bytes);
+    row[CURVE_SERIES] = point->series->name;
+    row[CURVE_TIME] = shown_time(drawing->request, card, integer_value(point->time));
+    row[CURVE_BYTES] = integer_value(point->bytes);
     output_put(drawing->output, row);
 }
 
@@ -184,7 +185,7 @@ void show_curve(const struct request *request)
     schema_add(&result, time_column(request, "time_us", "when the series took this value"));
     schema_add(&result, (struct column){ "bytes", TYPE_BYTES, "its value until the next point" });
     drawing.output = output_open(&request->options, &result);
-    drawing.marks = sorter_new(sizeof(struct mark), by_card_and_time);
+    drawing.sorter = sorter_new(sizeof(struct curve_point), by_card_and_time);
 
     schema_init(&input, &kind_memory);
     SCHEMA_WANT(&input, MEMORY_COMPONENT, MEMORY_TIME, MEMORY_ALLOCATED, MEMORY_RESERVED,
@@ -201,11 +202,11 @@ void show_curve(const struct request *request)
     if (input.wanted[MEMORY_STREAM] && groups_count(cards.all) && !drawing.saw_stream)
         diag_warn("no memory record names its stream, so there is no curve by stream");
     for (size_t i = 0; i < groups_count(cards.all); i++)
-        mark_thinned(&drawing, chart_at(&cards, i));
-    sorter_drain(drawing.marks, write_mark, &drawing);
+        add_downsampled(&drawing, chart_at(&cards, i));
+    sorter_drain(drawing.sorter, write_point, &drawing);
 
     output_close(drawing.output);
-    sorter_free(drawing.marks);
+    sorter_free(drawing.sorter);
     arena_free(&drawing.names);
     for (size_t i = 0; i < groups_count(cards.all); i++)
         groups_free(chart_at(&cards, i)->tracks);

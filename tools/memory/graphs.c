@@ -44,9 +44,9 @@ static struct value end_of(const struct value *row)
     return row[STATIC_NODE_END].integer == STATIC_END_MARKER ? UNKNOWN : row[STATIC_NODE_END];
 }
 
-static bool is_sought(const struct request *request, const struct value *row)
+static bool static_tensor_matches(const struct request *request, const struct value *row)
 {
-    return within(request->size, row[STATIC_BYTES]) && name_is_sought(request, row[STATIC_NAME]);
+    return within(request->size, row[STATIC_BYTES]) && name_matches(request, row[STATIC_NAME]);
 }
 
 static bool has_enough(void *context)
@@ -76,8 +76,8 @@ static void list_tensor(void *context, const struct record *record)
     memcpy(row, record->values, sizeof row);
     row[STATIC_NODE_END] = end_of(row);
     if (number_list_holds(request->graphs, row[STATIC_GRAPH]) && !is_total(row) &&
-        is_sought(request, row) &&
-        life_is_sought(request, request->nodes, row[STATIC_NODE_START], row[STATIC_NODE_END]))
+        static_tensor_matches(request, row) &&
+        lifetime_matches(request, request->nodes, row[STATIC_NODE_START], row[STATIC_NODE_END]))
         output_put(search->output, row);
 }
 
@@ -114,7 +114,7 @@ static void add_tensor(void *context, const struct record *record)
         return;
     }
     graph->last_node = MAX(graph->last_node, known(end) ? end.integer : start);
-    if (!is_sought(search->request, row))
+    if (!static_tensor_matches(search->request, row))
         return;
     APPEND(&graph->changes, (struct change){ start, bytes });
     if (known(end))
@@ -154,8 +154,8 @@ static void write_curve(const struct search *search, struct graph *graph)
     free(changes);
 }
 
-/* The default columns name a curve by its graph alone. */
-static void warn_of_namesakes(const struct search *search)
+/* The default columns show only a curve's graph id, which several curves may share. */
+static void warn_of_shared_ids(const struct search *search)
 {
     struct keys shown = { 0 };
     for (size_t column = 0; column < GRAPH_KEY_COUNT; column++)
@@ -183,7 +183,7 @@ void show_static_curve(const struct request *request)
                              groups_new(GRAPH_KEY_COUNT, sizeof(struct graph)) };
 
     read_graphs(&search, add_tensor);
-    warn_of_namesakes(&search);
+    warn_of_shared_ids(&search);
     groups_sort(search.graphs, NULL);
     for (size_t i = 0; i < groups_count(search.graphs); i++)
         write_curve(&search, groups_block(search.graphs, i));

@@ -7,7 +7,7 @@ struct reading {
     int64_t time, allocated;
 };
 
-/* A card without rows of the sum has one allocator, whose own rows serve. */
+/* A card with no rows of the allocators' sum has just one allocator, whose rows are used. */
 struct readings {
     struct reading sum, part;
 };
@@ -21,13 +21,13 @@ static void take(void *context, struct card *card, const struct record *record)
 {
     const struct request *request = ((const struct cards *)context)->request;
     const struct value *values = record->values;
-    const enum share share = share_of(values[MEMORY_COMPONENT]);
-    if (share == SHARE_OUTSIDE || !known(values[MEMORY_ALLOCATED]) ||
+    const enum component_role role = component_role_of(values[MEMORY_COMPONENT]);
+    if (role == COMPONENT_OTHER || !known(values[MEMORY_ALLOCATED]) ||
         !record_has(record, &kind_memory, MEMORY_TIME))
         return;
 
     struct readings *readings = card->state;
-    struct reading *best = share == SHARE_SUM ? &readings->sum : &readings->part;
+    struct reading *best = role == COMPONENT_SUM ? &readings->sum : &readings->part;
     const struct reading now = { true, values[MEMORY_TIME].integer,
                                  values[MEMORY_ALLOCATED].integer };
     if (request->at == AT_PEAK) {
@@ -40,7 +40,7 @@ static void take(void *context, struct card *card, const struct record *record)
 }
 
 void moments_read(struct cards *memory, const struct request *request, struct input *operands,
-                  bool spares_origin)
+                  bool skips_origin)
 {
     const struct options *given = &request->options;
     if (request->memory_file && is_standard_stream(request->memory_file) && input_is_stdin(given))
@@ -55,7 +55,7 @@ void moments_read(struct cards *memory, const struct request *request, struct in
                               .schema = &schema,
                               .state_size = sizeof(struct readings),
                               .needs_zero = request->at != AT_PEAK,
-                              .spares_origin = spares_origin,
+                              .skips_origin = skips_origin,
                               .take = take,
                               .context = memory };
     struct input *file = request->memory_file ? input_open_file(given, request->memory_file) : NULL;
@@ -68,8 +68,8 @@ void moments_read(struct cards *memory, const struct request *request, struct in
     schema_free(&schema);
 }
 
-/* NULL unless exactly one card fits. */
-static const struct card *counterpart(const struct groups *memory, const struct card *tensors)
+/* The card of memory records for a card of tensors; NULL unless exactly one fits. */
+static const struct card *matching_card(const struct groups *memory, const struct card *tensors)
 {
     const struct card *found = groups_find(memory, tensors->identity, NULL);
     if (found)
@@ -93,7 +93,7 @@ static bool is_relative(const struct card *card)
 struct moment moment_of(const struct cards *memory, const struct card *tensors)
 {
     const struct request *request = memory->request;
-    const struct card *card = memory->all ? counterpart(memory->all, tensors) : NULL;
+    const struct card *card = memory->all ? matching_card(memory->all, tensors) : NULL;
     if (!card)
         return (struct moment){ .found = false };
     const struct readings *readings = card->state;

@@ -6,7 +6,7 @@
 
 struct moment {
     bool found;
-    bool shifted;       /* onto the tensors' relative clock, trusting that both have one zero */
+    bool shifted;       /* moved to the tensors' relative clock, assuming the same zero */
     int64_t time;       /* on the clock of the card's tensors */
     struct value shown; /* the same, for the user */
     struct value total; /* allocated then, if that is known */
@@ -14,9 +14,9 @@ struct moment {
 
 /* Reads the memory records of --memory-file, or else of the operands that are profiles. */
 void moments_read(struct cards *memory, const struct request *request, struct input *operands,
-                  bool spares_origin);
+                  bool skips_origin);
 
-/* The peak, or --at, by the memory records that belong to this card of tensors. */
+/* The peak, or --at, according to the memory records of the same card as `tensors`. */
 struct moment moment_of(const struct cards *memory, const struct card *tensors);
 
 /* --at, on the clock of the card. */

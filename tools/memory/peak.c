@@ -10,14 +10,14 @@ struct figure {
 };
 
 /* What tells the two views apart. The first figure orders the rows. */
-struct subject {
+struct peak_view {
     const struct kind *kind;
     size_t component, time;
     size_t figure_count;
     struct figure figures[MAX_FIGURES];
 };
 
-static const struct subject allocators = {
+static const struct peak_view allocators = {
     &kind_memory,
     MEMORY_COMPONENT,
     MEMORY_TIME,
@@ -27,7 +27,7 @@ static const struct subject allocators = {
       { MEMORY_ACTIVE, "the most that was allocated or still in use", "active_at_us" } },
 };
 
-static const struct subject modules = {
+static const struct peak_view modules = {
     &kind_modules,
     MODULE_COMPONENT,
     MODULE_TIME,
@@ -45,7 +45,7 @@ struct peaks {
 
 struct search {
     const struct request *request;
-    const struct subject *subject;
+    const struct peak_view *view;
     struct grouping grouping;
     struct range size; /* of the rows that are written */
 };
@@ -68,10 +68,10 @@ static void take(void *context, struct card *card, const struct record *record)
 {
     const struct search *search = context;
     const struct request *request = search->request;
-    const struct subject *subject = search->subject;
-    const struct value *values = record->values, time = values[subject->time];
-    if (!name_is_sought(request, values[subject->component]) ||
-        (request->time.given && !(record_has(record, subject->kind, subject->time) &&
+    const struct peak_view *view = search->view;
+    const struct value *values = record->values, time = values[view->time];
+    if (!name_matches(request, values[view->component]) ||
+        (request->time.given && !(record_has(record, view->kind, view->time) &&
                                   within(request->time, shown_time(request, card, time)))))
         return;
 
@@ -79,19 +79,19 @@ static void take(void *context, struct card *card, const struct record *record)
     if (!own->groups)
         own->groups = groups_new(search->grouping.keys.count, sizeof(struct peaks));
     struct peaks *peaks = groups_get(own->groups, values, search->grouping.keys.items);
-    for (size_t i = 0; i < subject->figure_count; i++)
-        raise_peak(&peaks->of[i], values[subject->figures[i].column], time);
+    for (size_t i = 0; i < view->figure_count; i++)
+        raise_peak(&peaks->of[i], values[view->figures[i].column], time);
 }
 
 /* Moves a card's peaks into the result. */
-static void gather(const struct search *search, const struct card *card)
+static void merge_card_peaks(const struct search *search, const struct card *card)
 {
     const struct card_peaks *own = card->state;
     for (size_t row = 0; own->groups && row < groups_count(own->groups); row++) {
         const struct peaks *from = groups_block(own->groups, row);
         struct peaks *into =
             groups_get(search->grouping.groups, groups_key(own->groups, from), NULL);
-        for (size_t i = 0; i < search->subject->figure_count; i++)
+        for (size_t i = 0; i < search->view->figure_count; i++)
             raise_peak(&into->of[i], from->of[i].bytes,
                        shown_time(search->request, card, from->of[i].time));
     }
@@ -111,7 +111,7 @@ static void write_row(struct grouping *grouping, void *block, void *context)
     const struct peaks *peaks = block;
     if (!within(search->size, peaks->of[0].bytes))
         return;
-    for (size_t i = 0; i < search->subject->figure_count; i++) {
+    for (size_t i = 0; i < search->view->figure_count; i++) {
         grouping->figures[2 * i] = peaks->of[i].bytes;
         grouping->figures[2 * i + 1] = peaks->of[i].time;
     }
@@ -120,13 +120,13 @@ static void write_row(struct grouping *grouping, void *block, void *context)
 
 static void open_result(struct search *search, struct schema *input)
 {
-    const struct subject *subject = search->subject;
+    const struct peak_view *view = search->view;
     struct grouping *grouping = &search->grouping;
     struct schema *result = &grouping->result;
     grouping_init(grouping, &search->request->options, "rank,capture,device,component", input,
                   sizeof(struct peaks));
-    for (size_t i = 0; i < subject->figure_count; i++) {
-        const struct figure *figure = &subject->figures[i];
+    for (size_t i = 0; i < view->figure_count; i++) {
+        const struct figure *figure = &view->figures[i];
         schema_add(result, (struct column){ input->columns[figure->column].name, TYPE_BYTES,
                                             figure->help });
         schema_add(result,
@@ -134,17 +134,17 @@ static void open_result(struct search *search, struct schema *input)
         SCHEMA_WANT(input, figure->column);
     }
     grouping_open(grouping);
-    for (size_t i = 0; i < subject->figure_count; i++)
+    for (size_t i = 0; i < view->figure_count; i++)
         if (search->request->time.given || grouping_shows(grouping, 2 * i + 1))
-            SCHEMA_WANT(input, subject->time);
-    SCHEMA_WANT(input, subject->component);
+            SCHEMA_WANT(input, view->time);
+    SCHEMA_WANT(input, view->component);
 }
 
-static void show(const struct request *request, const struct subject *subject, struct range size)
+static void show(const struct request *request, const struct peak_view *view, struct range size)
 {
-    struct search search = { request, subject, .size = size };
+    struct search search = { request, view, .size = size };
     struct schema input;
-    schema_init(&input, subject->kind);
+    schema_init(&input, view->kind);
     open_result(&search, &input);
 
     struct cards cards = { .request = request,
@@ -156,7 +156,7 @@ static void show(const struct request *request, const struct subject *subject, s
     cards_read(&cards);
 
     for (size_t i = 0; i < groups_count(cards.all); i++)
-        gather(&search, groups_block(cards.all, i));
+        merge_card_peaks(&search, groups_block(cards.all, i));
     grouping_write(&search.grouping, largest_first, write_row, &search);
 
     grouping_close(&search.grouping);

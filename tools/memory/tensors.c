@@ -1,4 +1,4 @@
-/* tensors.c - the view tensors: the search. Streams. */
+/* tensors.c - the view tensors: lists the tensors that match the options. Streams. */
 #include "cards.h"
 
 static const size_t times[] = { TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE };
@@ -8,7 +8,7 @@ struct search {
     struct output *output;
 };
 
-static bool searches_lives(const struct request *request)
+static bool needs_lifetimes(const struct request *request)
 {
     return request->unreleased || request->time.given;
 }
@@ -21,11 +21,11 @@ void want_tensor_search(const struct request *request, struct schema *schema)
         SCHEMA_WANT(schema, TENSOR_BYTES);
     if (request->streams)
         SCHEMA_WANT(schema, TENSOR_STREAM);
-    if (searches_lives(request))
+    if (needs_lifetimes(request))
         SCHEMA_WANT(schema, TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_DURATION);
 }
 
-bool input_has_lives(void *context, const struct layout *layout)
+bool input_has_lifetimes(void *context, const struct layout *layout)
 {
     (void)context;
     const bool has_ends = layout_has(layout, TENSOR_RELEASE) || layout_has(layout, TENSOR_DURATION);
@@ -36,26 +36,26 @@ bool input_has_lives(void *context, const struct layout *layout)
     return false;
 }
 
-bool tensor_has_life(const struct record *tensor)
+bool tensor_has_lifetime(const struct record *tensor)
 {
     return !known(tensor->values[TENSOR_DURATION]) ||
            record_has(tensor, &kind_tensors, TENSOR_RELEASE);
 }
 
-bool tensor_is_sought(const struct request *request, const struct value *tensor)
+bool tensor_matches(const struct request *request, const struct value *tensor)
 {
     return within(request->size, tensor[TENSOR_BYTES]) &&
            number_list_holds(request->streams, tensor[TENSOR_STREAM]) &&
            !(request->unreleased && known(tensor[TENSOR_RELEASE])) &&
-           name_is_sought(request, tensor[TENSOR_NAME]);
+           name_matches(request, tensor[TENSOR_NAME]);
 }
 
 static void take(void *context, struct card *card, const struct record *record)
 {
     const struct search *search = context;
     const struct request *request = search->request;
-    if (!tensor_is_sought(request, record->values) ||
-        (searches_lives(request) && !tensor_has_life(record)))
+    if (!tensor_matches(request, record->values) ||
+        (needs_lifetimes(request) && !tensor_has_lifetime(record)))
         return;
 
     struct value row[TENSOR_COLUMN_COUNT];
@@ -64,7 +64,7 @@ static void take(void *context, struct card *card, const struct record *record)
         row[times[i]] = shown_time(request, card, row[times[i]]);
     if (!request->absolute)
         row[TENSOR_ORIGIN] = integer_value(0);
-    if (life_is_sought(request, request->time, row[TENSOR_ALLOC], row[TENSOR_RELEASE]))
+    if (lifetime_matches(request, request->time, row[TENSOR_ALLOC], row[TENSOR_RELEASE]))
         output_put(search->output, row);
 }
 
@@ -96,7 +96,7 @@ void show_tensors(const struct request *request)
     struct cards cards = { .request = request,
                            .schema = &input,
                            .needs_zero = timed,
-                           .begin = searches_lives(request) ? input_has_lives : NULL,
+                           .begin = needs_lifetimes(request) ? input_has_lifetimes : NULL,
                            .take = take,
                            .is_done = has_enough,
                            .context = &search };

@@ -8,7 +8,7 @@ struct request {
     struct options options;
     bool absolute;
 
-    /* These are not left to the reader: a record that they drop may still set a card's zero. */
+    /* Applied by the views, not the reader: a dropped record may still set a card's zero. */
     const char *name, *streams;
     struct range time, size;
     bool changed, unreleased;
@@ -36,15 +36,15 @@ static inline bool within(struct range range, struct value number)
     return !range.given || (known(number) && range_holds(range, number.integer));
 }
 
-static inline bool name_is_sought(const struct request *request, struct value name)
+static inline bool name_matches(const struct request *request, struct value name)
 {
     return !request->name || text_contains_nocase(value_text(name), request->name);
 }
 
-/* Whether a life touches the window or, with --changed, begins or ends in it. An unknown start
+/* Whether a lifetime overlaps the window or, with --changed, begins or ends in it. An unknown start
  * lies before everything, and an unknown end after. */
-static inline bool life_is_sought(const struct request *request, struct range window,
-                                  struct value start, struct value end)
+static inline bool lifetime_matches(const struct request *request, struct range window,
+                                    struct value start, struct value end)
 {
     if (!window.given)
         return true;
@@ -55,25 +55,25 @@ static inline bool life_is_sought(const struct request *request, struct range wi
 }
 
 /* The part of the tensor search that needs no clock: --name, --size, --stream and --unreleased. */
-bool tensor_is_sought(const struct request *request, const struct value *tensor);
+bool tensor_matches(const struct request *request, const struct value *tensor);
 void want_tensor_search(const struct request *request, struct schema *schema);
 
-/* A tensor whose times were cut out or lost would pass for one that is held for ever. These report
- * such an input or such a record, and return false. */
-bool input_has_lives(void *context, const struct layout *layout);
-bool tensor_has_life(const struct record *tensor);
+/* A tensor whose times were cut out or lost would seem to be held for ever. These report such an
+ * input or such a record, and return false. */
+bool input_has_lifetimes(void *context, const struct layout *layout);
+bool tensor_has_lifetime(const struct record *tensor);
 
 /* Each event of an allocator is written twice: with its own totals, and with the sum of the
  * framework's and the graph engine's. APP and WORKSPACE stand outside that sum. */
-enum share { SHARE_OUTSIDE, SHARE_PART, SHARE_SUM };
+enum component_role { COMPONENT_OTHER, COMPONENT_PART, COMPONENT_SUM };
 
-static inline enum share share_of(struct value component)
+static inline enum component_role component_role_of(struct value component)
 {
     const struct text name = value_text(component);
     if (text_ends(name, "+GE"))
-        return SHARE_SUM;
+        return COMPONENT_SUM;
     const bool part = text_is(name, "PTA") || text_is(name, "GE") || text_is(name, "MindSpore");
-    return part ? SHARE_PART : SHARE_OUTSIDE;
+    return part ? COMPONENT_PART : COMPONENT_OTHER;
 }
 
 #endif

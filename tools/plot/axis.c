@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Forgives the error in a quotient that should be whole. */
+/* Allows for rounding error in a quotient that should be whole. */
 #define SLACK 1e-9
 
 /* The smallest of 1, 2, 5, 10, 20... that is at least `least`. */

@@ -14,14 +14,14 @@ struct axis {
     const struct labels *labels; /* if ticks are the labels at these positions */
 };
 
-/* With about `ticks` ticks. A widened axis ends on ticks. */
+/* A numeric axis with about `ticks` ticks. If `widened`, it is extended to end on ticks. */
 struct axis axis_of_figures(enum measure measure, double least, double most, size_t ticks,
                             bool widened);
 /* Each of the first `count` labels has a stretch of length 1, with its position in the middle. */
 struct axis axis_of_labels(const struct labels *labels, size_t count, size_t ticks);
 
-/* From 0 at one end to 1 at the other. */
-static inline double axis_place(const struct axis *axis, double number)
+/* Where the number lies on the axis, from 0 at one end to 1 at the other. */
+static inline double axis_fraction(const struct axis *axis, double number)
 {
     return (number - axis->least) / (axis->most - axis->least);
 }
@@ -33,7 +33,7 @@ static inline double axis_tick(const struct axis *axis, size_t index)
 
 /* The text is in `buffer`, which is emptied first. */
 struct text axis_tick_text(const struct axis *axis, size_t index, struct buffer *buffer);
-/* The widest of them, in cells. */
+/* The width of the widest tick text, in terminal cells. */
 size_t axis_text_width(const struct axis *axis);
 
 #endif

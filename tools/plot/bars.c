@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 32, ODD_BARS = 3, LONGEST_NAME = 40 };
+enum { MOST_ROWS = 32, NAMED_OUTLIERS = 3, LONGEST_NAME = 40 };
 
 #define STEP_PARTS "computing_us,comm_exposed_us,free_us"
 
@@ -124,8 +124,9 @@ static int ascending(const void *a, const void *b)
     return COMPARE(*(const double *)a, *(const double *)b);
 }
 
-/* Every rank's step takes as long, so it is the parts that give a straggler away. */
-static struct bar measure_oddness(struct bars *bars)
+/* Sets each bar's deviation, and returns the median bar. A step takes equally long on every rank,
+ * so a straggler shows in the parts of its bar and not in the total. */
+static struct bar measure_deviations(struct bars *bars)
 {
     double *sorted = allocate(bars->count, sizeof *sorted);
     struct bar median = { 0 };
@@ -138,22 +139,23 @@ static struct bar measure_oddness(struct bars *bars)
         sort_array(sorted, count, sizeof *sorted, ascending);
         median.parts[ink] = count ? sorted[count / 2] : 0;
         for (size_t i = 0; i < bars->count; i++)
-            bars->items[i].oddness += fmax(fabs(bars->items[i].parts[ink] - median.parts[ink]), 0);
+            bars->items[i].deviation +=
+                fmax(fabs(bars->items[i].parts[ink] - median.parts[ink]), 0);
     }
     free(sorted);
     return median;
 }
 
-static int by_oddness(const void *a, const void *b)
+static int by_deviation(const void *a, const void *b)
 {
     const struct bar *first = a, *second = b;
 
-    if (first->oddness != second->oddness)
-        return COMPARE(second->oddness, first->oddness);
+    if (first->deviation != second->deviation)
+        return COMPARE(second->deviation, first->deviation);
     return COMPARE(first->label->position, second->label->position);
 }
 
-static void describe_odd_bar(struct buffer *note, const struct bars *bars, const struct bar *bar,
+static void describe_outlier(struct buffer *note, const struct bars *bars, const struct bar *bar,
                              const struct bar *median)
 {
     const char *separator = ": ";
@@ -161,7 +163,7 @@ static void describe_odd_bar(struct buffer *note, const struct bars *bars, const
     display_shorten(note, bar->label->text, LONGEST_NAME, false);
     for (size_t ink = 0; ink < bars->legend.count; ink++) {
         const double difference = bar->parts[ink] - median->parts[ink];
-        if (isnan(difference) || fabs(difference) < bar->oddness / (INK_COUNT + 2))
+        if (isnan(difference) || fabs(difference) < bar->deviation / (INK_COUNT + 2))
             continue;
         buffer_add_string(note, separator);
         if (bars->legend.count > 1)
@@ -175,15 +177,16 @@ static void describe_odd_bar(struct buffer *note, const struct bars *bars, const
 
 static void draw_columns(struct bars *bars, struct picture *picture, struct buffer *note)
 {
-    const struct bar median = measure_oddness(bars);
+    const struct bar median = measure_deviations(bars);
     const size_t sharing = draw_bar_columns(bars, picture);
 
     if (sharing > 1)
         buffer_printf(note, "A column shows the most unusual of up to %zu bars.\n", sharing);
-    sort_array(bars->items, bars->count, sizeof *bars->items, by_oddness);
-    for (size_t i = 0; i < ODD_BARS && bars->items[i].oddness > bars->items[0].oddness / 4; i++) {
+    sort_array(bars->items, bars->count, sizeof *bars->items, by_deviation);
+    for (size_t i = 0;
+         i < NAMED_OUTLIERS && bars->items[i].deviation > bars->items[0].deviation / 4; i++) {
         buffer_add_string(note, i ? "" : "Furthest from the median:\n");
-        describe_odd_bar(note, bars, &bars->items[i], &median);
+        describe_outlier(note, bars, &bars->items[i], &median);
     }
 }
 

@@ -8,7 +8,7 @@
 struct bar {
     const struct label *label;
     double parts[INK_COUNT + 1]; /* by ink; NAN where unknown */
-    double oddness;              /* how far its parts are from the median bar's */
+    double deviation;            /* how far its parts are from the median bar's */
 };
 
 struct bars {
@@ -23,9 +23,10 @@ struct bars {
 /* NAN if every part is unknown. */
 double bar_total(const struct bar *bar);
 
-/* A bar to a line, with its label and its figure. */
+/* Draws horizontal bars, one to a line, each with its label and its total. */
 void draw_bar_rows(const struct bars *bars, struct picture *picture);
-/* Upright, for hundreds. Returns how many bars had to share a column, of which the oddest shows. */
+/* Draws vertical bars, which suits hundreds of them. Returns how many bars had to share a column;
+ * the one that deviates most from the median is shown. */
 size_t draw_bar_columns(const struct bars *bars, struct picture *picture);
 
 #endif

@@ -1,4 +1,4 @@
-/* bars_draw.c - stacked bars, lying or upright, in a terminal or in SVG. */
+/* bars_draw.c - stacked bars, horizontal or vertical, in a terminal or in SVG. */
 #include "bars.h"
 
 #include "svg.h"
@@ -12,7 +12,7 @@ struct segment {
     double from, to;
 };
 
-/* Of no length if the part is unknown. */
+/* The range that one part of a bar covers on the axis; empty if the part is unknown. */
 static struct segment segment_of(const struct bar *bar, size_t ink)
 {
     const double part = isnan(bar->parts[ink]) ? 0 : bar->parts[ink];
@@ -30,7 +30,7 @@ static size_t ink_at(const struct bar *bar, const struct axis *axis, size_t cell
 
     for (size_t ink = 0; ink <= INK_OTHERS; ink++) {
         const struct segment segment = segment_of(bar, ink);
-        if (axis_place(axis, segment.from) <= middle && middle < axis_place(axis, segment.to))
+        if (axis_fraction(axis, segment.from) <= middle && middle < axis_fraction(axis, segment.to))
             return ink;
     }
     return NO_INK;
@@ -60,7 +60,7 @@ static void draw_cells(struct picture *picture, const struct bars *bars, const s
     /* One part that starts at the axis can end within a cell. */
     if (bars->legend.count == 1 && bars->least == 0) {
         struct buffer glyphs = { 0 };
-        display_bar(&glyphs, axis_place(axis, segment_of(bar, 0).to) * (double)width,
+        display_bar(&glyphs, axis_fraction(axis, segment_of(bar, 0).to) * (double)width,
                     picture->unicode);
         terminal_ink(picture, 0, buffer_string(&glyphs), 1);
         display_repeat(&picture->text, " ", width - display_width(buffer_text(&glyphs)));
@@ -157,16 +157,16 @@ void draw_bar_rows(const struct bars *bars, struct picture *picture)
         draw_rows_in_terminal(bars, picture);
 }
 
-/* Of the bars that fall in one of `count` columns. */
-static const struct bar *oddest_in(const struct bars *bars, size_t column, size_t count)
+/* The bar to show in `column`, when the bars are divided among `count` columns. */
+static const struct bar *most_deviant_in(const struct bars *bars, size_t column, size_t count)
 {
-    const struct bar *oddest = &bars->items[column * bars->count / count];
+    const struct bar *most_deviant = &bars->items[column * bars->count / count];
 
-    for (const struct bar *bar = oddest; bar < &bars->items[(column + 1) * bars->count / count];
-         bar++)
-        if (bar->oddness > oddest->oddness)
-            oddest = bar;
-    return oddest;
+    for (const struct bar *bar = most_deviant;
+         bar < &bars->items[(column + 1) * bars->count / count]; bar++)
+        if (bar->deviation > most_deviant->deviation)
+            most_deviant = bar;
+    return most_deviant;
 }
 
 static size_t draw_columns_in_terminal(const struct bars *bars, struct picture *picture)
@@ -180,7 +180,7 @@ static size_t draw_columns_in_terminal(const struct bars *bars, struct picture *
     if (canvas.width > bars->count)
         canvas.width -= canvas.width % bars->count;
     for (size_t column = 0; column < canvas.width; column++) {
-        const struct bar *bar = oddest_in(bars, column, canvas.width);
+        const struct bar *bar = most_deviant_in(bars, column, canvas.width);
         for (size_t row = 0; row < height; row++) {
             const size_t ink = ink_at(bar, &y, row, height);
             if (ink != NO_INK)
@@ -204,7 +204,7 @@ static size_t draw_columns_in_svg(const struct bars *bars, struct picture *pictu
     /* Smoothed edges would show as stripes between thin bars. */
     buffer_add_string(&picture->text, "<g shape-rendering=\"crispEdges\">\n");
     for (size_t column = 0; column < count; column++) {
-        const struct bar *bar = oddest_in(bars, column, count);
+        const struct bar *bar = most_deviant_in(bars, column, count);
         const double left = round(box.x + pitch * (double)column);
         const double right = round(box.x + pitch * (double)(column + 1)) - gap;
         for (size_t ink = 0; ink < bars->legend.count; ink++) {

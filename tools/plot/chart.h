@@ -7,11 +7,11 @@
 struct chart {
     const struct preset *presets;
     bool needs[ROLE_COUNT]; /* the roles that open() fills if nothing else has */
-    /* Completes the mapping by the first record, and returns the state that the others take. */
+    /* Completes the mapping from the first record, and returns the state for take() and draw(). */
     void *(*open)(struct mapping *mapping, const struct value *first);
     void (*take)(void *state, const struct record *record);
-    /* Also frees the state. `top` is --top, or 0. False, with nothing drawn, if there is no figure.
-     */
+    /* Draws and frees the state. `top` is --top, or 0. Returns false, having drawn nothing, if no
+     * figure is known. */
     bool (*draw)(void *state, struct picture *picture, size_t top);
 };
 

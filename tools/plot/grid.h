@@ -24,7 +24,7 @@ void grid_close(struct grid *grid);
 
 /* Adds the record's figure in `column`. Returns its cell, or NULL if the figure is unknown. */
 struct cell *grid_add(struct grid *grid, const struct record *record, size_t column, size_t layer);
-/* Ends the adding: makes each cell's figure final, and names and weighs the labels. */
+/* Call after the last grid_add(). Computes means, and gives the labels texts and weights. */
 void grid_finish(struct grid *grid);
 
 static inline size_t grid_count(const struct grid *grid)

@@ -43,7 +43,7 @@ static void *open_chart(struct mapping *mapping, const struct value *first)
     return chart;
 }
 
-static bool is_apart(const struct heat_chart *chart, const struct value *link)
+static bool is_off_scale(const struct heat_chart *chart, const struct value *link)
 {
     const struct mapping *mapping = chart->grid.mapping;
 
@@ -57,14 +57,16 @@ static bool is_apart(const struct heat_chart *chart, const struct value *link)
 static void take(void *state, const struct record *record)
 {
     struct heat_chart *chart = state;
-    struct cell *cell = grid_add(&chart->grid, record, chart->grid.mapping->roles[ROLE_Z].items[0],
-                                 is_apart(chart, record->values) ? LAYER_APART : LAYER_USUAL);
+    struct cell *cell =
+        grid_add(&chart->grid, record, chart->grid.mapping->roles[ROLE_Z].items[0],
+                 is_off_scale(chart, record->values) ? LAYER_OFF_SCALE : LAYER_USUAL);
 
     if (cell && chart->slow != NOT_FOUND)
         cell->flagged |= text_is(value_text(record->values[chart->slow]), "yes");
 }
 
-/* Neighbouring ranks can share a tile. Names have no neighbours, so the lightest are left out. */
+/* Fits the labels to `limit` tiles. Neighbouring numbers, such as ranks, can share a tile. Names
+ * have no order, so those with the smallest figures are left out. */
 static struct side fit_side(struct labels *labels, size_t limit, size_t top)
 {
     struct side side = { labels, labels_count(labels), .per_tile = 1 };
@@ -81,14 +83,15 @@ static struct side fit_side(struct labels *labels, size_t limit, size_t top)
     return side;
 }
 
-/* Which of two cells a tile shows: the one that a reader is looking for. */
+/* Whether a tile that covers both cells shows `a`: slow links come first, then cells on the colour
+ * scale, then the more extreme figure. */
 static bool outranks(const struct heat *heat, enum fold fold, const struct cell *a,
                      const struct cell *b)
 {
     if (a->flagged != b->flagged)
         return a->flagged;
-    if (heat_is_apart(heat, a) != heat_is_apart(heat, b))
-        return heat_is_apart(heat, b);
+    if (heat_is_off_scale(heat, a) != heat_is_off_scale(heat, b))
+        return heat_is_off_scale(heat, b);
     return fold == FOLD_MIN ? a->folded < b->folded : a->folded > b->folded;
 }
 
@@ -111,7 +114,7 @@ static void lay_tiles(struct heat *heat, const struct grid *grid)
     heat->least = INFINITY;
     heat->most = -INFINITY;
     for (size_t i = 0; i < count; i++) {
-        if (heat->tiles[i] && !heat_is_apart(heat, heat->tiles[i])) {
+        if (heat->tiles[i] && !heat_is_off_scale(heat, heat->tiles[i])) {
             heat->least = fmin(heat->least, heat->tiles[i]->folded);
             heat->most = fmax(heat->most, heat->tiles[i]->folded);
         }
@@ -178,8 +181,8 @@ static void note_side(struct side side, const char *what, struct picture *pictur
 static void draw_all(struct grid *grid, struct picture *picture, size_t top)
 {
     struct heat heat = { .measure = grid->mapping->measure,
-                         .sets_apart =
-                             has_layer(grid, LAYER_USUAL) && has_layer(grid, LAYER_APART) };
+                         .has_off_scale =
+                             has_layer(grid, LAYER_USUAL) && has_layer(grid, LAYER_OFF_SCALE) };
     struct buffer title = { 0 };
 
     heat.rows = fit_side(&grid->rows, heat_row_limit(picture), top);
@@ -196,7 +199,7 @@ static void draw_all(struct grid *grid, struct picture *picture, size_t top)
 
     if (heat.rows.per_tile * heat.columns.per_tile > 1)
         note_tiles(&heat, grid, picture);
-    else if (heat.sets_apart)
+    else if (heat.has_off_scale)
         picture_note(picture,
                      "Off the scale, %s: local copies, and links too little used to judge.",
                      picture->svg ? "in grey" : "with \\");

@@ -13,15 +13,15 @@ struct side {
 };
 
 /* A card copies to itself many times faster than over any link, and a link that carried a few bytes
- * seems many times slower. Such cells are grey, and left out of the scale. */
-enum { LAYER_USUAL, LAYER_APART };
+ * seems many times slower. Such cells are grey, and left out of the colour scale. */
+enum { LAYER_USUAL, LAYER_OFF_SCALE };
 
 struct heat {
     struct side rows, columns;
     const struct cell **tiles; /* row by row; NULL where there is no figure */
     enum measure measure;
     double least, most; /* of the scale */
-    bool sets_apart;    /* the cells of LAYER_APART, as there are others */
+    bool has_off_scale; /* there are cells of both layers */
 };
 
 static inline const struct cell *heat_tile(const struct heat *heat, size_t row, size_t column)
@@ -29,9 +29,9 @@ static inline const struct cell *heat_tile(const struct heat *heat, size_t row, 
     return heat->tiles[row * heat->columns.tiles + column];
 }
 
-static inline bool heat_is_apart(const struct heat *heat, const struct cell *cell)
+static inline bool heat_is_off_scale(const struct heat *heat, const struct cell *cell)
 {
-    return heat->sets_apart && cell->layer == LAYER_APART;
+    return heat->has_off_scale && cell->layer == LAYER_OFF_SCALE;
 }
 
 /* The most tiles that a side has room for. */

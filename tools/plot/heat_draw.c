@@ -1,5 +1,4 @@
-/* heat_draw.c - tiles as shades in a terminal, or as colours in SVG. Tiles with room show figures.
- */
+/* heat_draw.c - tiles as shades in a terminal or colours in SVG, with figures where they fit. */
 #include "heat.h"
 
 #include "svg.h"
@@ -25,7 +24,7 @@ size_t heat_row_limit(const struct picture *picture)
     return picture->height ? picture->height : TERMINAL_ROWS;
 }
 
-/* The cells left of the tiles. */
+/* The width of the row names to the left of the tiles, in terminal cells. */
 static size_t names_width(const struct picture *picture, const struct heat *heat)
 {
     const size_t width = MAX(labels_width(heat->rows.labels, heat->rows.shown, true),
@@ -52,7 +51,7 @@ size_t heat_column_limit(const struct picture *picture, const struct heat *heat)
     return (picture->width - names_width(picture, heat) - 2) / 2;
 }
 
-/* From 0 to 1. */
+/* Where the figure lies on the colour scale, from 0 to 1. */
 static double strength(const struct heat *heat, double figure)
 {
     return heat->most > heat->least ? (figure - heat->least) / (heat->most - heat->least) : 0;
@@ -77,7 +76,7 @@ static struct text tile_name(struct side side, size_t tile)
     return labels_at(side.labels, tile * side.per_tile)->bare;
 }
 
-/* Its ticks stand at the middle of their tiles. */
+/* An axis whose ticks are at the middle of their tiles. */
 static struct axis side_axis(struct side side, size_t ticks)
 {
     struct axis axis = axis_of_labels(side.labels, side.shown, MIN(ticks, side.tiles));
@@ -110,7 +109,7 @@ static void draw_cells(const struct heat *heat, struct picture *picture, const s
     }
     if (cell->flagged)
         terminal_ink(picture, INK_SLOW, "!", cells);
-    else if (heat_is_apart(heat, cell))
+    else if (heat_is_off_scale(heat, cell))
         terminal_ink(picture, INK_OTHERS, "\\", cells);
     else
         draw_shade(picture, (size_t)fmin(strength(heat, cell->folded) * SHADES, SHADES - 1), cells);
@@ -173,15 +172,15 @@ static uint32_t color_of(double part)
 static void draw_tile(const struct heat *heat, struct picture *picture, const struct cell *cell,
                       struct box box, bool with_figure)
 {
-    const bool apart = heat_is_apart(heat, cell);
-    const double part = apart ? 0 : strength(heat, cell->folded);
+    const bool off_scale = heat_is_off_scale(heat, cell);
+    const double part = off_scale ? 0 : strength(heat, cell->folded);
     const char *figure = picture_figure(picture, heat->measure, cell->folded);
     char *tip =
         format("%.*s, %.*s: %s", TEXT_ARGS(cell->row->text), TEXT_ARGS(cell->column->text), figure);
 
     svg_rect(picture, box,
              cell->flagged ? svg_ink(INK_SLOW)
-             : apart       ? 0xd9dce1
+             : off_scale   ? 0xd9dce1
                            : color_of(part),
              tip);
     if (with_figure)
@@ -243,7 +242,7 @@ static void draw_side_names(const struct heat *heat, struct picture *picture, st
 
     svg_label(picture, box.x - 8, box.y - 12, STYLE_RIGHT, heat->rows.labels->title, names);
     for (size_t i = 0; i < y.tick_count; i++)
-        svg_label(picture, box.x - 8, box.y + box.height * axis_place(&y, axis_tick(&y, i)),
+        svg_label(picture, box.x - 8, box.y + box.height * axis_fraction(&y, axis_tick(&y, i)),
                   STYLE_RIGHT, axis_tick_text(&y, i, &text), names);
     buffer_free(&text);
 

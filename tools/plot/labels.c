@@ -49,9 +49,10 @@ static bool varies(const struct labels *labels, size_t part)
     return false;
 }
 
-/* The first part that varies, and those after it that are needed: each rank has a capture and a
- * device of its own, which would only lengthen its label. A lone label shows its first part. */
-static struct keys telling_parts(const struct labels *labels)
+/* The key columns that labels show: the first that varies, and any later ones needed to tell the
+ * labels apart. A rank's capture and device would only lengthen its label. If there is just one
+ * label, it shows its first known column. */
+static struct keys distinguishing_parts(const struct labels *labels)
 {
     struct keys parts = { 0 };
 
@@ -100,7 +101,7 @@ static struct text write_text(struct labels *labels, struct keys parts, const st
 
 void labels_name(struct labels *labels)
 {
-    const struct keys parts = telling_parts(labels);
+    const struct keys parts = distinguishing_parts(labels);
     struct groups *leads = groups_new(1, sizeof(size_t));
     struct buffer text = { 0 };
     double number;
@@ -114,7 +115,8 @@ void labels_name(struct labels *labels)
     for (size_t i = 0; i < labels_count(labels); i++) {
         const struct value *key = key_at(labels, i);
         struct keys shown = parts;
-        /* Of many kernel types, only the few that run on two cores need to name theirs. */
+        /* Later columns are shown only where the first is ambiguous, as for a kernel type that runs
+         * on two cores. */
         if (parts.count && !labels->numeric && *(size_t *)groups_get(leads, key, parts.items) == 1)
             shown.count = 1;
         labels_at(labels, i)->text = write_text(labels, shown, key, false, &text);

@@ -7,7 +7,8 @@
 struct label {
     size_t position; /* in the order of drawing */
     double weight;   /* the chart's own measure of importance */
-    /* After labels_name(), and visible: "rank 3 allocated", and without the columns' names. */
+    /* Set by labels_name(), and safe to print. `text` is like "rank 3 allocated"; `bare` leaves out
+     * the columns' names. */
     struct text text, bare;
     bool seen;
 };

@@ -1,5 +1,5 @@
-/* line.c - gathers a curve for each series, and gives out the inks.
- * Holds a thinned copy of each series, whatever its length. */
+/* line.c - gathers a curve for each series, and assigns the inks.
+ * Holds a downsampled copy of each series, whatever its length. */
 #include "line.h"
 
 #include "chart.h"
@@ -34,10 +34,10 @@ struct line_chart {
     struct labels series, families;
     struct keys family_keys;
     struct lines lines; /* for each series, a curve for each figure */
-    uint64_t unplaced;  /* records whose x is unknown */
+    uint64_t without_x; /* records whose x is unknown */
 };
 
-static bool is_place(const char *name)
+static bool is_identity_column(const char *name)
 {
     return strcmp(name, "rank") == 0 || strcmp(name, "capture") == 0 || strcmp(name, "device") == 0;
 }
@@ -58,7 +58,7 @@ static void *open_chart(struct mapping *mapping, const struct value *first)
 
     chart->mapping = mapping;
     for (size_t i = 0; i < series.count; i++)
-        if (!is_place(mapping_name(mapping, series.items[i])))
+        if (!is_identity_column(mapping_name(mapping, series.items[i])))
             APPEND(&chart->family_keys, series.items[i]);
     labels_open(&chart->series, mapping, series);
     labels_open(&chart->families, mapping, chart->family_keys);
@@ -81,7 +81,7 @@ static bool read_x(struct line_chart *chart, const struct record *record, int64_
     if (parse_scaled(value_text(value), chart->lines.scale, x))
         return true;
     if (!known(value))
-        chart->unplaced++;
+        chart->without_x++;
     else
         record_reject(record, "%s: expected a number within %.0e, found \"%.*s\"",
                       mapping_name(chart->mapping, column),
@@ -151,9 +151,9 @@ static int by_peak(const void *a, const void *b)
     return first->ink < second->ink ? -1 : 1;
 }
 
-/* A few curves have an ink each. Of more, the ranks' curves of one series share one, and series
- * for which no ink is left share grey. The highest curves choose first. */
-static void give_inks(struct lines *lines)
+/* Up to INK_COUNT curves get an ink each. With more, curves that differ only in rank share an ink,
+ * and those for which no ink is left are grey. The highest curves get their inks first. */
+static void assign_inks(struct lines *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
         lines->items[i].ink = i;
@@ -208,7 +208,7 @@ static void draw_all(struct line_chart *chart, struct picture *picture)
     struct buffer title = { 0 }, x_title = { 0 };
 
     labels_name(&chart->series);
-    give_inks(&chart->lines);
+    assign_inks(&chart->lines);
     mapping_describe(chart->mapping, ROLE_X, &x_title);
     mapping_describe(chart->mapping, ROLE_Y, &title);
     buffer_printf(&title, " by %s", buffer_string(&x_title));
@@ -229,8 +229,8 @@ static bool draw(void *state, struct picture *picture, size_t top)
 
     if (top)
         diag_warn("--top has no effect on lines");
-    if (chart->unplaced)
-        diag_warn("%" PRIu64 " of the records are not drawn: their %s is unknown", chart->unplaced,
+    if (chart->without_x)
+        diag_warn("%" PRIu64 " of the records are not drawn: their %s is unknown", chart->without_x,
                   mapping_name(chart->mapping, chart->mapping->roles[ROLE_X].items[0]));
     finish_curves(&chart->lines);
     const bool drawn = chart->lines.count;

@@ -18,8 +18,8 @@ struct curve {
 struct lines {
     struct curve *items;
     size_t count, capacity;
-    /* For each ink, its highest curve, or NULL. Others of that ink are drawn as a band behind it.
-     */
+    /* For each ink, its highest curve, or NULL. Its other curves are drawn as a band behind
+     * that. */
     const struct curve *leaders[INK_COUNT + 1];
     size_t members[INK_COUNT + 1];
 

@@ -1,5 +1,4 @@
-/* line_draw.c - curves in Braille dots, in ASCII or in SVG. Holds a span for each column of dots.
- */
+/* line_draw.c - curves in Braille dots, ASCII or SVG. Holds a span for each column of dots. */
 #include "line.h"
 
 #include "svg.h"
@@ -43,7 +42,7 @@ static void cover(struct span *spans, size_t count, const struct lines *lines, c
     }
 }
 
-/* Of all the curves of an ink, or of its leader alone. The caller frees them. */
+/* The spans of all the curves of an ink if `band`, else of its highest. The caller frees them. */
 static struct span *spans_of(const struct lines *lines, const struct axis *x, size_t count,
                              size_t ink, bool band)
 {
@@ -97,7 +96,8 @@ static void fill_dots(const struct plot *plot, struct canvas canvas, size_t ink)
     free(spans);
 }
 
-/* Without colour, a line of dots is known by the marks on it. Each ink has its own columns. */
+/* Without colour, lines of dots are told apart by markers. Each ink has its own columns for
+ * them. */
 static void mark_line(const struct plot *plot, struct canvas canvas, size_t ink)
 {
     struct span *spans = spans_of(plot->lines, &plot->x, canvas.width, ink, false);
@@ -161,7 +161,8 @@ static void draw_band(const struct plot *plot, struct box box, size_t ink)
     free(spans);
 }
 
-/* Allocated and active memory, or two ranks' curves, often coincide. Their peaks give it away. */
+/* Allocated and active memory, or two ranks' curves, often coincide. Equal peaks are taken as the
+ * sign. */
 static bool may_be_covered(const struct plot *plot, const struct curve *curve)
 {
     for (size_t ink = 0; ink < curve->ink; ink++)

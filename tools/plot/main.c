@@ -1,5 +1,5 @@
 /* prof-plot - any records as a picture in the terminal or in SVG, or as a trace for Perfetto.
- * A picture holds its bars, cells or thinned curves; a trace holds every event. */
+ * A picture holds its bars, cells or downsampled curves; a trace holds every event. */
 #include "chart.h"
 #include "svg.h"
 
@@ -92,11 +92,11 @@ static bool is_from_profiler(const struct layout *layout)
     return layout->kind && layout->vendor && has_units;
 }
 
-/* Once the columns are settled, the others need not be converted: kernels have thirty. */
+/* Once the columns to draw are decided, the others need not be converted: kernels have thirty. */
 static void want_only_drawn(struct plot_run *run)
 {
     for (size_t role = 0; role < ROLE_COUNT; role++)
-        if (run->chart->needs[role] && !run->mapping.settled[role])
+        if (run->chart->needs[role] && !run->mapping.decided[role])
             return;
     for (size_t i = 0; i < run->schema.count; i++)
         run->schema.wanted[i] =

@@ -10,7 +10,7 @@ static const char *const role_flags[] = { "-x", "-y", "-z", "--series" };
 /* Sums of such figures still fit in a double. */
 #define LARGEST_FIGURE 1e100
 
-static bool lists(const struct keys *keys, size_t column)
+static bool has_column(const struct keys *keys, size_t column)
 {
     for (size_t i = 0; i < keys->count; i++)
         if (keys->items[i] == column)
@@ -50,7 +50,7 @@ const char *mapping_name(const struct mapping *mapping, size_t column)
 static size_t find(const struct mapping *mapping, struct text name)
 {
     const size_t column = schema_find(mapping->schema, name);
-    return lists(&mapping->header, column) ? column : NOT_FOUND;
+    return has_column(&mapping->header, column) ? column : NOT_FOUND;
 }
 
 size_t mapping_find(const struct mapping *mapping, const char *name)
@@ -69,7 +69,7 @@ bool mapping_has(const struct mapping *mapping, const char *names)
 bool mapping_draws(const struct mapping *mapping, size_t column)
 {
     for (size_t role = 0; role < ROLE_COUNT; role++)
-        if (lists(&mapping->roles[role], column))
+        if (has_column(&mapping->roles[role], column))
             return true;
     return false;
 }
@@ -81,7 +81,7 @@ bool mapping_fits(const struct mapping *mapping, const struct layout *layout)
 
     for (size_t i = 0; i < mapping->header.count && fits; i++) {
         const size_t column = mapping->header.items[i];
-        fits = !mapping_draws(mapping, column) || lists(&columns, column);
+        fits = !mapping_draws(mapping, column) || has_column(&columns, column);
         if (!fits)
             diag_error("%s: no column \"%s\", which is drawn for the first input", layout->path,
                        mapping_name(mapping, column));
@@ -104,7 +104,7 @@ static _Noreturn void refuse(const struct mapping *mapping, enum role role, cons
 
 void mapping_choose(struct mapping *mapping, enum role role, const char *names)
 {
-    mapping->settled[role] = true;
+    mapping->decided[role] = true;
     if (strcmp(names, "none") == 0)
         return;
     for (struct text rest = text_of(names), name; text_split(&rest, ',', &name);) {
@@ -115,11 +115,11 @@ void mapping_choose(struct mapping *mapping, enum role role, const char *names)
     }
 }
 
-static void offer(struct mapping *mapping, enum role role, size_t column)
+static void assign_if_unused(struct mapping *mapping, enum role role, size_t column)
 {
     if (column != NOT_FOUND && !mapping_draws(mapping, column)) {
         APPEND(&mapping->roles[role], column);
-        mapping->settled[role] = true;
+        mapping->decided[role] = true;
     }
 }
 
@@ -127,13 +127,13 @@ void mapping_apply(struct mapping *mapping, const struct preset *presets)
 {
     while (presets->needs && !mapping_has(mapping, presets->needs))
         presets++;
-    if (!mapping->settled[ROLE_X] && !mapping->settled[ROLE_Y] && !mapping->settled[ROLE_Z])
+    if (!mapping->decided[ROLE_X] && !mapping->decided[ROLE_Y] && !mapping->decided[ROLE_Z])
         mapping->title = presets->title;
     for (enum role role = 0; role < ROLE_COUNT; role++) {
-        if (mapping->settled[role] || !presets->roles[role])
+        if (mapping->decided[role] || !presets->roles[role])
             continue;
         for (struct text rest = text_of(presets->roles[role]), name; text_split(&rest, ',', &name);)
-            offer(mapping, role, find(mapping, name));
+            assign_if_unused(mapping, role, find(mapping, name));
     }
     if (mapping->fold == FOLD_BY_NAME)
         mapping->fold = presets->fold;
@@ -156,7 +156,7 @@ static bool is_figure(const struct mapping *mapping, const struct value *record,
 void mapping_guess_labels(struct mapping *mapping, enum role role, const struct value *record,
                           size_t most)
 {
-    if (mapping->settled[role])
+    if (mapping->decided[role])
         return;
     size_t i = 0;
     while (i < mapping->header.count && is_figure(mapping, record, mapping->header.items[i]))
@@ -165,7 +165,7 @@ void mapping_guess_labels(struct mapping *mapping, enum role role, const struct 
         const size_t column = mapping->header.items[i];
         if (is_figure(mapping, record, column))
             break;
-        offer(mapping, role, column);
+        assign_if_unused(mapping, role, column);
     }
 }
 
@@ -173,9 +173,9 @@ void mapping_guess_number(struct mapping *mapping, enum role role, const struct 
 {
     double number;
 
-    for (size_t i = 0; i < mapping->header.count && !mapping->settled[role]; i++)
+    for (size_t i = 0; i < mapping->header.count && !mapping->decided[role]; i++)
         if (value_number(record[mapping->header.items[i]], &number))
-            offer(mapping, role, mapping->header.items[i]);
+            assign_if_unused(mapping, role, mapping->header.items[i]);
 }
 
 void mapping_guess_figures(struct mapping *mapping, enum role role, const struct value *record,
@@ -185,13 +185,13 @@ void mapping_guess_figures(struct mapping *mapping, enum role role, const struct
                                        "duration_us,allocated_bytes,reserved_bytes";
     const struct keys *chosen = &mapping->roles[role];
 
-    for (size_t i = 0; i < mapping->header.count && !mapping->settled[role]; i++)
+    for (size_t i = 0; i < mapping->header.count && !mapping->decided[role]; i++)
         if (text_starts(text_of(mapping_name(mapping, mapping->header.items[i])), "delta_"))
-            offer(mapping, role, mapping->header.items[i]);
+            assign_if_unused(mapping, role, mapping->header.items[i]);
     for (struct text rest = text_of(main_figures), name;
-         !mapping->settled[role] && text_split(&rest, ',', &name);)
-        offer(mapping, role, find(mapping, name));
-    if (mapping->settled[role])
+         !mapping->decided[role] && text_split(&rest, ',', &name);)
+        assign_if_unused(mapping, role, find(mapping, name));
+    if (mapping->decided[role])
         return;
 
     for (size_t i = 0; i < mapping->header.count && chosen->count < most; i++) {
@@ -199,7 +199,7 @@ void mapping_guess_figures(struct mapping *mapping, enum role role, const struct
         if (is_figure(mapping, record, column) &&
             (!chosen->count || measure_of(mapping_name(mapping, column)) ==
                                    measure_of(mapping_name(mapping, chosen->items[0]))))
-            offer(mapping, role, column);
+            assign_if_unused(mapping, role, column);
     }
 }
 

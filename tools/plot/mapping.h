@@ -1,4 +1,4 @@
-/* mapping.h - which columns a chart draws: those on the command line, else those that suit. */
+/* mapping.h - which columns a chart draws: those on the command line, else a preset or a guess. */
 #ifndef PROF_PLOT_MAPPING_H
 #define PROF_PLOT_MAPPING_H
 
@@ -26,7 +26,7 @@ struct mapping {
     const struct schema *schema;
     struct keys header; /* the first input's columns, in its order */
     struct keys roles[ROLE_COUNT];
-    bool settled[ROLE_COUNT];
+    bool decided[ROLE_COUNT];
     enum fold fold;
     enum measure measure; /* of the figures */
     const char *title;    /* a preset's, or NULL */
@@ -44,22 +44,23 @@ bool mapping_draws(const struct mapping *mapping, size_t column);
 /* Whether another input has every column that is drawn; reports one that it lacks. */
 bool mapping_fits(const struct mapping *mapping, const struct layout *layout);
 
-/* Each of these leaves alone a role that is settled, and takes no column that has another. */
+/* The functions below assign columns to roles. Presets and guesses skip a role that is already
+ * decided, and a column that already has a role. */
 
-/* From the command line, where a column that the records lack is misuse. */
+/* Assigns the columns named on the command line. Naming one that the records lack is misuse. */
 void mapping_choose(struct mapping *mapping, enum role role, const char *names);
 void mapping_apply(struct mapping *mapping, const struct preset *presets);
-/* Up to `most` of the first run of columns that are not figures, going by the record. */
+/* Assigns up to `most` of the first adjacent columns that hold no figure in `record`. */
 void mapping_guess_labels(struct mapping *mapping, enum role role, const struct value *record,
                           size_t most);
 void mapping_guess_number(struct mapping *mapping, enum role role, const struct value *record);
-/* The main figure of one of our tools; else up to `most` figures of one unit. */
+/* Assigns the main figure of one of our tools, or else up to `most` figures of one unit. */
 void mapping_guess_figures(struct mapping *mapping, enum role role, const struct value *record,
                            size_t most);
 
 /* Misuse unless the role has from `least` to `most` columns. */
 void mapping_require(const struct mapping *mapping, enum role role, size_t least, size_t most);
-/* Settles the measure and the fold by the role's columns, which must share a unit. */
+/* Sets the measure and the fold from the role's columns, which must share a unit. */
 void mapping_measure(struct mapping *mapping, enum role role);
 
 /* False if the figure is unknown, or if it is not a number, which is reported. */

@@ -1,5 +1,5 @@
 /* picture.h - what every chart has, in a terminal or in SVG: a title, a legend and notes.
- * Text given to it has been made visible. */
+ * The caller passes text that visible_append() has made safe to print. */
 #ifndef PROF_PLOT_PICTURE_H
 #define PROF_PLOT_PICTURE_H
 
@@ -19,14 +19,14 @@ struct legend {
     size_t count;
 };
 
-/* Frees the entries. */
+/* Draws the legend, and frees its entries. */
 void picture_legend(struct picture *picture, struct legend *legend, enum key_shape shape);
 /* A remark below the chart, wrapped to its width. */
 void picture_note(struct picture *picture, const char *pattern, ...) PRINTF_LIKE(2, 3);
 /* Writes the picture, and frees it. */
 void picture_write(struct picture *picture, struct outfile *file);
 
-/* A figure with its unit. It lasts until the next call. */
+/* Formats a figure with its unit. The string is valid until the next call. */
 const char *picture_figure(struct picture *picture, enum measure measure, double number);
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "axis.h"
 
-/* Series are told apart by ink. The last is grey, for those that have none of their own. */
+/* An ink is the colour or glyph of a series. The last is grey, and shared by the series left
+ * over. */
 enum { INK_COUNT = 8, INK_OTHERS = INK_COUNT };
 
 struct picture {

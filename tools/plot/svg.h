@@ -22,7 +22,7 @@ enum text_style {
     STYLE_ON_LIGHT
 };
 
-/* No font is at hand, so text is measured in the cells of a terminal. */
+/* The font's metrics are not known, so text is measured in terminal cells of this many pixels. */
 #define SVG_CELL 7.0
 
 static inline double svg_width(size_t cells)
@@ -35,7 +35,7 @@ static inline size_t svg_cells(double width)
     return width > 0 ? (size_t)(width / SVG_CELL) : 0;
 }
 
-/* As 0xRRGGBB. */
+/* The ink's colour, as 0xRRGGBB. */
 uint32_t svg_ink(size_t ink);
 
 /* `y` is the middle of the text's height. */
@@ -43,7 +43,7 @@ void svg_text(struct picture *picture, double x, double y, enum text_style style
 /* The same, shortened to `cells`. */
 void svg_label(struct picture *picture, double x, double y, enum text_style style, struct text text,
                size_t cells);
-/* `tip`, unless it is NULL, shows under the pointer. */
+/* `tip` is the tooltip, or NULL. */
 void svg_rect(struct picture *picture, struct box box, uint32_t fill, const char *tip);
 
 /* Draws an axis below the box, with its title, and moves picture->y below it. */
@@ -54,12 +54,12 @@ struct box svg_y_axis(struct picture *picture, const struct axis *axis);
 
 static inline double box_x(struct box box, const struct axis *axis, double number)
 {
-    return box.x + box.width * axis_place(axis, number);
+    return box.x + box.width * axis_fraction(axis, number);
 }
 
 static inline double box_y(struct box box, const struct axis *axis, double number)
 {
-    return box.y + box.height * (1 - axis_place(axis, number));
+    return box.y + box.height * (1 - axis_fraction(axis, number));
 }
 
 /* Puts the <svg> element around what was drawn. */

@@ -51,7 +51,7 @@ void terminal_label(struct picture *picture, struct text text, size_t cells)
 
 size_t axis_part(const struct axis *axis, double number, size_t count)
 {
-    const double part = floor(axis_place(axis, number) * (double)count + 1e-9);
+    const double part = floor(axis_fraction(axis, number) * (double)count + 1e-9);
     return (size_t)fmax(0, fmin(part, (double)count - 1));
 }
 

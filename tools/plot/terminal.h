@@ -13,7 +13,7 @@ const char *line_glyph(const struct picture *picture, size_t ink);
 void terminal_ink(struct picture *picture, size_t ink, const char *glyph, size_t count);
 /* Appends exactly `cells` cells, with the text at their right. */
 void terminal_label(struct picture *picture, struct text text, size_t cells);
-/* The ticks' texts, for a chart that starts at the cell `left` and is `width` wide. */
+/* Draws the tick texts for a chart that starts at the cell `left` and is `width` cells wide. */
 void terminal_tick_texts(struct picture *picture, const struct axis *axis, size_t left,
                          size_t width);
 /* The same below a rule, which has its corner in the cell before `left`. */
@@ -40,7 +40,8 @@ static inline size_t canvas_height(const struct picture *picture)
     return picture->height ? picture->height : TERMINAL_PLOT_HEIGHT;
 }
 
-/* About `height` rows, so that every tick of a widened axis is in the middle of one. */
+/* Returns a row count near `height`, and pads the widened axis `y`, so that every tick falls in the
+ * middle of a row. */
 size_t canvas_rows(struct axis *y, size_t height);
 struct canvas canvas_new(const struct picture *picture, const struct axis *y, size_t height);
 /* Draws it with its axes, and frees it. */

@@ -28,7 +28,7 @@ struct track {
     enum track_kind kind;
 };
 
-/* What events of one name and the same details share, as JSON. */
+/* The JSON text that is shared by all events with the same name and details. */
 struct description {
     struct text name, details;
 };
@@ -47,7 +47,7 @@ struct lane {
     size_t tid;
 };
 
-/* Times that count from 1970, or from anything else. */
+/* The range of the events' times. Unix times have one clock, and relative times another. */
 struct clock {
     bool used;
     int64_t first, last;
@@ -233,9 +233,9 @@ static void start_event(struct timeline *timeline, char phase, size_t pid, size_
     timeline->started = true;
 }
 
-/* Names a process or thread by timeline->scratch, and gives it its place. */
+/* Writes the name, taken from timeline->scratch, and the sort index of a process or thread. */
 static void write_name(struct timeline *timeline, const char *what, size_t pid, size_t tid,
-                       size_t place)
+                       size_t sort_index)
 {
     start_event(timeline, 'M', pid, tid);
     buffer_printf(&timeline->text, "\"name\":\"%s_name\",\"args\":{\"name\":", what);
@@ -243,7 +243,7 @@ static void write_name(struct timeline *timeline, const char *what, size_t pid, 
     buffer_add_string(&timeline->text, "}}");
     start_event(timeline, 'M', pid, tid);
     buffer_printf(&timeline->text, "\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%zu}}",
-                  what, place);
+                  what, sort_index);
 }
 
 static void write_processes(struct timeline *timeline)

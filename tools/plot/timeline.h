@@ -11,7 +11,7 @@ extern const struct kind *const track_records[TRACK_KINDS];
 
 enum { DETAILS = 4 };
 
-/* The columns of each kind that a viewer shows for an event. A list may end early, in 0. */
+/* The columns of each kind that a viewer shows for an event. A short list ends in 0. */
 extern const size_t detail_columns[TRACK_KINDS][DETAILS];
 
 struct event {

@@ -44,7 +44,7 @@ static void take_kernel(void *trace, const struct record *record)
             sum_of(kernel[KERNEL_START], kernel[KERNEL_DURATION]), kernel[KERNEL_STEP] });
 }
 
-/* A time that is no date counts from the origin, where that is one. */
+/* Makes a relative time absolute, if the origin is a Unix time. */
 static struct value tensor_time(struct value time, struct value origin)
 {
     const bool relative = known(time) && known(origin) && !is_date((double)time.integer / US) &&
@@ -87,7 +87,7 @@ static void read_operands(struct trace *trace, const struct options *options,
             input_ask(input, (struct input_request){ &consumers[kind], 1, .from = ASK_PROFILES,
                                                      .may_lack = true });
     timeline_check(trace->timeline, TRACK_KERNELS);
-    /* This time prof-export says what is missing, and how to collect it. */
+    /* Asked without may_lack, prof-export reports what is missing and how to collect it. */
     if (!timeline_count(trace->timeline) && !trace->untimed && !diag_failed())
         input_ask(input,
                   (struct input_request){ &consumers[TRACK_KERNELS], 1, .from = ASK_PROFILES });

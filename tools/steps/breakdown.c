@@ -33,7 +33,7 @@ static const enum step_column time_sources[TIME_COUNT] = {
     [PREPARING] = STEP_PREPARING,
 };
 
-/* The times that a step's record has too are described there. */
+/* Times that are also columns of kind_steps take their descriptions from there. */
 static const struct column figure_columns[FIGURE_COUNT] = {
     [LENGTH] = { "step_us", TYPE_DURATION, "computing, exposed communication and free together" },
     [COMPUTING_SHARE] = { "computing_pct", TYPE_REAL, "computing's share of the step",

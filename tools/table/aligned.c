@@ -12,14 +12,14 @@ enum {
 
 struct cell {
     struct text text;
-    size_t width, padding; /* the first includes the second */
+    size_t width, padding; /* the width includes the padding */
 };
 
 /* A page as text, field by field. */
-struct sheet {
+struct page_text {
     struct cell *cells;
     struct arena arena;
-    size_t *widths; /* what is shown of each field */
+    size_t *widths; /* the width at which each field is shown */
     bool *in_panel;
 };
 
@@ -63,14 +63,14 @@ static size_t fill_field(struct table *table, struct field *field, struct cell *
 }
 
 /* Widths only grow from page to page. Returns whether any did. */
-static bool fill_sheet(struct table *table, struct sheet *sheet)
+static bool fill_page_text(struct table *table, struct page_text *page)
 {
     bool grew = false;
 
     for (size_t i = 0; i < table->fields.count; i++) {
         struct field *field = &table->fields.items[i];
         const size_t width =
-            fill_field(table, field, sheet->cells + i * table->rows.count, &sheet->arena);
+            fill_field(table, field, page->cells + i * table->rows.count, &page->arena);
         grew |= width > field->width;
         field->width = MAX(field->width, width);
     }
@@ -127,33 +127,33 @@ static void append_cell(struct table *table, const struct field *field, struct c
                    GAP + (field->numeric ? cell.padding : width - MIN(cell.width, width)));
 }
 
-static void write_header(struct table *table, const struct sheet *sheet)
+static void write_header(struct table *table, const struct page_text *page)
 {
     const struct field *fields = table->fields.items;
 
     for (size_t i = 0; i < table->fields.count; i++) {
         const struct text heading = table_heading(table, &fields[i]);
-        if (sheet->in_panel[i])
+        if (page->in_panel[i])
             append_cell(table, &fields[i], (struct cell){ heading, display_width(heading) },
-                        sheet->widths[i]);
+                        page->widths[i]);
     }
     table_end_line(table);
     for (size_t i = 0; i < table->fields.count; i++) {
-        if (sheet->in_panel[i]) {
-            display_repeat(&table->text, fields[i].is_bar ? " " : "-", sheet->widths[i]);
+        if (page->in_panel[i]) {
+            display_repeat(&table->text, fields[i].is_bar ? " " : "-", page->widths[i]);
             display_repeat(&table->text, " ", GAP);
         }
     }
     table_end_line(table);
 }
 
-static void write_rows(struct table *table, const struct sheet *sheet)
+static void write_rows(struct table *table, const struct page_text *page)
 {
     for (size_t row = 0; row < table->rows.count; row++) {
         for (size_t i = 0; i < table->fields.count; i++)
-            if (sheet->in_panel[i])
+            if (page->in_panel[i])
                 append_cell(table, &table->fields.items[i],
-                            sheet->cells[i * table->rows.count + row], sheet->widths[i]);
+                            page->cells[i * table->rows.count + row], page->widths[i]);
         table_end_line(table);
     }
 }
@@ -170,21 +170,21 @@ static bool varies(const struct table *table, const struct field *field)
 }
 
 /* A later panel starts with the leading labels that tell the rows apart. Returns their width. */
-static size_t repeat_keys(const struct table *table, const struct sheet *sheet, size_t next)
+static size_t repeat_keys(const struct table *table, const struct page_text *page, size_t next)
 {
     const size_t room = table->settings.display.width;
     size_t used = 0;
 
     for (size_t i = 0; i < next; i++) {
         const struct field *field = &table->fields.items[i];
-        const size_t width = used + sheet->widths[i] + GAP;
+        const size_t width = used + page->widths[i] + GAP;
         if (field->is_bar || field->measure != MEASURE_LABEL)
             break;
-        /* The rank says as much as its capture and device do, in less room. */
+        /* The rank already identifies the row, and is shorter than its capture and device. */
         if (used && (text_is(field->heading, "capture") || text_is(field->heading, "device")))
             continue;
-        if (varies(table, field) && width <= room / 2 && width + sheet->widths[next] <= room) {
-            sheet->in_panel[i] = true;
+        if (varies(table, field) && width <= room / 2 && width + page->widths[next] <= room) {
+            page->in_panel[i] = true;
             used = width;
         }
     }
@@ -194,33 +194,33 @@ static size_t repeat_keys(const struct table *table, const struct sheet *sheet, 
 static void write_page(struct table *table)
 {
     const size_t count = table->fields.count, room = table->settings.display.width;
-    struct sheet sheet = { .cells = allocate(count * table->rows.count, sizeof(struct cell)),
-                           .widths = allocate(count, sizeof(size_t)),
-                           .in_panel = allocate(count, sizeof(bool)) };
-    const bool grew = fill_sheet(table, &sheet);
+    struct page_text page = { .cells = allocate(count * table->rows.count, sizeof(struct cell)),
+                              .widths = allocate(count, sizeof(size_t)),
+                              .in_panel = allocate(count, sizeof(bool)) };
+    const bool grew = fill_page_text(table, &page);
 
-    fit_widths(table, sheet.widths);
+    fit_widths(table, page.widths);
     for (size_t next = 0; next < count;) {
         const size_t first = next;
-        memset(sheet.in_panel, 0, count * sizeof(bool));
-        size_t used = repeat_keys(table, &sheet, first);
+        memset(page.in_panel, 0, count * sizeof(bool));
+        size_t used = repeat_keys(table, &page, first);
         do {
-            sheet.in_panel[next] = true;
-            used += sheet.widths[next++] + GAP;
-        } while (next < count && (!room || used + sheet.widths[next] <= room));
+            page.in_panel[next] = true;
+            used += page.widths[next++] + GAP;
+        } while (next < count && (!room || used + page.widths[next] <= room));
 
         const bool split = first || next < count;
         const bool header = !table->settings.no_header && (!table->continued || grew || split);
         if (first || (table->continued && (header || split)))
             table_end_line(table);
         if (header)
-            write_header(table, &sheet);
-        write_rows(table, &sheet);
+            write_header(table, &page);
+        write_rows(table, &page);
     }
-    free(sheet.cells);
-    arena_free(&sheet.arena);
-    free(sheet.widths);
-    free(sheet.in_panel);
+    free(page.cells);
+    arena_free(&page.arena);
+    free(page.widths);
+    free(page.in_panel);
 }
 
 const struct style style_aligned = { .page = write_page, .before_title = "", .after_title = ":\n" };

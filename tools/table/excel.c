@@ -23,7 +23,7 @@ static bool would_lose_digits(struct text text)
     }
     const char *point = memchr(text.at, '.', text.length);
     const size_t whole = point ? (size_t)(point - text.at) : text.length;
-    /* A long fraction of a small number is only a double's dust, and is better left a number. */
+    /* The long fraction of a small number is only rounding error, so it stays a number. */
     return (digits > SPREADSHEET_DIGITS && whole > 12) || (whole > 1 && *text.at == '0');
 }
 

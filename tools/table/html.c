@@ -35,17 +35,17 @@ static void write_header(struct table *table)
     buffer_add_string(text, "</tr></thead>\n");
 }
 
-/* It is styled in place, so that it shows in a page that knows nothing of it. */
-static void append_bar(struct buffer *text, struct extent extent)
+/* The bar has inline styles, so that it shows in a page that has no CSS for it. */
+static void append_bar(struct buffer *text, struct bar_span bar)
 {
     buffer_printf(text,
                   "<div style=\"min-width:6em\"><div%s style=\"margin-left:%.1f%%;width:%.1f%%;"
                   "height:.8em;background:%s\"></div></div>",
-                  extent.negative ? " class=\"negative\"" : "", 100 * extent.from,
-                  100 * (extent.to - extent.from),
-                  extent.clipped    ? "linear-gradient(90deg,var(--bar,#3b76af),transparent)"
-                  : extent.negative ? "var(--negative-bar,#ef8636)"
-                                    : "var(--bar,#3b76af)");
+                  bar.negative ? " class=\"negative\"" : "", 100 * bar.from,
+                  100 * (bar.to - bar.from),
+                  bar.clipped    ? "linear-gradient(90deg,var(--bar,#3b76af),transparent)"
+                  : bar.negative ? "var(--negative-bar,#ef8636)"
+                                 : "var(--bar,#3b76af)");
 }
 
 static void write_row(struct table *table, const struct row *row)
@@ -61,7 +61,7 @@ static void write_row(struct table *table, const struct row *row)
             append_attribute(text, "data-value", value_text(value));
         buffer_add_char(text, '>');
         if (field->is_bar)
-            append_bar(text, bar_extent(field, value));
+            append_bar(text, bar_span_of(field, value));
         else
             markup_append(text, table_cell(table, field, row));
         buffer_add_string(text, "</td>");

@@ -21,7 +21,7 @@ static void append_cell(struct buffer *text, struct text cell)
     buffer_add_string(text, " |");
 }
 
-/* Markdown drops the spaces that would put a bar in its place. */
+/* A bar is written as code, since Markdown would drop the spaces that position it. */
 static void append_bar(struct buffer *text, struct text bar)
 {
     buffer_add_string(text, bar.length ? " `" : " ");

@@ -17,8 +17,9 @@ static bool is_number(struct value value, double wanted)
     return value_number(value, &number) && number == wanted;
 }
 
-/* jq has only doubles, which round timestamps and ids. A number that it merely passed on gets its
- * digits back: from the column of the same name, or from the only long one that it can be. */
+/* jq has only doubles, which round timestamps and ids. A number that it passed through unchanged
+ * gets its digits back from the input: from the column of the same name, or else from the only long
+ * number that equals it. */
 static struct value original_number(const struct reshape *reshape, const struct value *record,
                                     struct text name, double number)
 {

@@ -10,7 +10,7 @@ struct result {
     struct schema schema;
     struct value *record;  /* the next one, indexed like the schema */
     struct rows first;     /* held while columns may still be added */
-    struct output *output; /* NULL until then */
+    struct output *output; /* NULL while columns may still be added */
     struct table table;
     struct groups *columns; /* from a name to its index + 1, or NOT_FOUND */
     int64_t count;          /* of the records so far */
@@ -25,13 +25,13 @@ void result_open(struct result *result, const struct options *options,
                  struct table_settings settings);
 void result_close(struct result *result);
 
-/* Ends the table in hand, unless it is of this kind already. */
+/* Ends the current table and starts one for `kind`, unless the current one is of that kind. */
 void result_begin_kind(struct result *result, const char *kind);
 /* Whether further records would only be dropped by --top. */
 bool result_is_full(const struct result *result);
 
-/* The index of the column, added if it is new. NOT_FOUND, reported, once it is too late for that.
- */
+/* The index of the column, which is added if it is new. Once the header is written, a new column is
+ * reported and gives NOT_FOUND. */
 size_t result_column(struct result *result, struct text name, const char *path);
 /* Passes on result->record, and clears it. */
 void result_put(struct result *result);

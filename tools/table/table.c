@@ -1,4 +1,4 @@
-/* table.c - gathers records into pages, and decides how each column reads.
+/* table.c - gathers records into pages, and decides how each column is shown.
  * Holds one page: see rows.h. */
 #include "table.h"
 
@@ -25,7 +25,7 @@ static void add_bars(struct table *table)
     }
 }
 
-static void settle_field(const struct table *table, struct field *field)
+static void choose_field_format(const struct table *table, struct field *field)
 {
     const char *name = table->schema->columns[field->column].name;
     size_t numbers = 0, texts = 0;
@@ -80,7 +80,7 @@ static void write_page(struct table *table)
 {
     if (!table->continued) {
         for (size_t i = 0; i < table->fields.count; i++)
-            settle_field(table, &table->fields.items[i]);
+            choose_field_format(table, &table->fields.items[i]);
         distinguish_headings(table);
     }
     table->settings.style->page(table);
@@ -140,16 +140,16 @@ void table_end_line(struct table *table)
         write_text(table);
 }
 
-struct extent bar_extent(const struct field *field, struct value value)
+struct bar_span bar_span_of(const struct field *field, struct value value)
 {
     /* Halved, so that the widest scale still fits in a double. */
     const double least = field->least / 2, span = field->most / 2 - least;
     double number;
 
     if (!value_number(value, &number))
-        return (struct extent){ 0 };
+        return (struct bar_span){ 0 };
     const double shown = fmax(field->least, fmin(field->most, number));
-    return (struct extent){
+    return (struct bar_span){
         .from = span > 0 ? (fmin(shown, 0) / 2 - least) / span : 0,
         .to = span > 0 ? (fmax(shown, 0) / 2 - least) / span : 0,
         .negative = number < 0,
@@ -157,26 +157,26 @@ struct extent bar_extent(const struct field *field, struct value value)
     };
 }
 
-static void append_bar(struct buffer *cell, struct extent extent, bool unicode)
+static void append_bar(struct buffer *cell, struct bar_span bar, bool unicode)
 {
-    const double zero = extent.negative ? extent.to : extent.from;
+    const double zero = bar.negative ? bar.to : bar.from;
     const size_t axis = (size_t)lround(zero * BAR_WIDTH);
-    const double length = (extent.to - extent.from) * BAR_WIDTH;
+    const double length = (bar.to - bar.from) * BAR_WIDTH;
 
-    if (extent.negative) {
+    if (bar.negative) {
         const size_t cells = MIN((size_t)lround(length), axis);
         display_repeat(cell, " ", axis - cells);
-        buffer_add_string(cell, extent.clipped ? "<" : "");
-        display_repeat(cell, unicode ? "▒" : "=", cells - (cells && extent.clipped));
+        buffer_add_string(cell, bar.clipped ? "<" : "");
+        display_repeat(cell, unicode ? "▒" : "=", cells - (cells && bar.clipped));
     } else {
         const double cells = fmin(length, (double)(BAR_WIDTH - axis));
         display_repeat(cell, " ", axis);
-        display_bar(cell, fmax(cells - extent.clipped, 0), unicode);
-        buffer_add_string(cell, extent.clipped ? ">" : "");
+        display_bar(cell, fmax(cells - bar.clipped, 0), unicode);
+        buffer_add_string(cell, bar.clipped ? ">" : "");
     }
 }
 
-/* A number keeps the digits that it came with, unless they are the dust of a division. */
+/* A number keeps its digits, unless it has more decimals than are useful, as after a division. */
 static void append_number(struct buffer *cell, struct text digits, double number)
 {
     const char *point = memchr(digits.at, '.', digits.length);
@@ -195,7 +195,7 @@ struct text table_cell(struct table *table, const struct field *field, const str
 
     cell->length = 0;
     if (field->is_bar)
-        append_bar(cell, bar_extent(field, value), table->settings.display.unicode);
+        append_bar(cell, bar_span_of(field, value), table->settings.display.unicode);
     else if (field->measure == MEASURE_LABEL || !value_number(value, &number) ||
              (field->measure == MEASURE_TIME && is_date(number)))
         visible_append(cell, value_text(value));

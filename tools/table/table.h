@@ -30,7 +30,7 @@ struct table_settings {
     bool follows_another;
 };
 
-/* A column as it is shown. The first page settles everything but its widths. */
+/* A column as it is shown. The first page of rows decides everything but its widths. */
 struct field {
     size_t column; /* in the schema */
     struct text heading;
@@ -49,7 +49,7 @@ struct table {
         size_t count, capacity;
     } fields;
     struct rows rows; /* the page */
-    bool continued;   /* it is not the first */
+    bool continued;   /* an earlier page has been written */
     struct buffer text, cell;
 };
 
@@ -67,12 +67,12 @@ struct text table_heading(struct table *table, const struct field *field);
 /* Ends a line of table->text, which is written out once there is enough of it. */
 void table_end_line(struct table *table);
 
-/* A bar's ends, as parts of the whole scale. */
-struct extent {
+/* A bar's ends, as fractions of the whole scale. */
+struct bar_span {
     double from, to;
     bool negative, clipped;
 };
 
-struct extent bar_extent(const struct field *field, struct value value);
+struct bar_span bar_span_of(const struct field *field, struct value value);
 
 #endif
