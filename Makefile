@@ -78,7 +78,7 @@ $(BUILD)/devices.inc: share/devices.csv
 
 $(call objects,tools/predict/*.c): | $(BUILD)/devices.inc
 
-VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/base/memory.h)
+VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/cli/options.h)
 NAMES = $(notdir $(PROGRAMS))
 MANUALS = $(wildcard man/man*/*)
 SHARED = prof.mk devices.csv $(shell cd share && find demo report -type f)

@@ -19,15 +19,19 @@ TOTAL='prof-kernels --by none -c count,total_us --no-header'
     done
 }
 
-@test "no row of our own records is left out, and a last one that looks like totals is named" {
+@test "in our own records, a row is one of totals only if it is the last and adds up" {
     put k.csv name,type,duration_us a,A,1.000 Total,,2.000 ,,3.000 b,B,4.000
-    try 0 "$TOTAL k.csv"
+    for last in Total,,7.000:17.000 Sum,,10.000:20.000; do
+        try 0 "(cat k.csv; echo ${last%:*}) | $TOTAL"
+        prints "5,${last#*:}"
+        says_nothing
+    done
+    try 0 "(cat k.csv; echo Total,,10.000) | $TOTAL"
     prints 4,10.000
-    says_nothing
-    echo Total,,10.000 >>k.csv
-    try 0 "$TOTAL k.csv"
-    prints 5,20.000
-    says 'k.csv:6: the last row counts as a record'
+    says 'stdin:6: left out a row of totals'
+    try 0 "(cat k.csv; seq 200 | sed 's/.*/c,C,1.000/'; echo Total,,210.000) | $TOTAL"
+    prints 205,420.000
+    says 'stdin:206: the last row counts as a record'
 }
 
 @test "a spreadsheet's totals are left out, with or without a word, in any column" {

@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PROF_VERSION "1.0.0"
-
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -4,6 +4,8 @@
 
 #include "selection.h"
 
+#define PROF_VERSION "1.0.0"
+
 enum flag_type {
     FLAG_SWITCH,      /* bool */
     FLAG_STRING,      /* const char * */

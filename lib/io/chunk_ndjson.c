@@ -105,8 +105,8 @@ static bool is_of_the_kind(struct chunk *chunk, const struct members *members, s
     }
     if (verdict->kind != kind)
         record_reject(&chunk->record,
-                      "expected %s records, found one of %s; prof-export %s,%s writes both so that "
-                      "they can be told apart",
+                      "expected %s records, found one of %s; kinds share a stream only if each "
+                      "line starts with \"record\", as from prof-export %s,%s",
                       kind->name, verdict->kind->name, kind->name, verdict->kind->name);
     return verdict->kind == kind;
 }

@@ -112,19 +112,28 @@ static void warn_of_row(const struct chunk *chunk, const char *problem)
               problem);
 }
 
-/* In our own records every row counts. Someone may still have appended totals in our format. */
+/* In our own records every row counts, unless someone has appended totals in our format. That is
+ * not guessed: the row must add up, which only the sample of a short table can show. */
 static bool leaves_out_totals(const struct chunk *chunk, const struct row *row,
                               const struct text *cells)
 {
     const struct reading *reading = chunk->reading;
+    const struct header *header = reading->header;
     if (!reading->consumer->schema->kind || !(reading->may_have_totals || is_last_row(chunk, row)))
         return false;
-    const enum totals totals = row_is_totals(reading->header, cells, row->count);
-    if (totals && reading->may_have_totals)
+    const enum totals totals = row_is_totals(header, cells, row->count);
+    bool is_totals = totals != TOTALS_NO;
+    if (!reading->may_have_totals) {
+        const bool is_sampled = chunk->record.line - header->lines <= header->layout.sample_rows;
+        if (totals == TOTALS_YES && !is_sampled)
+            warn_of_row(chunk,
+                        "the last row counts as a record; if it is a row of totals, delete it");
+        is_totals = totals == TOTALS_YES && is_sampled && header->layout.sample_rows > 2 &&
+                    row->count >= header->layout.width && row_adds_up(header, cells);
+    }
+    if (is_totals)
         warn_of_row(chunk, "left out a row of totals");
-    else if (totals == TOTALS_YES)
-        warn_of_row(chunk, "the last row counts as a record; if it is a row of totals, delete it");
-    return totals && reading->may_have_totals;
+    return is_totals;
 }
 
 static void reject_width(const struct chunk *chunk, const struct row *row, bool is_header)

@@ -137,3 +137,21 @@ enum totals row_is_totals(const struct header *header, const struct text *cells,
         return has_unusual_gap(layout, cells, count) ? TOTALS_AS_SUM : TOTALS_NO;
     return gaps ? TOTALS_YES : TOTALS_NO;
 }
+
+bool row_adds_up(const struct header *header, const struct text *cells)
+{
+    const struct layout *layout = &header->layout;
+
+    for (size_t cell = 0; cell < layout->width; cell++) {
+        const struct column *column = layout_column_at(layout, cell);
+        int64_t total, term;
+        int128 sum = 0;
+        if (!column || column->type != TYPE_DURATION || !parse_scaled(cells[cell], US, &total))
+            continue;
+        for (size_t row = 0; row + 1 < layout->sample_rows; row++)
+            sum += parse_scaled(layout->sample[row * layout->width + cell], US, &term) ? term : 0;
+        if (sum == total && total)
+            return true;
+    }
+    return false;
+}

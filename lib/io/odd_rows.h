@@ -19,6 +19,10 @@ enum totals {
 /* Whether it looks like a row of totals in a table of a known kind. */
 enum totals row_is_totals(const struct header *header, const struct text *cells, size_t count);
 
+/* Whether one of the row's durations is the sum of those above it. The row is the last of the
+ * header's sample. */
+bool row_adds_up(const struct header *header, const struct text *cells);
+
 /* Two quick tests, which most rows fail: a row of totals has such a word in its first cell or in
  * the label cell, or else nothing in the label cell. That is NOT_FOUND if the header has none. */
 bool is_totals_word(struct text cell);

@@ -11,8 +11,8 @@ static void take_header(struct operand *operand)
     schema_add_spare_columns(&operand->schema, layout);
     for (size_t cell = 0; cell < layout->width; cell++) {
         const struct column *typed = layout_column_at(layout, cell);
-        const size_t column = typed ? (size_t)(typed - layout->kind->columns)
-                                    : schema_find(&operand->schema, layout->names[cell]);
+        const size_t column =
+            schema_find(&operand->schema, typed ? text_of(typed->name) : layout->names[cell]);
         if (column != NOT_FOUND)
             APPEND(&operand->header, (struct header_cell){ cell, column });
     }

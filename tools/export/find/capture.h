@@ -1,4 +1,4 @@
-/* capture.h - what one rank recorded on one occasion: its place, and its files by role. */
+/* capture.h - what one rank recorded on one occasion: its identity, and its files by role. */
 #ifndef EXPORT_FIND_CAPTURE_H
 #define EXPORT_FIND_CAPTURE_H
 
