@@ -226,6 +226,7 @@ profile() {
 @test "sums that overflow are an error" {
     put a.csv name,bytes x,9223372036854775807 x,1
     try 1 'prof-diff a.csv a.csv'
+    says 'overflows 64 bits'
     prints
 }
 
@@ -355,7 +356,9 @@ profile() {
     need_plain_build
     awk 'BEGIN { print "name,bytes,alloc_us"; for (i = 0; i < 500000; i++) print "t" i % 97 "," i "," i }' >a.csv
     peak_under 32000 prof-diff -j 1 --sum a.csv a.csv
+    same "$(sed -n '2p;$=' peak.out)" $'t0,both,1288590195,1288590195,0,0.00,5155,5155\n98'
     peak_under 100000 prof-diff -j 1 -n 1 a.csv a.csv
+    same "$(sed 1d peak.out)" t0,both,0,0,0,0.00
 }
 
 @test "a summary's key may be named like a figure" {

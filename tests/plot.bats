@@ -132,6 +132,8 @@ curves() {
     need_plain_build
     curves 1 600000
     peak_under 12000 prof-plot line -j 1 curves.csv
+    output=$(<peak.out)
+    shows 'peak 3.00 GiB' '500 s'
 }
 
 @test "line: 512 ranks are a band, and the highest is named" {
@@ -195,17 +197,22 @@ curves() {
 }
 
 @test "with no view, the columns choose the chart" {
-    steps 2 && links 3 && curves 2 10
+    steps 2
+    links 3
+    curves 2 10
     agree 'prof-plot steps.csv' 'prof-plot bars steps.csv'
     agree 'prof-plot links.csv' 'prof-plot heat links.csv'
     agree 'prof-plot curves.csv' 'prof-table --ndjson curves.csv | prof-plot line'
 }
 
 @test "every chart fits its width, in ASCII outside UTF-8, with no colour in a pipe" {
-    steps 100 && links 100 && curves 12 10
-    for file in steps links curves; do
+    steps 100
+    links 100
+    curves 12 10
+    for case in 'steps:Where a step goes' 'links:GB/s by src and dst' 'curves:Memory over time'; do
         for width in 30 61 200; do
-            try 0 "COLUMNS=$width LANG=C prof-plot $file.csv"
+            try 0 "COLUMNS=$width LANG=C prof-plot ${case%:*}.csv"
+            shows "${case#*:}" '|'
             fits 50 "$width"
             same "$(LC_ALL=C tr -d ' -~\n' <<<"$output")" ''
         done
