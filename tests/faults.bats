@@ -27,12 +27,16 @@ load helper
     put k.csv type,name,duration_us 'A,"a,b",12.5' 'A,c,100.25'
     prof-export kernels k.csv -c type,duration_us --ndjson >k.json
     for file in k.csv k.json; do
+        try 0 "prof-kernels $file -c total_us --no-header"
+        prints 112.750
         for ((size = 1; size < $(wc -c <$file); size++)); do
             head -c "$size" $file >cut.txt
             run --separate-stderr prof-kernels cut.txt -c total_us --no-header
             [ "$status" -le 1 ] || fail "$file at $size: status $status"
             [[ -n $stderr || $output =~ ^(|12.500|112.750)$ ]] || fail "$file at $size: $output"
         done
+        try 0 "head -n -1 $file | prof-kernels -c total_us --no-header"
+        prints 12.500
     done
 }
 
@@ -148,6 +152,8 @@ load helper
         same "$(ls "$signal")" ''
     done
     same "$(ls -A TERM)" ''
+    try 0 'printf "name,duration_us\nk,1\n" | prof-export kernels -c name -o TERM/k.csv && cat TERM/k.csv'
+    prints name k
 }
 
 @test "a failing or missing prof-export fails the filter" {

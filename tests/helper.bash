@@ -76,9 +76,10 @@ agree() {
     [ "$output" = "$first" ] || fail "$(diff <(echo "$first") <(echo "$output") | sed 20q)"
 }
 
-# near FOUND EXPECTED TOLERANCE
+# near FOUND EXPECTED TOLERANCE: both must be numbers, since awk takes other text for 0.
 near() {
-    awk -v a="$1" -v b="$2" -v t="$3" 'BEGIN { exit !(a ~ /[0-9]/ && a - b <= t && b - a <= t) }' ||
+    awk -v a="$1" -v b="$2" -v t="$3" -v number='^-?[0-9]+([.][0-9]+)?(e[-+]?[0-9]+)?$' \
+        'BEGIN { exit !(a ~ number && b ~ number && a - b <= t && b - a <= t) }' ||
         fail "found $1, expected $2 within $3"
 }
 

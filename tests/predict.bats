@@ -540,6 +540,7 @@ many_kernels() {
         predict="prof-predict k.csv -r 0 -m $model -t 950DT --no-header"
         try 0 "$predict -c total_us"
         local whole=${lines[0]}
+        near "${lines[1]}" "$(awk 'BEGIN { for (i = 0; i < 300; i += 2) s += 1 + i % 97 + i / 1000; print s }')" 0.01
         try 0 "$predict --by type -c predicted_us | $sum"
         near "$output" "$whole" 0.01
         try 0 "$predict --detail -c predicted_us | $sum"

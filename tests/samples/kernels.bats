@@ -29,6 +29,7 @@ load ../helper
     try 0 'prof-export kernels "$SAMPLES/train-4rank" | prof-kernels | prof-table'
     same "${#stderr_lines[@]}" 1
     [[ $stderr =~ 1,\ ?3|1\ and\ 3 ]]
+    [[ ${lines[2]} == 'FlashAttentionScoreGrad '*' 56 '*' 126.13 ms '* ]] || fail "$output"
 }
 
 @test "train-4rank: the speed of rank 2's largest multiplication" {
