@@ -20,6 +20,7 @@ is_whole_command() {
 # A script of the document's examples. One starts at "$ ", and goes on until bash finds it whole.
 # Failures go to descriptor 9, from any stage of a pipe and from <(...) too. A stage that ends on
 # SIGPIPE has not failed: whether it meets the closed pipe is a matter of timing.
+# An example that names a tool must also print something, write a file or set a variable.
 script_of() {
     local line command=
     cat <<'EOF'
@@ -28,6 +29,14 @@ judge() {
         [[ $stage == 0 || $stage == 141 ]] || echo "status $stage: $example" >&9
     done
 }
+written() {
+    find . ../out -type f -size +0 -printf '%p %s %T@\n'
+}
+judge_result() {
+    [[ $example != *prof-* || $example =~ ^[a-z]+=\$ || $(written) != "$before" ]] || echo "no result: $example" >&9
+    before=$(written)
+}
+before=$(written)
 set -E -o pipefail
 trap 'judge "${PIPESTATUS[@]}"' ERR
 EOF
@@ -38,7 +47,7 @@ EOF
             command=${line#'$ '}
         fi
         if [[ $command ]] && is_whole_command "$command"; then
-            printf 'example=%q\n%s\njudge $?\n' "$command" "$command"
+            printf 'example=%q\n%s\njudge $?\njudge_result\n' "$command" "$command"
             command=
         fi
     done < <(blocks_of "$1")
@@ -127,7 +136,7 @@ page_of() {
     run_examples good.md
     local bad
     for bad in false 'false | cat' 'false | yes | head -n 1' 'cat <(false)' 'false && true' \
-        'false; true' 'echo "unfinished' 'exit 0'; do
+        'false; true' 'echo "unfinished' 'exit 0' 'true prof-table' 'true prof-table >empty'; do
         put bad.1 '.Bd -literal' "\$ $bad" '$ true' .Ed
         run -1 run_examples bad.1
     done
@@ -136,6 +145,9 @@ page_of() {
 @test "the examples of the README run" {
     grep -qE '^ *\$ prof-' "$ROOT/README.md"
     run_examples "$ROOT/README.md"
+    grep -q '^Where a step goes' ./*/out
+    grep -qE '^MatMulV3 +AI_CORE +84 +17.97 ms' ./*/out
+    grep -q '<figure id="kernels-table">' ./*/work/report.html
 }
 
 @test "the results that the README shows are the tools' own" {
@@ -152,6 +164,7 @@ page_of() {
         grep -q '^\$ ' "$(page_of "$tool")" || fail "$tool has no examples"
     done
     run_all_examples "$ROOT"/man/man1/*.1
+    grep -qE '^MatMulV3 +AI_CORE +84 +17.97 ms' ./*/out
 }
 
 @test "the examples of the guides run" {
