@@ -74,9 +74,11 @@ replace() {
 }
 
 @test "within the budget, the explorer has all of prof-memory's records" {
-    same "$(embedded "$PAGE" run-global)" "$(prof-memory curve "$DEMO")"
-    same "$(embedded "$PAGE" run-stream)" "$(prof-memory curve "$DEMO" --by stream)"
-    same "$(embedded "$PAGE" baseline-tensors)" "$(prof-memory tensors "$DEMO")"
+    export -f embedded
+    agree 'embedded "$PAGE" run-global' 'prof-memory curve "$DEMO"'
+    agree 'embedded "$PAGE" run-stream' 'prof-memory curve "$DEMO" --by stream'
+    agree 'embedded "$PAGE" baseline-tensors' 'prof-memory tensors "$DEMO"'
+    same "${#lines[@]}" 289
 }
 
 @test "the page does not depend on jobs, locale, shell or where it is written" {
@@ -87,11 +89,15 @@ replace() {
     cmp a.html b.html
 }
 
-@test "mawk makes the same page as the system's awk" {
-    command -v mawk >/dev/null || skip "mawk is not installed"
-    mkdir bin
-    ln -s "$(command -v mawk)" bin/awk
-    try 0 'PATH=$PWD/bin:$PATH prof-report "$DEMO" --baseline "$DEMO" --source 910B | cmp - "$PAGE"'
+@test "gawk and mawk make the same page" {
+    for awk in gawk mawk; do
+        command -v $awk >/dev/null || skip "$awk is not installed"
+        mkdir $awk
+        ln -s "$(command -v $awk)" $awk/awk
+    done
+    agree 'PATH=$PWD/gawk:$PATH prof-report "$DEMO" --baseline "$DEMO" --source 910B' \
+        'PATH=$PWD/mawk:$PATH prof-report "$DEMO" --baseline "$DEMO" --source 910B'
+    prints "$(<"$PAGE")"
 }
 
 @test "a section without data says what to collect" {
