@@ -15,7 +15,8 @@ test        header:sqlite3.h               libsqlite3-dev          sqlite-devel
 test        header:csv.h                   libcsv-dev              libcsv-devel
 test        header:jq.h                    libjq-dev               jq-devel
 test        header:zlib.h                  zlib1g-dev              zlib-devel
-test        program:awk                    gawk                    gawk
+test        program:gawk                   gawk                    gawk
+test        program:mawk                   mawk                    mawk
 test        program:bats                   bats                    bats
 test        program:diff                   diffutils               diffutils
 test        program:jq                     jq                      jq
