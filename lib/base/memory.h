@@ -19,6 +19,9 @@
 /* For the few functions that run for every cell, and that the compiler finds too large. */
 #define INLINE static inline __attribute__((always_inline))
 
+/* For the slow path beside such a function, which would keep it from being inlined. */
+#define RARE static __attribute__((noinline))
+
 #define NOT_FOUND SIZE_MAX
 
 enum { MAX_RECORD_BYTES = 16 << 20, MAX_COLUMNS = 4096, MAX_JOBS = 64 };

@@ -106,11 +106,12 @@ static inline uint64_t bytes_up_to(uint64_t word, char c)
 /* The number of bytes before the first that is outside ASCII. */
 static inline size_t ascii_length(struct text text)
 {
+    typedef uint64_t block __attribute__((vector_size(16), aligned(1), may_alias));
     size_t length = 0;
-    for (; length + 32 <= text.length; length += 32) {
-        const char *at = text.at + length;
-        if ((load_word(at) | load_word(at + 8) | load_word(at + 16) | load_word(at + 24)) &
-            EACH_BYTE(0x80))
+    for (; length + 8 * sizeof(block) <= text.length; length += 8 * sizeof(block)) {
+        const block *at = (const block *)(text.at + length);
+        const block any = at[0] | at[1] | at[2] | at[3] | at[4] | at[5] | at[6] | at[7];
+        if ((any[0] | any[1]) & EACH_BYTE(0x80))
             break;
     }
     while (length < text.length && (uint8_t)text.at[length] < 0x80)

@@ -28,9 +28,8 @@ struct grouping {
     struct value *row, *figures; /* one row of the result, and its part after the keys */
 };
 
-/* Wants the columns of --by in `input`, or without it those of `default_keys`; `none` gives no
- * keys. Any name may be a further column of a kind; in a schema of no kind, a new name is misuse.
- */
+/* Wants the columns of --by in `input`, or else those of `default_keys`; `none` gives no keys. A
+ * new name is a further column of the input's kind, or misuse in a schema of no kind. */
 void grouping_init(struct grouping *grouping, const struct options *options,
                    const char *default_keys, struct schema *input, size_t block_size);
 /* Before the first group: changes the size of the blocks, and ends each key in further values that

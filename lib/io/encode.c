@@ -108,8 +108,14 @@ static void encode_csv(const struct encoder *encoder, struct buffer *to, const s
     const char separator = encoder->separator;
     /* Enough for any numbers and short texts; a longer text sees to its own. */
     const size_t room = (encoder->count + 1) * CELL_ROOM, start = to->length;
+    const struct slot *slot = encoder->slots;
+    /* In a section, a row that starts with # could pass for the marker of the next. */
+    if (encoder->in_section && slot < end && text_starts(value_text(record[slot->index]), "#")) {
+        append_quoted(to, value_text(record[slot++->index]));
+        buffer_add_char(to, separator);
+    }
     char *at = buffer_room(to, room);
-    for (const struct slot *slot = encoder->slots; slot < end; slot++) {
+    for (; slot < end; slot++) {
         const struct value value = record[slot->index];
         if (!holds_text(value)) {
             at = known(value) ? print_number(at, value, &slot->column) : at;
@@ -117,11 +123,7 @@ static void encode_csv(const struct encoder *encoder, struct buffer *to, const s
             at += value.length;
         } else {
             to->length = (size_t)(at - to->bytes);
-            /* A row that starts with # could pass for the marker of the next section. */
-            if (encoder->in_section && to->length == start && value.at[0] == '#')
-                append_quoted(to, value_text(value));
-            else
-                csv_append_cell(to, value_text(value), separator);
+            csv_append_cell(to, value_text(value), separator);
             at = buffer_room(to, room);
         }
         *at++ = separator;

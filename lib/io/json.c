@@ -162,7 +162,7 @@ static const char *unescape(struct text raw, struct buffer *to)
     return NULL;
 }
 
-static enum json_token read_rare_string(struct json *json, enum json_token token)
+RARE enum json_token read_rare_string(struct json *json, enum json_token token)
 {
     size_t close = 1;
     for (;; close += json->at[close] == '\\' ? 2 : 1) {

@@ -17,13 +17,17 @@ struct value value_copy(struct arena *arena, struct value value)
 
 bool means_unknown(struct text text, bool number_expected)
 {
-    static const char *const no_number[] = { "NA", "NaN", "null", "None", "-" };
-    if (text.length > strlen("#N/A"))
+    /* The first two hold everywhere. */
+    static const char words[][5] = { "n/a", "#n/a", "na", "nan", "null", "none", "-" };
+    char lower[sizeof *words] = "";
+    if (text.length >= sizeof lower)
         return false;
-    for (size_t i = 0; number_expected && i < COUNT_OF(no_number); i++)
-        if (text_is_nocase(text, no_number[i]))
+    for (size_t i = 0; i < text.length; i++)
+        lower[i] = to_lower(text.at[i]);
+    for (size_t i = 0; i < (number_expected ? COUNT_OF(words) : 2); i++)
+        if (memcmp(lower, words[i], sizeof lower) == 0)
             return true;
-    return !text.length || text_is_nocase(text, "N/A") || text_is_nocase(text, "#N/A");
+    return !text.length;
 }
 
 struct value value_or_unknown(struct value value, bool number_expected)
