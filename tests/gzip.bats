@@ -106,3 +106,10 @@ load helper
         says '16 MiB'
     done
 }
+
+@test "zeros after the last member are padding" {
+    prof-export kernels "$DEMO" -o k.csv
+    agree 'prof-kernels k.csv' '(gzip <k.csv; head -c 512 /dev/zero) | prof-kernels'
+    try 1 '(gzip <k.csv; head -c 512 /dev/zero; echo more) | prof-kernels'
+    says 'damaged'
+}

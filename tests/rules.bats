@@ -19,19 +19,58 @@ TOTAL='prof-kernels --by none -c count,total_us --no-header'
     done
 }
 
-@test "in our own records, a row is one of totals only if it is the last and adds up" {
-    put k.csv name,type,duration_us a,A,1.000 Total,,2.000 ,,3.000 b,B,4.000
-    for last in Total,,7.000:17.000 Sum,,10.000:20.000; do
-        try 0 "(cat k.csv; echo ${last%:*}) | $TOTAL"
-        prints "5,${last#*:}"
+@test "among our own records, a row that could be one of them is totals only if it adds up" {
+    put k.csv name,type,duration_us a,A,1.000 b,B,2.000 c,C,3.000 d,D,4.000
+    for label in Sum ''; do
+        try 0 "(cat k.csv; echo $label,,7.000) | $TOTAL"
+        prints 5,17.000
         says_nothing
+        try 0 "(cat k.csv; echo $label,,10.000; echo) | $TOTAL"
+        prints 4,10.000
+        says 'stdin:6: left out a row of totals'
     done
-    try 0 "(cat k.csv; echo Total,,10.000) | $TOTAL"
-    prints 4,10.000
-    says 'stdin:6: left out a row of totals'
-    try 0 "(cat k.csv; seq 200 | sed 's/.*/c,C,1.000/'; echo Total,,210.000) | $TOTAL"
-    prints 205,420.000
-    says 'stdin:206: the last row counts as a record'
+    try 0 "printf '%s\n' name,type,duration_us a,,1.000 b,,2.000 Total,,4.000 | $TOTAL"
+    prints 3,7.000
+    says_nothing
+}
+
+@test "a row called Total, with a gap that our records lack, is left out wherever it stands" {
+    put k.csv name,type,duration_us a,A,1.000 b,B,2.000 Total,,3.000 ,, ''
+    try 0 "cat k.csv k.csv | $TOTAL"
+    prints 4,6.000
+    try 0 "sed 3d k.csv | $TOTAL"
+    prints 1,1.000
+    try 0 "(head -1 k.csv; seq 200 | sed 's/.*/c,C,1.000/'; echo Total,,200.000) | $TOTAL"
+    prints 200,200.000
+    says 'stdin:202: left out a row of totals'
+}
+
+@test "a header in other words, with the same columns and units, is a repeat" {
+    put k.csv 'Name,Type,Duration(us)' a,A,1 name,type,duration_us b,B,2
+    try 0 "$TOTAL k.csv"
+    prints 2,3.000
+    says_nothing
+}
+
+@test "a record of no known kind may hold some of its header's words" {
+    agree "printf 'a,b,n\nx,y,1\nb,a,\nq,r,3\n' | prof-table --csv" "printf 'a,b,n\nx,y,1\nb,a,\nq,r,3\n'"
+    try 1 "printf 'a,b,n\nx,y,1\nn,b,a\n3,q,r\n' | prof-table --csv"
+    says 'stdin:3: a second header'
+}
+
+@test "NDJSON without its nulls is still of its kind" {
+    agree 'prof-memory peak "$DEMO"' \
+        'prof-export memory "$DEMO" --ndjson | jq -c "del(..|nulls)" | prof-memory peak'
+    says_nothing
+}
+
+@test "UTF-8 after GBK in one file is not garbled in silence" {
+    put utf8.csv 'Name,Type,Duration(us)' a,矩阵乘法,1 b,向量加法,2
+    iconv -f UTF-8 -t GBK utf8.csv >gbk.csv
+    try 0 "(cat gbk.csv gbk.csv) | $TOTAL"
+    says_nothing
+    try 0 "(cat gbk.csv; sed 1d gbk.csv; echo c,算子,1) | $TOTAL"
+    says 'some is UTF-8'
 }
 
 @test "a spreadsheet's totals are left out, with or without a word, in any column" {

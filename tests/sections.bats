@@ -152,7 +152,7 @@ small_run() {
     prints 1.000
     says 'run.json:2: expected a record that starts with its kind'
     try 1 'prof-export kernels,steps "$DEMO" -c name,step | prof-kernels'
-    says 'without all of duration_us'
+    says 'where it needs duration_us'
 }
 
 @test "prof-table gives each kind a table, and converts a stream whole" {
@@ -214,4 +214,38 @@ count_exports() {
         says run/rank0/kernel_details.csv:6: $folder/op_summary_slice_1_20250101000000.csv:2:
         [[ $stderr != *'<('* ]] || fail "$stderr"
     done
+}
+
+@test "statistics cannot undo a selection among their events" {
+    agree 'prof-api "$DEMO" --step 1 --by level' 'prof-export calls,api "$DEMO" --step 1 | prof-api --by level'
+    try 0 'prof-export kernels,kernel-stats "$DEMO" -w ".duration_us < 0" | prof-kernels --no-header'
+    prints ''
+    says 'left out kernel-stats, since --where can select only among kernels'
+    try 0 'prof-export kernels,kernel-stats "$DEMO" -r 1 | grep "^#"'
+    prints '#kernels' '#kernel-stats'
+}
+
+@test "a selection that no kind of a stream has the columns for is misuse" {
+    small_run
+    prof-export kernels,steps run -c name,duration_us,free_us -o s.csv
+    try 0 'prof-table s.csv --csv -w ".duration_us > 2"'
+    prints '#kernels' name,duration_us b,3.000 '#steps' free_us 1.000
+    try 2 'prof-table s.csv --csv -w ".duration_uss > 2"'
+    says 's.csv: no kind has the columns that --where selects by'
+    try 2 'prof-table s.csv --csv --step 1'
+    says '--step selects by'
+}
+
+@test "records appended to a section that is passed over are not lost in silence" {
+    small_run
+    prof-export kernels,steps run -o s.csv
+    try 1 '(cat s.csv; prof-export kernels run) | prof-kernels'
+    says 'stdin:8: a second header among the steps'
+    agree 'prof-kernels s.csv' '(cat s.csv; prof-export steps run) | prof-kernels'
+}
+
+@test "a section's line that cannot be taken for one is explained" {
+    small_run
+    try 1 '(echo Welcome; prof-export kernels,steps run) | prof-kernels'
+    says 'if this line names a kind, the first must too'
 }

@@ -47,8 +47,7 @@ struct column untyped_column(const char *name);
 size_t schema_want_name(struct schema *schema, struct text name);
 /* The same, but a new column is `optional`: an input may lack it. */
 void schema_want_if_any(struct schema *schema, struct text name);
-/* Adds the cells of a header that the schema has no column for. Beside a kind's they are optional.
- */
+/* Adds the header's cells that the schema has no column for; beside a kind's, as optional. */
 void schema_add_spare_columns(struct schema *schema, const struct layout *layout);
 
 /* The names of the columns that --time and --name look at. The schema may lack them. */

@@ -82,6 +82,7 @@ bool admission_read(struct admission *admission, struct reader *reader, struct i
         admission->selection ? *admission->selection : (struct selection){ 0 };
     if (!schema->kind && reader_layout(reader)->section)
         selection = selection_within(selection, schema);
+    admission->applied = selection_union(admission->applied, selection);
     if (admission->selection)
         check_columns(schema, &selection, reader_layout(reader), defaults);
     admission->never_negative.count = 0;

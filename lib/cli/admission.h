@@ -14,6 +14,7 @@ struct admission {
      * gave. Their records are passed over, and admission_close() adds the others. */
     struct groups *captures_read;
 
+    struct selection applied; /* the options that some input had the columns for */
     struct {
         struct selector *selector;
         struct groups *captures; /* those that it met, and whether they are passed over */

@@ -32,9 +32,8 @@ struct grouping {
  * new name is a further column of the input's kind, or misuse in a schema of no kind. */
 void grouping_init(struct grouping *grouping, const struct options *options,
                    const char *default_keys, struct schema *input, size_t block_size);
-/* Before the first group: changes the size of the blocks, and ends each key in further values that
- * keep rows apart without being shown. A tool with such keys makes them itself, for groups_get().
- */
+/* Before the first group: changes the size of the blocks, and ends each key in hidden values that
+ * keep rows apart. A tool with such keys makes them itself, for groups_get(). */
 void grouping_reshape(struct grouping *grouping, size_t hidden_keys, size_t block_size);
 /* Opens the output, once the figures are in the result. */
 void grouping_open(struct grouping *grouping);

@@ -122,7 +122,7 @@ static void refuse_header(const struct asking *asking, const struct layout *layo
     } else if (wanted) {
         for (size_t i = 0; i < MIN(layout->width, NAMES_SHOWN); i++)
             buffer_printf(&found, "%s%.*s", i ? "," : "the columns ", TEXT_ARGS(layout->names[i]));
-        buffer_printf(&found, "%s, without all of %s", layout->width > NAMES_SHOWN ? ",..." : "",
+        buffer_printf(&found, "%s, where it needs %s", layout->width > NAMES_SHOWN ? ",..." : "",
                       wanted->required);
     }
     refuse_kind(asking, layout->path, buffer_string(&found));
@@ -240,7 +240,7 @@ static bool pass_over_sections(const struct asking *asking, struct operand *oper
     struct buffer previous = { 0 };
     struct sections sections = { operand->source, .kinds_met = &operand->kinds };
     if (!operand->source->is_named_file && asking->request.count > 1)
-        sections.kinds_to_copy = strchr(asking->kinds.bytes, ',') + 1;
+        sections.kinds_to_copy = strchr(asking->kinds.bytes, ',') + 1; /* all but the first */
 
     bool whole = true;
     for (struct source *section; (section = sections_next(&sections));) {
@@ -270,12 +270,21 @@ static bool holds_kind(const struct operand *operand, const struct consumer *con
     return !kind || list_has(operand->kinds.bytes, ',', text_of(kind->name));
 }
 
+/* An option leaves whole each kind that lacks its column, which must not be all of them. */
+static void check_selection_was_applied(const struct selection *selection, struct selection applied,
+                                        const char *name)
+{
+    const char *option = selection_first_option(selection_without(*selection, applied));
+    if (option)
+        diag_misuse("%s: no kind has the columns that %s selects by", name, option);
+}
+
 static bool read_sections(const struct asking *asking, struct operand *operand)
 {
     const struct input_request *request = &asking->request;
     if (!asking->kinds.length && asking->input->operands.count > 1)
         diag_misuse(
-            "%s holds several kinds, and must be the only input; join such streams with cat",
+            "%s holds several kinds, and must be the only input; cat joins it with others that do",
             operand->name);
     if (operand->source && !operand->source->is_named_file &&
         asking->input->use == INPUT_ASKED_AGAIN) {
@@ -298,6 +307,8 @@ static bool read_sections(const struct asking *asking, struct operand *operand)
         struct admission admission = admission_for(asking, consumer);
         admission.captures_read = captures_read;
         whole = pass_over_sections(asking, operand, &admission);
+        if (whole && !consumer->schema->kind)
+            check_selection_was_applied(request->selection, admission.applied, operand->name);
         admission_close(&admission);
         operand_close_source(operand);
 

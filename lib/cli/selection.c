@@ -171,6 +171,30 @@ struct selection selection_within(struct selection selection, const struct schem
     return selection;
 }
 
+struct selection selection_union(struct selection a, struct selection b)
+{
+    return (struct selection){ a.ranks ? a.ranks : b.ranks, a.steps ? a.steps : b.steps,
+                               a.time.given ? a.time : b.time, a.name ? a.name : b.name,
+                               a.where ? a.where : b.where };
+}
+
+struct selection selection_without(struct selection a, struct selection b)
+{
+    return (struct selection){ b.ranks ? NULL : a.ranks, b.steps ? NULL : a.steps,
+                               b.time.given ? (struct range){ 0 } : a.time, b.name ? NULL : a.name,
+                               b.where ? NULL : a.where };
+}
+
+const char *selection_first_option(struct selection selection)
+{
+    struct criterion criteria[CRITERION_COUNT];
+    list_criteria(criteria, &selection, &(struct schema){ 0 });
+    for (size_t i = 0; i < CRITERION_COUNT; i++)
+        if (criteria[i].given)
+            return criteria[i].option;
+    return selection.where ? "--where" : NULL;
+}
+
 struct selector *selector_new(const struct selection *selection, const struct schema *schema)
 {
     if (!selection || selection_is_empty(selection))

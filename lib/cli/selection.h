@@ -27,6 +27,11 @@ void selection_check(const struct selection *selection, const struct schema *sch
                      const bool *present, const char *input);
 /* The part of the selection whose columns the schema has. */
 struct selection selection_within(struct selection selection, const struct schema *schema);
+/* Parts of one selection combine as sets of options. */
+struct selection selection_union(struct selection a, struct selection b);
+struct selection selection_without(struct selection a, struct selection b);
+/* The name of one of its options; NULL if it has none. */
+const char *selection_first_option(struct selection selection);
 
 /* A selection bound to a schema, for one thread. NULL keeps everything. */
 struct selector;

@@ -17,7 +17,7 @@ struct reading {
     } wanted, absent; /* the columns that take() sees; those of them that no field fills */
     struct read_settings settings;
     bool is_numbered; /* see struct source */
-    bool may_have_totals;
+
     size_t label_cell; /* see odd_rows.h */
     void (*mend)(struct value *record, const struct layout *layout);
     enum scanner scanner;

@@ -83,6 +83,20 @@ static bool convert_member(struct chunk *chunk, const struct field *field, enum 
     return !expected;
 }
 
+/* Whether the layout has a column that `kind` lacks. A record may leave out what is unknown, so a
+ * missing key does not show it to be of another kind. */
+static bool has_foreign_column(const struct layout *layout, const struct kind *kind)
+{
+    for (size_t i = 0; layout->kind && i < layout->kind->count; i++) {
+        bool is_foreign = layout_has(layout, i);
+        for (size_t own = 0; own < kind->count; own++)
+            is_foreign &= strcmp(layout->kind->columns[i].name, kind->columns[own].name) != 0;
+        if (is_foreign)
+            return true;
+    }
+    return false;
+}
+
 /* Kinds share names such as duration_us, so records of another kind would be read without a fault.
  * Each set of keys is therefore matched to the kinds, as a header is. */
 static bool is_of_the_kind(struct chunk *chunk, const struct members *members, struct text line,
@@ -100,7 +114,7 @@ static bool is_of_the_kind(struct chunk *chunk, const struct members *members, s
         struct layout layout = { 0 };
         line.length++; /* its newline */
         header_from_keys(&layout, line, &candidates, &scratch);
-        *verdict = (struct verdict){ true, layout.kind ? layout.kind : kind };
+        *verdict = (struct verdict){ true, has_foreign_column(&layout, kind) ? layout.kind : kind };
         arena_free(&scratch);
     }
     if (verdict->kind != kind)

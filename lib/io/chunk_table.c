@@ -83,8 +83,8 @@ static inline bool is_plainly_a_record(const struct chunk *chunk, const struct r
             ? starts_like_header(&reading->header->layout, text_trim(bare_cell(chunk, row, 0)))
             : !is_digit(bare_cell(chunk, row, number_cell).at[0]))
         return false;
-    if (!reading->may_have_totals)
-        return !is_last_row(chunk, row);
+    if (!reading->consumer->schema->kind)
+        return true;
     if (!is_digit(chunk->bytes[row->start]) && is_totals_word(bare_cell(chunk, row, 0)))
         return false;
     if (reading->label_cell == NOT_FOUND)
@@ -112,38 +112,17 @@ static void warn_of_row(const struct chunk *chunk, const char *problem)
               problem);
 }
 
-/* In our own records every row counts, unless someone has appended totals in our format. That is
- * not guessed: the row must add up, which only the sample of a short table can show. */
-static bool leaves_out_totals(const struct chunk *chunk, const struct row *row,
-                              const struct text *cells)
-{
-    const struct reading *reading = chunk->reading;
-    const struct header *header = reading->header;
-    if (!reading->consumer->schema->kind || !(reading->may_have_totals || is_last_row(chunk, row)))
-        return false;
-    const enum totals totals = row_is_totals(header, cells, row->count);
-    bool is_totals = totals != TOTALS_NO;
-    if (!reading->may_have_totals) {
-        const bool is_sampled = chunk->record.line - header->lines <= header->layout.sample_rows;
-        if (totals == TOTALS_YES && !is_sampled)
-            warn_of_row(chunk,
-                        "the last row counts as a record; if it is a row of totals, delete it");
-        is_totals = totals == TOTALS_YES && is_sampled && header->layout.sample_rows > 2 &&
-                    row->count >= header->layout.width && row_adds_up(header, cells);
-    }
-    if (is_totals)
-        warn_of_row(chunk, "left out a row of totals");
-    return is_totals;
-}
-
 static void reject_width(const struct chunk *chunk, const struct row *row, bool is_header)
 {
     const size_t width = chunk->reading->header->layout.width;
-    const bool cut_off = row->count < width && is_last_row(chunk, row) && chunk->cut_short;
-    record_reject(&chunk->record, "expected %zu cells, found %zu%s", width, row->count,
-                  cut_off     ? "; the input is cut off"
-                  : is_header ? "; if this is another file's header, give the files by name"
-                              : "");
+    const char *hint = "";
+    if (row->count < width && is_last_row(chunk, row) && chunk->cut_short)
+        hint = "; the input is cut off";
+    else if (is_header)
+        hint = "; if this is another file's header, give the files by name";
+    else if (row->count == 1 && chunk->bytes[row->start] == '#')
+        hint = "; if this line names a kind, the first must too, and quotes must come in pairs";
+    record_reject(&chunk->record, "expected %zu cells, found %zu%s", width, row->count, hint);
 }
 
 /* Takes a close look at a row that is not plainly a record, and reports it if it is bad. */
@@ -162,8 +141,12 @@ static bool holds_a_record(struct chunk *chunk, struct row *row)
         used--;
     if (!used)
         return width == 1 && text_starts(raw_cell(chunk, row, 0), "\"");
-    if (row_repeats_header(header, cells, row->count) || leaves_out_totals(chunk, row, cells))
+    if (row_repeats_header(header, cells, row->count))
         return false;
+    if (chunk->reading->consumer->schema->kind && row_is_totals(header, cells, row->count)) {
+        warn_of_row(chunk, "left out a row of totals");
+        return false;
+    }
     /* Such a row is refused rather than passed over, as its units may not be the header's. */
     if (follows_header(chunk) && chunk->reading->consumer->schema->kind && header->layout.vendor &&
         row_is_units(cells, row->count)) {
@@ -179,11 +162,11 @@ static bool holds_a_record(struct chunk *chunk, struct row *row)
     const bool is_header = row_is_other_header(header, cells, used);
     if (!fits)
         reject_width(chunk, row, is_header);
-    chunk->at_other_header = fits && is_header;
-    return fits && !is_header;
+    chunk->at_other_header = fits && is_header && used == width;
+    return fits && !chunk->at_other_header;
 }
 
-static bool is_of_the_kind(struct chunk *chunk, struct row *row)
+static bool has_the_only_text(struct chunk *chunk, struct row *row)
 {
     const struct layout *layout = &chunk->reading->header->layout;
     return !layout->only_text || !chunk->reading->consumer->schema->kind ||
@@ -239,20 +222,24 @@ static void convert_numbered_rows(struct chunk *chunk, struct row row)
     }
 }
 
+static size_t cells_up_to(size_t cell)
+{
+    return cell == NOT_FOUND ? 0 : cell + 1;
+}
+
 static void convert_rows(struct chunk *chunk, struct row row)
 {
     const struct reading *reading = chunk->reading;
     const size_t width = reading->header->layout.width;
-    /* NOT_FOUND + 1 is 0. */
     const size_t glanced_at =
-        MAX(reading->header->dialect.number_cell + 1, reading->label_cell + 1);
+        MAX(cells_up_to(reading->header->dialect.number_cell), cells_up_to(reading->label_cell));
     const size_t wanted = MAX(MAX(reading->plan.cells_needed, glanced_at), 1);
     for (; row.start < chunk->length; row.start = row.end + 1) {
         split(chunk, &row, wanted);
         const bool plain = row.count == width && (row.start || !follows_header(chunk)) &&
                            is_plainly_a_record(chunk, &row);
         if (plain || holds_a_record(chunk, &row)) {
-            if (is_of_the_kind(chunk, &row) && convert_row(chunk, &row))
+            if (has_the_only_text(chunk, &row) && convert_row(chunk, &row))
                 chunk_emit(chunk);
         } else if (chunk->at_other_header) {
             return;

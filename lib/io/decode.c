@@ -24,6 +24,10 @@ static ssize_t fetch_gzip(struct source *source, char *to, size_t size)
         const struct text packed = source_peek(source->below, 1);
         if (!packed.length && (!stream->total_in || source->below->failed))
             return 0;
+        if (!stream->total_in && !packed.at[0]) {
+            source_skip(source->below, 1); /* tar and dd pad a file with zeros */
+            continue;
+        }
         stream->next_in = (const Bytef *)packed.at;
         stream->avail_in = (uInt)packed.length;
         const int status = inflate(stream, Z_NO_FLUSH);
@@ -123,6 +127,34 @@ static bool is_gbk(struct text text)
     return invalid > chinese_in_utf8 && pairs && pairs >= alone;
 }
 
+/* Whether a whole word of it is Chinese in UTF-8, which a word in GBK hardly ever is. */
+static bool has_chinese_in_utf8(struct text text)
+{
+    while ((text = text_after(text, ascii_length(text))).length) {
+        size_t word = 0, chinese = 0;
+        while (word < text.length && (uint8_t)text.at[word] >= 0x80)
+            word++;
+        for (uint32_t code; chinese < word && utf8_decode(text_after(text, chinese), &code) == 3;)
+            chinese += 3;
+        if (chinese == word && word > 3)
+            return true;
+        text = text_after(text, word);
+    }
+    return false;
+}
+
+/* cat can append a file in UTF-8 to one in GBK, and nearly any bytes are valid GBK. */
+static ssize_t fetch_gbk(struct source *source, char *to, size_t size)
+{
+    if (has_chinese_in_utf8(source_peek(source->below, LONGEST_CHARACTER))) {
+        diag_warn("%s: the text is read as GBK, but some is UTF-8 and comes out garbled; give "
+                  "joined files by name",
+                  source->name);
+        source->fetch = fetch_converted;
+    }
+    return fetch_converted(source, to, size);
+}
+
 /* ASCII is the same in UTF-8 and GBK, so nothing is decided until it ends. */
 static ssize_t fetch_ascii(struct source *source, char *to, size_t size)
 {
@@ -139,8 +171,10 @@ static ssize_t fetch_ascii(struct source *source, char *to, size_t size)
         evidence.length = newline ? (size_t)(newline - evidence.at) : EVIDENCE_BYTES;
     }
     source->fetch = fetch_utf8;
-    if (is_gbk(evidence))
+    if (is_gbk(evidence)) {
         convert_from(source, "GB18030", 1);
+        source->fetch = fetch_gbk;
+    }
     return ascii ? (ssize_t)ascii : source->fetch(source, to, size);
 }
 

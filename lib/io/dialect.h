@@ -10,10 +10,10 @@ struct dialect {
     char separator;      /* 0 for NDJSON */
     size_t padded_width; /* cells in a row that ends in spare separators */
     /* Its header and numbers are exactly as the tools write them. No spreadsheet has touched it
-     * then, so nothing is guessed about its numbers or rows. */
+     * then, so nothing is guessed about its numbers, and a row of totals must be beyond doubt. */
     bool is_ours;
-    size_t
-        number_cell; /* a cell that most rows have a number in, and a header never; or NOT_FOUND */
+    /* A cell that most rows have a number in, and a header never; or NOT_FOUND. */
+    size_t number_cell;
     struct votes {
         size_t points, commas;
     } marks; /* the numbers that show which decimal mark they use */

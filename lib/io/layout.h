@@ -55,8 +55,7 @@ struct candidates {
     const struct kind *const *others; /* may be NULL */
 };
 
-/* Matches the kind that explains most of the header, or none, and returns how many cells that is.
- */
+/* Matches the kind that explains most of the header, or none, and returns how many cells. */
 size_t layout_detect(struct layout *layout, const struct candidates *candidates,
                      struct arena *arena);
 

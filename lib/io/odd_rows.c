@@ -7,22 +7,48 @@ static bool is_number(struct text cell)
     return cell.length > sign && is_digit(cell.at[sign]);
 }
 
+static bool has_number(const struct text *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_number(cells[i]))
+            return true;
+    return false;
+}
+
+/* Whether the cells name the header's columns in other words, with the same order and units. */
+static bool respells_header(const struct layout *layout, const struct text *cells)
+{
+    struct arena scratch = { 0 };
+    struct layout other = { .names = cells, .width = layout->width };
+    bool same = layout_match(&other, layout->kind, &scratch) && other.quirks == layout->quirks;
+    for (size_t i = 0; same && i < layout->kind->count; i++)
+        same = other.bindings[i].cell == layout->bindings[i].cell &&
+               other.bindings[i].unit == layout->bindings[i].unit;
+    for (size_t i = 0; same && i < layout->width; i++)
+        same = layout_column_at(layout, i) || text_equal(cells[i], layout->names[i]);
+    arena_free(&scratch);
+    return same;
+}
+
 bool row_repeats_header(const struct header *header, const struct text *cells, size_t count)
 {
     const struct layout *layout = &header->layout;
-    for (size_t i = 0; i < count; i++)
-        if (i < layout->width ? !text_equal(cells[i], layout->names[i]) : cells[i].length > 0)
+    bool same = true;
+    for (size_t i = 0; i < count; i++) {
+        if (i >= layout->width && cells[i].length)
             return false;
-    return count >= layout->width;
+        same &= i >= layout->width || text_equal(cells[i], layout->names[i]);
+    }
+    return count >= layout->width &&
+           (same || (layout->kind && !has_number(cells, count) && respells_header(layout, cells)));
 }
 
 bool row_is_other_header(const struct header *header, const struct text *cells, size_t count)
 {
     const struct layout *layout = &header->layout;
     size_t shared = 0;
-    for (size_t i = 0; i < count; i++)
-        if (is_number(cells[i]))
-            return false;
+    if (has_number(cells, count))
+        return false;
     for (size_t name = 0; name < layout->width; name++) {
         size_t i = 0;
         while (i < count && !text_equal(cells[i], layout->names[name]))
@@ -103,17 +129,39 @@ static bool lacks_usual_label(const struct layout *layout, const struct text *ce
     return usual;
 }
 
-/* Whether it leaves empty a cell that the sample's other rows all fill. */
-static bool has_unusual_gap(const struct layout *layout, const struct text *cells, size_t count)
+/* Whether it leaves empty a cell that at least so many of the sample's rows fill. */
+static bool has_gap(const struct layout *layout, const struct text *cells, size_t count,
+                    size_t filled_by)
 {
     for (size_t i = 0; i < count; i++)
-        if (!cells[i].length && sample_rows_with(layout, i) + 1 >= MAX(layout->sample_rows, 2))
+        if (!cells[i].length && sample_rows_with(layout, i) >= filled_by)
             return true;
     return false;
 }
 
-/* Such a row has numbers, gaps and at most one word. The profilers write N/A, and leave no gaps. */
-enum totals row_is_totals(const struct header *header, const struct text *cells, size_t count)
+/* Whether the sample has one of the row's durations below two or more rows whose sum it is. */
+static bool adds_up(const struct layout *layout, const struct text *cells, size_t count)
+{
+    for (size_t cell = 0; cell < count; cell++) {
+        const struct column *column = layout_column_at(layout, cell);
+        int64_t total, term;
+        int128 sum = 0;
+        if (!column || column->type != TYPE_DURATION || !parse_scaled(cells[cell], US, &total))
+            continue;
+        for (size_t row = 0; row < layout->sample_rows && total; row++) {
+            if (!parse_scaled(layout->sample[row * layout->width + cell], US, &term))
+                continue;
+            if (row >= 2 && term == total && sum == total)
+                return true;
+            sum += term;
+        }
+    }
+    return false;
+}
+
+/* Such a row has numbers, gaps and at most one word. The profilers write N/A, and leave no gaps.
+ * Our own records do have gaps, so a row that could be one of them must also add up. */
+bool row_is_totals(const struct header *header, const struct text *cells, size_t count)
 {
     const struct layout *layout = &header->layout;
     size_t word = NOT_FOUND, gaps = 0;
@@ -126,33 +174,18 @@ enum totals row_is_totals(const struct header *header, const struct text *cells,
         else if (word == NOT_FOUND && is_totals_word(cells[i]))
             word = i;
         else
-            return TOTALS_NO;
+            return false;
     }
-    if (word == NOT_FOUND)
-        return (layout->vendor || gaps > 1) && lacks_usual_label(layout, cells, count) ? TOTALS_YES
-                                                                                       : TOTALS_NO;
-    const struct column *column = layout_column_at(layout, word);
+
+    const struct column *column = word == NOT_FOUND ? NULL : layout_column_at(layout, word);
+    bool looks_so = gaps > 0;
     if (column && column->type != TYPE_TEXT)
-        return TOTALS_YES;
-    if (text_is_nocase(cells[word], "Sum"))
-        return has_unusual_gap(layout, cells, count) ? TOTALS_AS_SUM : TOTALS_NO;
-    return gaps ? TOTALS_YES : TOTALS_NO;
-}
-
-bool row_adds_up(const struct header *header, const struct text *cells)
-{
-    const struct layout *layout = &header->layout;
-
-    for (size_t cell = 0; cell < layout->width; cell++) {
-        const struct column *column = layout_column_at(layout, cell);
-        int64_t total, term;
-        int128 sum = 0;
-        if (!column || column->type != TYPE_DURATION || !parse_scaled(cells[cell], US, &total))
-            continue;
-        for (size_t row = 0; row + 1 < layout->sample_rows; row++)
-            sum += parse_scaled(layout->sample[row * layout->width + cell], US, &term) ? term : 0;
-        if (sum == total && total)
-            return true;
-    }
-    return false;
+        return true;
+    if (word == NOT_FOUND)
+        looks_so = (layout->vendor || gaps > 1) && lacks_usual_label(layout, cells, count);
+    else if (text_is_nocase(cells[word], "Sum")) /* which is also the name of a kernel */
+        looks_so = has_gap(layout, cells, count, MAX(layout->sample_rows, 2) - 1);
+    else if (has_gap(layout, cells, count, MAX(layout->sample_rows / 2, 1)))
+        return true;
+    return looks_so && (!header->dialect.is_ours || adds_up(layout, cells, count));
 }

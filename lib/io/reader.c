@@ -166,8 +166,7 @@ static void cut(struct run *run, struct worker *worker, ssize_t fetched)
 }
 
 /* Reading by offset bypasses the decoder, which is right for ASCII and for UTF-8. So the first
- * chunk with other bytes is shown to the decoder. Returns whether it must be read again, decoded.
- */
+ * chunk with other bytes is shown to the decoder. True if it must be read again, decoded. */
 static bool turns_out_encoded(struct run *run, const struct chunk *chunk, off_t from, off_t to)
 {
     if (!run->by_offset || run->saw_non_ascii || run->failed || chunk->scan.ascii)
@@ -285,9 +284,7 @@ static void prepare(struct reading *reading)
     const struct schema *schema = reading->consumer->schema;
     plan_make(&reading->plan, reading->header, schema);
     reading->mend = schema->kind && reading->header->layout.vendor ? schema->kind->mend : NULL;
-    reading->may_have_totals = schema->kind && !reading->header->dialect.is_ours;
-    reading->label_cell =
-        reading->may_have_totals ? label_cell_of(&reading->header->layout) : NOT_FOUND;
+    reading->label_cell = schema->kind ? label_cell_of(&reading->header->layout) : NOT_FOUND;
     for (size_t i = 0, field = 0; i < schema->count; i++) {
         const bool filled = field < reading->plan.count && reading->plan.items[field].column == i;
         field += filled;

@@ -21,8 +21,7 @@ const struct layout *reader_layout(const struct reader *reader);
 bool reader_run(struct reader *reader, const struct consumer *consumer,
                 struct read_settings settings);
 
-/* Reads the input as this kind, whatever its header suggests. False if it lacks a required column.
- */
+/* Reads the input as this kind, whatever its header suggests. False if it lacks a column. */
 bool reader_assume(struct reader *reader, const struct kind *kind);
 
 #endif

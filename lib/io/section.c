@@ -167,10 +167,28 @@ static void begin_copy(struct sections *sections)
         scratch_write(sections->copy, "\n", 1);
 }
 
+/* A stream that names no kind, appended with cat, becomes part of the last section. If nobody reads
+ * that, only its header shows it. */
+static void skip_section(struct source *section)
+{
+    char *header = NULL;
+    uint64_t number = section->lines_before + 1;
+    for (struct text line; (line = peek_line(section)).length; source_skip(section, line.length)) {
+        if (!header)
+            header = format("%.*s", TEXT_ARGS(line));
+        else if ((text_starts(line, "rank,capture") || text_starts(line, "rank\tcapture")) &&
+                 !text_is(line, header))
+            diag_fatal("%s:%" PRIu64 ": a second header among the %s; give the files by name",
+                       section->name, number, section->section);
+        number += text_ends(line, "\n");
+    }
+    free(header);
+}
+
 struct source *sections_next(struct sections *sections)
 {
-    for (struct text rest; sections->current && (rest = source_peek(sections->current, 1)).length;)
-        source_skip(sections->current, rest.length);
+    if (sections->current)
+        skip_section(sections->current);
     source_close(sections->current);
     sections->current = NULL;
     const struct marker marker = find_marker(sections);

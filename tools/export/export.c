@@ -37,19 +37,26 @@ static void divide_selection(struct parts *parts, struct selection whole)
 {
     struct selection unclaimed = whole;
     for (struct part *part = parts->items; part < parts->items + parts->count; part++) {
-        const struct selection own = part->options.selection =
-            selection_within(whole, &part->schema);
-        unclaimed.steps = own.steps ? NULL : unclaimed.steps;
-        unclaimed.name = own.name ? NULL : unclaimed.name;
-        unclaimed.where = own.where ? NULL : unclaimed.where;
-        unclaimed.time.given &= !own.time.given;
+        part->options.selection = selection_within(whole, &part->schema);
+        unclaimed = selection_without(unclaimed, part->options.selection);
     }
-    for (struct part *part = parts->items; part < parts->items + parts->count; part++) {
-        struct selection *own = &part->options.selection;
-        own->steps = own->steps ? own->steps : unclaimed.steps;
-        own->name = own->name ? own->name : unclaimed.name;
-        own->where = own->where ? own->where : unclaimed.where;
-        own->time.given |= unclaimed.time.given;
+    for (struct part *part = parts->items; part < parts->items + parts->count; part++)
+        part->options.selection = selection_union(part->options.selection, unclaimed);
+}
+
+/* A filter takes the statistics of a capture that has no events left, which would undo a selection
+ * that applied to the events alone. */
+static void drop_unselected_statistics(const struct parts *parts, struct part *statistics)
+{
+    const struct kind *summed = product_named(text_of(statistics->kind->name))->sums_up;
+    for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
+        const char *option = selection_first_option(
+            selection_without(part->options.selection, statistics->options.selection));
+        if (part->kind == summed && option && !statistics->is_absent) {
+            diag_warn("left out %s, since %s can select only among %s", statistics->kind->name,
+                      option, summed->name);
+            statistics->is_absent = true;
+        }
     }
 }
 
@@ -71,6 +78,8 @@ static void export_several_kinds(const struct search *search, const struct optio
         list_columns(&parts);
     per_kind_check(&taken, options);
     divide_selection(&parts, options->selection);
+    for (size_t i = 0; i < parts.count; i++)
+        drop_unselected_statistics(&parts, &parts.items[i]);
 
     /* All are opened first, so that a name which a kind lacks fails before anything is written. */
     struct outfile *file = output_file(options);

@@ -165,8 +165,7 @@ static void settle_chunk(void *context, unsigned worker)
         flush_if_due(job->outlet);
 }
 
-/* It counts this job's records alone, so that where reading stops does not depend on the threads.
- */
+/* It counts this job's records alone, so that it stops in one place whatever the threads. */
 static bool has_enough(void *context)
 {
     const struct passage *passage = context;

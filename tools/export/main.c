@@ -149,7 +149,7 @@ int main(int argc, char **argv)
           .family = parse_family(given.using),
           .ranks = options.selection.ranks,
           .shard = shard_parse(options.shard),
-          .if_any = given.if_any },
+          .may_lack = given.if_any },
         given.label,
         given.callers_output,
     };

@@ -92,7 +92,7 @@ void search_once(struct search *search, const struct options *options,
     search->wanted = product_named((struct text){ kinds, strcspn(kinds, ",") })->kind;
     search->label = settings->label;
     struct muted muted;
-    const bool is_quiet = settings->request.if_any ||
+    const bool is_quiet = settings->request.may_lack ||
                           (settings->request.only && !request_reports(&settings->request));
     if (is_quiet)
         diag_mute(&muted);

@@ -16,7 +16,7 @@ struct part {
     struct options options; /* with its own columns, order and selection */
     struct orders orders;
     struct schema schema;
-    bool is_absent; /* no capture has the kind, so it gets no section */
+    bool is_absent; /* it gets no section, as when no capture has the kind */
     bool is_for_filter;
 };
 

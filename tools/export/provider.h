@@ -33,7 +33,8 @@ struct provider {
 
 struct product {
     const struct kind *kind;
-    const char *remedy; /* how to get a profile that has it */
+    const char *remedy;         /* how to get a profile that has it */
+    const struct kind *sums_up; /* the events that these are the statistics of, or NULL */
 };
 
 /* Every kind that can be exported; ends in a zeroed entry. */

@@ -9,9 +9,10 @@
 const struct product products[] = {
     { &kind_ranks, "" },
     { &kind_kernels, "profile with ProfilerActivity.NPU" },
-    { &kind_kernel_stats, "profile with profiler_level=Level1 or above and export_type text" },
+    { &kind_kernel_stats, "profile with profiler_level=Level1 or above and export_type text",
+      &kind_kernels },
     { &kind_calls, "keep trace_view.json, or profile with export_type db" },
-    { &kind_api, "profile with profiler_level=Level1 or above" },
+    { &kind_api, "profile with profiler_level=Level1 or above", &kind_calls },
 
     { &kind_steps,
       "profile with ProfilerActivity.NPU (prof-steps also takes kernels with start times)" },

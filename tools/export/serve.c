@@ -84,7 +84,7 @@ void export_on_request(const struct options *options, const struct export_settin
         own.selection = asked.selection;
         request.kinds = asked.kinds;
         request.ranks = asked.selection.ranks;
-        request.if_any = asked.may_lack;
+        request.may_lack = asked.may_lack;
         answer(&search, &own, &request, file);
     }
     arena_free(&arena);

@@ -50,7 +50,7 @@ static const struct product *first_product(const struct request *request)
 
 bool request_reports(const struct request *request)
 {
-    return !request->if_any && (!request->only || request->only == first_product(request)->kind);
+    return !request->may_lack && (!request->only || request->only == first_product(request)->kind);
 }
 
 static bool same_rank(const struct capture *a, const struct capture *b)
@@ -293,7 +293,7 @@ struct orders choose_sources(const struct search *search, const struct request *
                   request->ranks);
     if (first_product(request)->kind == &kind_ranks)
         warn_of_unparsed(&selected);
-    else if (!request->if_any)
+    else if (!request->may_lack)
         warn_of_twins(&orders);
     free(selected.items);
     free(lacking.items);

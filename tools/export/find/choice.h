@@ -16,7 +16,7 @@ struct request {
     enum family family;
     const char *ranks;
     struct shard shard;
-    bool if_any;       /* nothing is said of captures that have none of the kinds */
+    bool may_lack;     /* nothing is said of captures that have none of the kinds */
     bool among_others; /* other kinds are exported too, so that its absence is only a warning */
 };
 

@@ -1,5 +1,4 @@
-/* rank_dir.h - the directory that one rank wrote, and the rank, capture and device that it implies.
- */
+/* rank_dir.h - the directory that one rank wrote, and the rank, capture and device of it. */
 #ifndef EXPORT_FIND_RANK_DIR_H
 #define EXPORT_FIND_RANK_DIR_H
 

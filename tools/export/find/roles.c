@@ -98,9 +98,19 @@ const char *role_example(enum role role)
 bool is_profilers_file(const char *name)
 {
     static const char *const unread[] = {
-        "operator_details*.csv",        "task_time*.csv", "l2_cache*.csv",
-        "data_preprocess*.csv",         "npu_mem*.csv",   "step_trace*.csv",
-        "communication_statistic*.csv", "fusion_op*.csv",
+        "operator_details*.csv",
+        "task_time*.csv",
+        "l2_cache*.csv",
+        "data_preprocess*.csv",
+        "npu_mem*.csv",
+        "step_trace*.csv",
+        "communication_statistic*.csv",
+        "fusion_op*.csv",
+        "pcie*.csv",
+        "hccs*.csv",
+        "nic*.csv",
+        "roce*.csv",
+        "hbm*.csv",
     };
     for (size_t i = 0; i < COUNT_OF(unread); i++)
         if (matches(unread[i], name))
