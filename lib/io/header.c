@@ -1,7 +1,9 @@
 /* header.c - reading up to the first record of a table or of NDJSON. */
 #include "header.h"
 
-enum { SAMPLE_BYTES = 32 << 10 };
+/* Nothing is guessed about what comes straight from prof-export, so its header is enough. It sends
+ * one for each of a thousand ranks. */
+enum { SAMPLE_BYTES = 32 << 10, HEADER_BYTES = 512 };
 
 /* Excel's way to name the separator: a first line such as sep=; */
 static char take_stated_separator(struct source *source)
@@ -113,7 +115,8 @@ bool header_read(struct header *header, struct source *source)
     struct buffer text = { 0 };
     size_t header_end = 0;
     bool found = false, whole = false;
-    for (size_t size = SAMPLE_BYTES; !found && !whole && size <= MAX_RECORD_BYTES; size *= 8) {
+    for (size_t size = source->is_numbered ? HEADER_BYTES : SAMPLE_BYTES;
+         !found && !whole && size <= MAX_RECORD_BYTES; size *= 8) {
         whole = peek_text(source, size, &text);
         if (table)
             header_end = dialect_find(&header->dialect, &header->layout, buffer_text(&text), stated,
