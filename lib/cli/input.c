@@ -105,9 +105,9 @@ static void refuse_kind(const struct asking *asking, const char *name, const cha
     struct text rest = buffer_text(&asking->kinds), kind;
     while (text_split(&rest, ',', &kind))
         buffer_printf(&expected, "%.*s%s", TEXT_ARGS(kind), rest.at ? " or " : "");
-    diag_error("%s: expected %s records, found %s; try prof-export %.*s RUN | %s", name,
-               expected.bytes, found, (int)strcspn(expected.bytes, " "), expected.bytes,
-               tool_name(asking));
+    const char *kinds = buffer_string(&expected);
+    diag_error("%s: expected %s records, found %s; try prof-export %.*s RUN | %s", name, kinds,
+               found, (int)strcspn(kinds, " "), kinds, tool_name(asking));
     buffer_free(&expected);
 }
 

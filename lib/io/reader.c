@@ -43,6 +43,7 @@ struct run {
 
     struct turn delivering;
     bool warned_of_rounding, warned_of_key;
+    uint64_t other_header_line; /* 0 unless a second header stopped the run */
 };
 
 struct reader *reader_open(struct source *source, struct candidates candidates)
@@ -231,12 +232,7 @@ static void deliver(struct run *run, struct worker *worker)
     if (run->stopped)
         return;
     diag_release(&worker->messages);
-    /* Other threads have read later rows by the first header already, so no result can stand. */
-    if (chunk->at_other_header)
-        diag_fatal(
-            "%s:%" PRIu64
-            ": a second header, with other columns or in another order; give the files by name",
-            run->source->name, chunk->record.line);
+    run->other_header_line = chunk->at_other_header ? chunk->record.line : 0;
     if (chunk->converter.rounded && !run->warned_of_rounding) {
         run->warned_of_rounding = true;
         diag_warn("%s: %.*s: times such as 1.69512E+15 were rounded by a spreadsheet, and count as "
@@ -251,7 +247,8 @@ static void deliver(struct run *run, struct worker *worker)
     chunk_pass_kept(chunk);
     if (consumer->settle)
         consumer->settle(consumer->context, chunk->worker);
-    run->stopped = consumer->is_done && consumer->is_done(consumer->context);
+    run->stopped =
+        chunk->at_other_header || (consumer->is_done && consumer->is_done(consumer->context));
 }
 
 static bool do_chunk(struct run *run, unsigned index)
@@ -350,5 +347,11 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     free(run.reading.plan.items);
     free(run.reading.wanted.items);
     free(run.reading.absent.items);
+    /* Other threads may have read later rows by the first header, so no result can stand. */
+    if (run.other_header_line && !settings.ends_at_other_header)
+        diag_fatal(
+            "%s:%" PRIu64
+            ": a second header, with other columns or in another order; give the files by name",
+            run.source->name, run.other_header_line);
     return !run.failed;
 }

@@ -171,18 +171,18 @@ static void begin_copy(struct sections *sections)
  * that, only its header shows it. */
 static void skip_section(struct source *section)
 {
-    char *header = NULL;
+    struct buffer header = { 0 };
     uint64_t number = section->lines_before + 1;
     for (struct text line; (line = peek_line(section)).length; source_skip(section, line.length)) {
-        if (!header)
-            header = format("%.*s", TEXT_ARGS(line));
+        if (!header.length)
+            buffer_add(&header, line.at, line.length);
         else if ((text_starts(line, "rank,capture") || text_starts(line, "rank\tcapture")) &&
-                 !text_is(line, header))
+                 !text_equal(line, buffer_text(&header)))
             diag_fatal("%s:%" PRIu64 ": a second header among the %s; give the files by name",
                        section->name, number, section->section);
         number += text_ends(line, "\n");
     }
-    free(header);
+    buffer_free(&header);
 }
 
 struct source *sections_next(struct sections *sections)

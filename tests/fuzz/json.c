@@ -135,7 +135,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         CHECK(same(read_text(text_of(again)), jv_parse(again)));
         jv_free(written);
     }
-    if (size % 4 == 1 && size < WINDOW_BYTES / 2)
+    /* A file that is not UTF-8 is decoded before the tokenizer sees it. */
+    if (size % 4 == 1 && size < WINDOW_BYTES / 2 && utf8_valid(text))
         CHECK(same(read_across_windows(text, size * data[size / 2] / 256), jv_copy(ours)));
     jv_free(ours);
     jv_free(theirs);

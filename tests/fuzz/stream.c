@@ -52,7 +52,8 @@ static struct copy convert(struct text input, bool typed, enum format format,
         for (size_t i = 0; i < copy.schema.count; i++)
             copy.schema.wanted[i] = true;
         const struct consumer consumer = { &copy.schema, &copy, begin, .take = take };
-        CHECK(reader_run(reader, &consumer, (struct read_settings){ .jobs = 1 }));
+        CHECK(reader_run(reader, &consumer,
+                         (struct read_settings){ .jobs = 1, .ends_at_other_header = true }));
         encoder_free(copy.encoder);
         schema_free(&copy.schema);
     }
@@ -96,9 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     diag_hold(&messages);
     const bool typed = size % 3;
     struct copy whole = convert(input, typed, FORMAT_NDJSON, "4096");
-    /* Which encoding a byte outside ASCII is in, is judged chunk by chunk. */
-    if (is_ascii(input))
-        check_same(convert(input, typed, FORMAT_NDJSON, small_chunks[size / 3 % 3]), &whole);
+    check_same(convert(input, typed, FORMAT_NDJSON, small_chunks[size / 3 % 3]), &whole);
     if (typed && is_ascii(input))
         check_round_trip(input, &whole);
     buffer_free(&whole.bytes);
