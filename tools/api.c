@@ -20,6 +20,7 @@ struct api {
     struct summary summary;
     const char *levels;
     bool shows_self;
+    atomic_bool saw_framework, saw_other;
     size_t level_key;                     /* its position among the keys, or NOT_FOUND */
     struct groups *levels_seen[MAX_JOBS]; /* only where the level is no key */
     struct groups *level_totals;          /* of int128 */
@@ -34,9 +35,13 @@ static bool names_level(const struct api *api, const char *level)
 static struct group *group_for(struct api *api, unsigned worker, const struct value *record,
                                const struct keys *keys, struct value level, struct value time)
 {
+    atomic_bool *saw =
+        text_is(value_text(level), FRAMEWORK_LEVEL) ? &api->saw_framework : &api->saw_other;
+    if (!*saw)
+        *saw = true;
     const bool is_summary = keys == &api->summary.statistics_keys && api->summary.merges_summary;
     if (api->levels ? !names_level(api, "all") && !list_has(api->levels, ',', value_text(level))
-                    : !is_summary && text_is(value_text(level), "framework"))
+                    : !is_summary && saw == &api->saw_framework)
         return NULL;
     if (api->level_key == NOT_FOUND && known(time)) {
         struct groups **seen = &api->levels_seen[worker];
@@ -112,6 +117,9 @@ static void warn_of_levels(struct api *api)
         if (!list_has(usual, ',', level))
             diag_warn("--level: \"%.*s\" is none of %s", TEXT_ARGS(level), usual);
 
+    if (api->saw_framework && !api->saw_other && !groups_count(api->summary.grouping.groups))
+        diag_warn("the input has only the framework's operators; --level framework shows them");
+
     struct groups *all = groups_new(1, 0);
     for (size_t worker = 0; worker < MAX_JOBS; worker++)
         groups_absorb(all, api->levels_seen[worker], NULL);
@@ -119,6 +127,22 @@ static void warn_of_levels(struct api *api)
         diag_warn("levels nest, so a total over several counts some time twice; choose one with "
                   "--level, or add level to --by");
     groups_free(all);
+}
+
+/* The profiler sometimes loses a call's start, and the call then seems to last for days or years.
+ */
+static void warn_of_impossible_calls(const struct grouping *grouping)
+{
+    const int64_t hour = INT64_C(3600) * SECOND;
+    int64_t longest = 0;
+    for (size_t i = 0; i < groups_count(grouping->groups); i++) {
+        const struct stats *stats = groups_block(grouping->groups, i);
+        longest = MAX(longest, MAX(stats_max(stats).integer, stats_mean(stats).integer));
+    }
+    if (longest > 3 * hour)
+        diag_warn("a call of %lld hours has a bad timestamp, and distorts the totals and shares; "
+                  "--sort -max_us shows it, and --where can leave it out",
+                  (long long)(longest / hour));
 }
 
 static void merge_groups(void *into, void *from)
@@ -149,7 +173,6 @@ static void write_group(struct grouping *grouping, void *block, void *api)
 static void write_groups(struct api *api)
 {
     struct grouping *grouping = &api->summary.grouping;
-    summary_merge(&api->summary, merge_groups);
     api->level_totals = groups_new(api->level_key != NOT_FOUND, sizeof(int128));
     for (size_t i = 0; i < groups_count(grouping->groups); i++) {
         const struct group *group = groups_block(grouping->groups, i);
@@ -186,7 +209,9 @@ int main(int argc, char **argv)
     api.shows_self = grouping_shows(grouping, SUMMARY_FIGURE_COUNT + SELF);
 
     read_input(&api);
+    summary_merge(&api.summary, merge_groups);
     warn_of_levels(&api);
+    warn_of_impossible_calls(grouping);
     write_groups(&api);
     summary_close(&api.summary);
     options_free(&options);

@@ -6,6 +6,8 @@
 #include "kinds.h"
 #include "meaning.h"
 #include "occupancy.h"
+#include "remedy.h"
+#include "task.h"
 #include "transfer.h"
 
 #endif

@@ -4,7 +4,8 @@
 const struct kind *const all_kinds[] = { &kind_kernels, &kind_kernel_stats, &kind_calls,
                                          &kind_api,     &kind_steps,        &kind_comm,
                                          &kind_links,   &kind_memory,       &kind_tensors,
-                                         &kind_modules, &kind_static,       NULL };
+                                         &kind_modules, &kind_static,       &kind_settings,
+                                         NULL };
 
 bool is_kind_name(struct text name)
 {

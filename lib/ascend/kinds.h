@@ -5,8 +5,8 @@
 
 #include "io/io.h"
 
-/* Every kind starts with these three, which say whose record it is. */
-enum { COL_RANK, COL_CAPTURE, COL_DEVICE, IDENTITY_COLUMN_COUNT };
+/* Every kind starts with these, which say whose record it is. */
+enum { COL_RANK, COL_CAPTURE, COL_DEVICE, COL_DIR, IDENTITY_COLUMN_COUNT };
 
 #define IDENTITY_COLUMNS                                                                         \
     [COL_RANK] = { "rank", TYPE_INTEGER, "the process's number in the job; never the device id", \
@@ -14,12 +14,18 @@ enum { COL_RANK, COL_CAPTURE, COL_DEVICE, IDENTITY_COLUMN_COUNT };
     [COL_CAPTURE] = { "capture", TYPE_TEXT,                                                      \
                       "start time in the name of the rank's directory, else that name" },        \
     [COL_DEVICE] = { "device", TYPE_DEVICE, "the card's number on its host",                     \
-                     "Device_id|Device Type|Device" }
+                     "Device_id|Device Type|Device" },                                           \
+    [COL_DIR] = { "dir", TYPE_TEXT, "the capture's directory, relative to the operand",          \
+                  .optional = true, .trailing = true }
 
 /* What a file's path says about records that do not say it themselves. */
 struct identity {
-    struct value rank, capture, device;
+    struct value rank, capture, device, dir;
 };
+
+/* For the initialiser of an array that is indexed like a record. */
+#define IDENTITY_VALUES(identity) \
+    (identity).rank, (identity).capture, (identity).device, (identity).dir
 
 /* Whether two records agree in all that both know of their identity. A lone file does not know its
  * rank, nor an old one its device. */
@@ -85,21 +91,8 @@ enum kernel_stats_column {
 
 extern const struct kind kind_kernels, kind_kernel_stats;
 
-enum kernel_role {
-    KERNEL_COMPUTES,
-    KERNEL_COMMUNICATES,
-    /* An AivKernel or AicpuKernel row: it carries out a collective that has a row of its own, so
-     * it is neither computing nor more communication. */
-    KERNEL_REPEATS_COMMUNICATION
-};
-
-enum kernel_role kernel_role(struct value name, struct value type, struct value core);
-
-/* Whether a kernel's time counts in totals of kernel time. */
-static inline bool kernel_is_counted(enum kernel_role role, bool with_communication)
-{
-    return role == KERNEL_COMPUTES || (role == KERNEL_COMMUNICATES && with_communication);
-}
+/* The level of the framework's operators, such as aten::matmul. */
+#define FRAMEWORK_LEVEL "framework"
 
 enum call_column {
     CALL_STEP = IDENTITY_COLUMN_COUNT,
@@ -126,7 +119,9 @@ enum api_column {
     API_COLUMN_COUNT
 };
 
-extern const struct kind kind_calls, kind_api;
+enum setting_column { SETTING_NAME = IDENTITY_COLUMN_COUNT, SETTING_VALUE, SETTING_COLUMN_COUNT };
+
+extern const struct kind kind_calls, kind_api, kind_settings;
 
 enum step_column {
     STEP_STEP = IDENTITY_COLUMN_COUNT,
@@ -230,6 +225,12 @@ enum static_column {
 #define STATIC_END_MARKER INT64_C(4294967295)
 
 extern const struct kind kind_memory, kind_tensors, kind_modules, kind_static;
+
+/* Makes unknown the values with which the profilers say "none", in a record from any source. */
+void clear_none_values(const struct kind *kind, struct value *record);
+
+/* For adapt(): marks the timestamps that a spreadsheet has rounded and then written out in full. */
+void find_rounded_stamps(struct layout *layout);
 
 /* The earliest of a card's times. Zeroed, it has seen none. */
 struct earliest {

@@ -1,4 +1,4 @@
-/* kinds_host.c - the column tables of host calls and of their statistics. */
+/* kinds_host.c - the column tables of host calls, their statistics, and settings. */
 #include "kinds.h"
 
 static const struct column call_columns[CALL_COLUMN_COUNT] = {
@@ -9,9 +9,31 @@ static const struct column call_columns[CALL_COLUMN_COUNT] = {
     [CALL_MODE] = { "mode", TYPE_TEXT, "the family within the level, such as ACL_NN" },
     [CALL_NAME] = { "name", TYPE_TEXT, "the function or operator" },
     [CALL_START] = { "start_us", TYPE_STAMP, "when it began" },
-    [CALL_DURATION] = { "duration_us", TYPE_DURATION, "how long it took", .never_negative = true },
-    [CALL_SELF] = { "self_us", TYPE_DURATION, "that, less the calls directly inside it" },
+    [CALL_DURATION] = { "duration_us", TYPE_DURATION, "how long it took", "Host Total Duration(us)",
+                        .never_negative = true },
+    [CALL_SELF] = { "self_us", TYPE_DURATION, "that, less the calls directly inside it",
+                    "Host Self Duration(us)" },
 };
+
+enum { FROM_OPERATOR_DETAILS = 1 };
+
+/* operator_details.csv has only the framework's operators, and no start times. */
+static bool adapt_calls(struct layout *layout)
+{
+    if (!layout_has(layout, CALL_LEVEL) &&
+        layout_find(layout, "Host Total Duration(us)") != NOT_FOUND) {
+        layout->quirks |= FROM_OPERATOR_DETAILS;
+        layout->bindings[CALL_LEVEL].derived = true;
+    }
+    return true;
+}
+
+static bool mend_call(struct value *record, const struct layout *layout)
+{
+    if (layout->quirks & FROM_OPERATOR_DETAILS)
+        record[CALL_LEVEL] = string_value(FRAMEWORK_LEVEL);
+    return true;
+}
 
 const struct kind kind_calls = {
     .name = "calls",
@@ -21,6 +43,8 @@ const struct kind kind_calls = {
     .required = "duration_us",
     .time_column = "start_us",
     .name_column = "name",
+    .adapt = adapt_calls,
+    .mend = mend_call,
 };
 
 static const struct column api_columns[API_COLUMN_COUNT] = {
@@ -57,4 +81,21 @@ const struct kind kind_api = {
     .name_column = "name",
     .summary_column = "share_pct",
     .adapt = adapt_api,
+};
+
+static const struct column setting_columns[SETTING_COLUMN_COUNT] = {
+    IDENTITY_COLUMNS,
+    [SETTING_NAME] = { "setting", TYPE_TEXT,
+                       "an option of the profiler, a version, or a variable of the environment" },
+    [SETTING_VALUE] = { "value", TYPE_TEXT,
+                        "what it was; the items of a list are between semicolons" },
+};
+
+const struct kind kind_settings = {
+    .name = "settings",
+    .help = "how the profile was taken: options, versions, world size and environment",
+    .columns = setting_columns,
+    .count = SETTING_COLUMN_COUNT,
+    .required = "setting value",
+    .name_column = "setting",
 };

@@ -2,10 +2,13 @@
  * The spellings are those of kernel_details.csv, op_summary, op_statistic, export_summary and
  * MindSpore's profiler directory. */
 #include "kinds.h"
+#include "task.h"
 
 enum kernel_quirk {
     /* msprof-analyze's export: its waits are wrong, and a kernel without counters has zeros. */
-    FROM_MSPROF_ANALYZE = 1 << 0
+    FROM_MSPROF_ANALYZE = 1 << 0,
+    FROM_TASK_TIME = 1 << 1, /* task_time.csv, which lists copies and control tasks too */
+    FROM_MSPROF_OP = 1 << 2  /* OpBasicInfo.csv, whose Op Type is the core */
 };
 
 /* A pipe's time, with and without the prefix that only chips with split cores have. */
@@ -25,9 +28,10 @@ static const struct column kernel_columns[KERNEL_COLUMN_COUNT] = {
     [KERNEL_TYPE] = { "type", TYPE_TEXT, "its operator type; unknown at level 0", "OP Type" },
     [KERNEL_CORE] = { "core", TYPE_TEXT, "what ran it: AI_CORE, MIX_AIC, COMMUNICATION...",
                       "Accelerator Core|Task Type" },
-    [KERNEL_START] = { "start_us", TYPE_STAMP, "when it started", "Start Time|Task Start Time@us" },
-    [KERNEL_DURATION] = { "duration_us", TYPE_DURATION, "how long it ran", "Task Duration@us",
-                          .never_negative = true },
+    [KERNEL_START] = { "start_us", TYPE_STAMP, "when it started",
+                       "Start Time|Task Start Time@us|task_start(us)" },
+    [KERNEL_DURATION] = { "duration_us", TYPE_DURATION, "how long it ran",
+                          "Task Duration@us|task_time(us)", .never_negative = true },
     [KERNEL_WAIT] = { "wait_us", TYPE_DURATION, "time since the previous row's end; not idle time",
                       "Wait Time|Task Wait Time@us" },
     [KERNEL_BLOCK_DIM] = { "block_dim", TYPE_INTEGER, "blocks that it was split into",
@@ -93,8 +97,28 @@ static bool starts_are_in_ns(const struct layout *layout)
     return too_close_for_ns * 2 < pairs;
 }
 
+static void find_core(struct layout *layout)
+{
+    struct binding *type = &layout->bindings[KERNEL_TYPE], *core = &layout->bindings[KERNEL_CORE];
+    if (core->cell != NOT_FOUND)
+        return;
+    if (layout_find(layout, "task_id") != NOT_FOUND &&
+        layout_find(layout, "kernel_type") != NOT_FOUND) {
+        layout->quirks |= FROM_TASK_TIME;
+        core->cell = layout_find(layout, "kernel_type");
+        layout_need(layout, KERNEL_CORE);
+        layout_need(layout, KERNEL_NAME);
+    } else if (layout_find(layout, "Pid") != NOT_FOUND && !layout_has(layout, KERNEL_START)) {
+        layout->quirks |= FROM_MSPROF_OP;
+        *core = *type;
+        *type = (struct binding){ NOT_FOUND, .derived = true };
+        layout_need(layout, KERNEL_NAME);
+    }
+}
+
 static bool adapt_kernels(struct layout *layout)
 {
+    find_core(layout);
     struct binding *start = &layout->bindings[KERNEL_START];
     if (layout_has(layout, KERNEL_START) && start->cell == layout_find(layout, "Task Start Time") &&
         starts_are_in_ns(layout))
@@ -110,31 +134,32 @@ static bool adapt_kernels(struct layout *layout)
         layout_need(layout, KERNEL_AIC_CYCLES);
         layout_need(layout, KERNEL_AIV_CYCLES);
     }
+    find_rounded_stamps(layout);
     /* MindSpore's detail file has a task_duration too, which is a mean in milliseconds. */
     return layout_find(layout, "execution_frequency") == NOT_FOUND;
 }
 
-static void normalize_core(struct value *core)
+/* Where the host's record of a task is missing, its type is only the queue that it went through. */
+static bool is_kernel_in_task_time(const struct value *task)
 {
-    if (core->length == strlen("HCCL") && text_is(value_text(*core), "HCCL"))
-        *core = string_value("COMMUNICATION");
+    return core_computes(task[KERNEL_CORE]) ||
+           (known(task[KERNEL_NAME]) &&
+            list_has("FFTS_PLUS STARS_COMMON", ' ', value_text(task[KERNEL_CORE])) &&
+            kernel_role(task[KERNEL_NAME], UNKNOWN, UNKNOWN) == KERNEL_COMPUTES);
 }
 
-static void clear_missing_id(struct value *id)
+static bool mend_kernel(struct value *record, const struct layout *layout)
 {
-    if (id->integer == UINT32_MAX || id->integer == -1)
-        *id = UNKNOWN;
-}
-
-static void mend_kernel(struct value *record, const struct layout *layout)
-{
-    normalize_core(&record[KERNEL_CORE]);
-    clear_missing_id(&record[KERNEL_MODEL]);
-    clear_missing_id(&record[KERNEL_CONTEXT]);
+    record[KERNEL_CORE] = core_name(record[KERNEL_CORE]);
+    clear_none_values(&kind_kernels, record);
     if (layout->quirks & FROM_MSPROF_ANALYZE && !record[KERNEL_AIC_CYCLES].integer &&
         !record[KERNEL_AIV_CYCLES].integer)
         for (size_t column = KERNEL_AIC; column <= KERNEL_AIV_CYCLES; column++)
             record[column] = UNKNOWN;
+    /* In a full profile too, a custom kernel's type is its name. */
+    if (layout->quirks & FROM_MSPROF_OP)
+        record[KERNEL_TYPE] = record[KERNEL_NAME];
+    return !(layout->quirks & FROM_TASK_TIME) || is_kernel_in_task_time(record);
 }
 
 const struct kind kind_kernels = {
@@ -193,22 +218,23 @@ static bool adapt_stats(struct layout *layout)
            (layout->width == 2 && layout_has(layout, KERNEL_STATS_NAME));
 }
 
-static void mend_stats(struct value *record, const struct layout *layout)
+static bool mend_stats(struct value *record, const struct layout *layout)
 {
     const struct value count = record[KERNEL_STATS_COUNT];
     struct value *total = &record[KERNEL_STATS_TOTAL], *mean = &record[KERNEL_STATS_MEAN];
     const int64_t parts = layout->quirks & FINE_MEANS ? PARTS_OF_A_NS : 1;
     const int128 product = (int128)mean->integer * count.integer;
-    normalize_core(&record[KERNEL_STATS_CORE]);
+    record[KERNEL_STATS_CORE] = core_name(record[KERNEL_STATS_CORE]);
     if (known(*mean))
         *mean = integer_value(divide_rounded(mean->integer, parts));
     if (!known(count) || count.integer <= 0)
-        return;
+        return true;
     if (!known(*mean) && known(*total))
         *mean = integer_value(divide_rounded(total->integer, count.integer));
     if (!known(*total) && known(*mean) && product / parts < INT64_MAX &&
         product / parts > INT64_MIN)
         *total = integer_value(divide_rounded(product, parts));
+    return true;
 }
 
 const struct kind kind_kernel_stats = {
@@ -223,24 +249,3 @@ const struct kind kind_kernel_stats = {
     .adapt = adapt_stats,
     .mend = mend_stats,
 };
-
-INLINE bool carries_a_collective(struct text name)
-{
-    return text_ends(name, "Kernel") &&
-           (text_ends(name, "AivKernel") || text_ends(name, "AicpuKernel"));
-}
-
-enum kernel_role kernel_role(struct value name, struct value type, struct value core)
-{
-    const struct text unit = value_text(core);
-    if (carries_a_collective(value_text(name)) || carries_a_collective(value_text(type)) ||
-        text_is(unit, "HCCL_AI_CPU"))
-        return KERNEL_REPEATS_COMMUNICATION;
-    if (text_is(unit, "COMMUNICATION") || text_is(unit, "HCCL"))
-        return KERNEL_COMMUNICATES;
-    if (known(core))
-        return KERNEL_COMPUTES;
-    const bool named_so =
-        text_starts(value_text(type), "hcom_") || text_starts(value_text(name), "hcom_");
-    return named_so ? KERNEL_COMMUNICATES : KERNEL_COMPUTES;
-}

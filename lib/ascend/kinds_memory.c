@@ -84,16 +84,11 @@ enum {
     ZERO_IS_NEVER = 1 << 1, /* msprof gives a block that is never freed a duration of 0 */
 };
 
-static bool holds(struct value value, int64_t integer)
-{
-    return known(value) && value.integer == integer;
-}
-
-static bool sample_has_pytorch(const struct layout *layout)
+static bool sample_has_component(const struct layout *layout, const char *prefix)
 {
     const size_t cell = layout->bindings[MEMORY_COMPONENT].cell;
     for (size_t row = 0; cell != NOT_FOUND && row < layout->sample_rows; row++)
-        if (text_starts(text_trim(layout->sample[row * layout->width + cell]), "PTA"))
+        if (text_starts(text_trim(layout->sample[row * layout->width + cell]), prefix))
             return true;
     return false;
 }
@@ -102,7 +97,7 @@ static bool sample_has_pytorch(const struct layout *layout)
 static bool is_mindspore_record(const struct layout *layout)
 {
     return layout_has(layout, MEMORY_ACTIVE) && !layout_has(layout, MEMORY_STREAM) &&
-           layout_find(layout, "Device Type") != NOT_FOUND && !sample_has_pytorch(layout);
+           layout_find(layout, "Device Type") != NOT_FOUND && !sample_has_component(layout, "PTA");
 }
 
 static bool adapt_memory(struct layout *layout)
@@ -114,33 +109,42 @@ static bool adapt_memory(struct layout *layout)
         for (size_t column = MEMORY_ALLOCATED; column <= MEMORY_ACTIVE; column++)
             if (layout->bindings[column].unit == MIB)
                 layout->bindings[column].unit = INT64_C(1000) * KIB;
+    /* Where the device should be, MindSpore writes the rank, but for the rows of GE. */
+    if (is_mindspore_record(layout) && sample_has_component(layout, "MindSpore"))
+        layout->bindings[COL_DEVICE].cell = NOT_FOUND;
+    find_rounded_stamps(layout);
     return true;
 }
 
-static void mend_memory(struct value *record, const struct layout *layout)
+static bool mend_memory(struct value *record, const struct layout *layout)
 {
     if (layout->quirks & POOL_EVENTS)
         record[MEMORY_COMPONENT] = string_value("MindSpore");
+    return true;
 }
 
 static bool adapt_tensors(struct layout *layout)
 {
+    layout_need(layout, TENSOR_NAME);
+    layout_need(layout, TENSOR_DURATION);
+    layout_need(layout, TENSOR_RELEASE_RESERVED);
     if (!layout_has(layout, TENSOR_RELEASE)) {
         layout_need(layout, TENSOR_ALLOC);
-        layout_need(layout, TENSOR_DURATION);
         layout->bindings[TENSOR_RELEASE].derived = true;
         if (layout->bindings[TENSOR_ALLOC_ALLOCATED].unit == KIB ||
             layout_find(layout, "Device_id") != NOT_FOUND)
             layout->quirks |= ZERO_IS_NEVER;
     }
+    find_rounded_stamps(layout);
     return true;
 }
 
-static void mend_tensors(struct value *record, const struct layout *layout)
+static bool mend_tensors(struct value *record, const struct layout *layout)
 {
+    clear_none_values(&kind_tensors, record);
     if (layout_has(layout, TENSOR_RELEASE))
-        return;
-    if ((layout->quirks & ZERO_IS_NEVER) && holds(record[TENSOR_DURATION], 0))
+        return true;
+    if ((layout->quirks & ZERO_IS_NEVER) && value_is(record[TENSOR_DURATION], 0))
         record[TENSOR_DURATION] = UNKNOWN;
 
     int64_t release;
@@ -150,13 +154,19 @@ static void mend_tensors(struct value *record, const struct layout *layout)
              !__builtin_add_overflow(record[TENSOR_ALLOC].integer, record[TENSOR_DURATION].integer,
                                      &release))
         record[TENSOR_RELEASE] = integer_value(release);
+    return true;
 }
 
-static void mend_static(struct value *record, const struct layout *layout)
+static bool adapt_modules(struct layout *layout)
 {
-    (void)layout;
-    if (holds(record[STATIC_NODE_END], STATIC_END_MARKER))
-        record[STATIC_NODE_END] = UNKNOWN;
+    layout->bindings[MODULE_RESERVED].damage = layout->vendor ? DAMAGE_WRAPPED : DAMAGE_NONE;
+    return true;
+}
+
+static bool mend_none_values(struct value *record, const struct layout *layout)
+{
+    clear_none_values(layout->kind, record);
+    return true;
 }
 
 const struct kind kind_memory = {
@@ -192,6 +202,8 @@ const struct kind kind_modules = {
     .required = "component time_us reserved_bytes",
     .time_column = "time_us",
     .name_column = "component",
+    .adapt = adapt_modules,
+    .mend = mend_none_values,
 };
 
 const struct kind kind_static = {
@@ -201,12 +213,12 @@ const struct kind kind_static = {
     .count = COUNT_OF(static_columns),
     .required = "node_start node_end bytes",
     .name_column = "name",
-    .mend = mend_static,
+    .mend = mend_none_values,
 };
 
 void earliest_note(struct earliest *earliest, struct value time)
 {
-    if (holds(time, 0))
+    if (value_is(time, 0))
         earliest->saw_zero = true;
     else if (known(time) && (!known(earliest->nonzero) || time.integer < earliest->nonzero.integer))
         earliest->nonzero = time;

@@ -36,7 +36,7 @@ static const struct meaning meanings[] = {
     /* Of several links, the slowest matters. */
     FIGURE("*_per_s relative", TYPE_ANY, MERGE_NEVER, MERGE_MIN),
 
-    { "capture device host path role architecture bound slow status", USAGE_REMARK, TYPE_ANY },
+    { "capture device dir host path role architecture bound slow status", USAGE_REMARK, TYPE_ANY },
     { "chip unmapped", USAGE_KEY, TYPE_ANY },
 
     /* Words in other people's headers, in any case. */
@@ -79,9 +79,10 @@ const struct meaning *meaning_of(const char *name)
 }
 
 /* Columns whose name ends in one of these words hold labels, though they look like numbers. */
-static const char label_words[] = "rank,capture,device,step,steps,stream,task,thread,serial,graph,"
-                                  "model,node,src,dst,index,id,pid,tid,ptr,port,year,name,type,"
-                                  "group,host,level,shapes,start,end,before,after,context";
+static const char label_words[] =
+    "rank,capture,device,dir,step,steps,stream,task,thread,serial,graph,"
+    "model,node,src,dst,index,id,pid,tid,ptr,port,year,name,type,"
+    "group,host,level,shapes,start,end,before,after,context";
 
 static struct text last_word(const char *column)
 {

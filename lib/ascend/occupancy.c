@@ -3,14 +3,14 @@
  * the gap between two steps belongs to the earlier one, as it does in step_trace_time.csv. */
 #include "occupancy.h"
 
-#include "kinds.h"
+#include "task.h"
 
 #include <inttypes.h>
 
 /* One device in one capture. */
 struct track {
     size_t serial; /* from 1, in order of appearance, so that sorted input stays sorted */
-    bool has_tasks, has_numbered_steps;
+    bool has_tasks, has_numbered_steps, has_collectives;
     uint64_t untimed; /* tasks without a start */
     char *first_untimed;
     char *path; /* of its first task, where nothing else tells the capture */
@@ -43,7 +43,7 @@ struct sweep {
     const struct task_label *last_to_end;
 };
 
-static const size_t step_key[] = { COL_RANK, COL_CAPTURE, COL_DEVICE, KERNEL_STEP };
+static const size_t step_key[] = { COL_RANK, COL_CAPTURE, COL_DEVICE, COL_DIR, KERNEL_STEP };
 
 /* Ties are broken by every field that shows in the results, so input order cannot change them. */
 static int compare_tasks(const void *left, const void *right)
@@ -61,8 +61,8 @@ static int compare_tasks(const void *left, const void *right)
 
 void occupancy_want(struct schema *kernels)
 {
-    schema_want_list(kernels, step_key, COUNT_OF(step_key));
-    SCHEMA_WANT(kernels, KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE, KERNEL_START, KERNEL_DURATION);
+    SCHEMA_WANT(kernels, COL_RANK, COL_CAPTURE, COL_DEVICE, KERNEL_STEP, KERNEL_NAME, KERNEL_TYPE,
+                KERNEL_CORE, KERNEL_START, KERNEL_DURATION);
 }
 
 struct occupancy *occupancy_new(bool keeps_names)
@@ -106,18 +106,21 @@ static struct step *step_of(struct occupancy *occupancy, const struct value *ker
 }
 
 static const struct task_label *label_of(struct occupancy *occupancy, const struct value *kernel,
-                                         bool communicates)
+                                         enum kernel_role role)
 {
     const struct value name = kernel[KERNEL_NAME];
+    const bool carries = role == KERNEL_CARRIES;
+    const bool communicates =
+        (carries ? kernel_role(UNKNOWN, UNKNOWN, kernel[KERNEL_CORE]) : role) != KERNEL_COMPUTES;
     const bool receives = communicates && text_starts(value_text(name), "hcom_receive");
     const struct value key[] = { known(kernel[KERNEL_TYPE]) ? kernel[KERNEL_TYPE] : name,
                                  occupancy->keeps_names ? name : UNKNOWN,
-                                 integer_value(communicates + receives) };
+                                 integer_value(communicates | receives << 1 | carries << 2) };
     const size_t count = groups_count(occupancy->labels);
     struct task_label *label = groups_get(occupancy->labels, key, NULL);
     if (groups_count(occupancy->labels) > count) {
         const struct value *kept = groups_key(occupancy->labels, label);
-        *label = (struct task_label){ kept[0], kept[1], communicates, receives };
+        *label = (struct task_label){ kept[0], kept[1], communicates, receives, carries };
     }
     return label;
 }
@@ -141,7 +144,7 @@ void occupancy_add(struct occupancy *occupancy, const struct record *kernel)
     const struct value start = values[KERNEL_START], duration = values[KERNEL_DURATION];
     const enum kernel_role role =
         kernel_role(values[KERNEL_NAME], values[KERNEL_TYPE], values[KERNEL_CORE]);
-    if (role == KERNEL_REPEATS_COMMUNICATION)
+    if (role == KERNEL_IS_NOTHING || (role == KERNEL_CARRIES && !(known(start) && known(duration))))
         return;
 
     struct task task = { .start = start.integer, .step = step_of(occupancy, values) };
@@ -155,7 +158,8 @@ void occupancy_add(struct occupancy *occupancy, const struct record *kernel)
         record_reject(kernel, "duration_us: expected a duration, found none");
     } else {
         task.end = checked_add(task.start, duration.integer);
-        task.label = label_of(occupancy, values, role == KERNEL_COMMUNICATES);
+        task.label = label_of(occupancy, values, role);
+        track->has_collectives |= role == KERNEL_COMMUNICATES;
         sorter_add(occupancy->tasks, &task);
         track->has_tasks = true;
     }
@@ -206,6 +210,9 @@ static void sweep_task(void *context, const void *item)
     struct sweep *sweep = context;
     const struct task *task = item;
     struct step *step = task->step;
+    /* With no collective on the device, it has none to repeat, and counts as its core says. */
+    if (task->label->carries && step->track->has_collectives)
+        return;
 
     if (sweep->step && sweep->step->track == step->track) {
         advance(sweep, task->start);
@@ -267,5 +274,17 @@ void occupancy_visit(struct occupancy *occupancy, const struct occupancy_visitor
         const struct derived_step derived = derive(step);
         if (step->begun)
             visitor->step(visitor->context, &derived);
+    }
+}
+
+void occupancy_warn_of_fused(const struct occupancy *occupancy)
+{
+    for (size_t i = 0; i < groups_count(occupancy->labels); i++) {
+        const struct task_label *label = groups_block(occupancy->labels, i);
+        if (!label->communicates && !label->carries &&
+            type_is_fused_collective(value_text(label->type))) {
+            warn_of_fused_collective(value_text(label->type));
+            return;
+        }
     }
 }

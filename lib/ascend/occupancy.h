@@ -9,12 +9,12 @@
 struct task_label {
     struct value type; /* its name, where the profile has no types */
     struct value name; /* unknown unless names are kept */
-    bool communicates, receives;
+    bool communicates, receives, carries;
 };
 
 /* Time in which a device ran no task. */
 struct gap {
-    const struct value *step; /* the step's rank, capture, device and number, as in its record */
+    const struct value *step; /* the step's identity and number, as in its record */
     int64_t start, duration;
     const struct task_label *before, *after;
 };
@@ -43,5 +43,8 @@ void occupancy_free(struct occupancy *occupancy);
 void occupancy_add(struct occupancy *occupancy, const struct record *kernel);
 /* Call it once, after the last task. Reports the tasks that had no start time. */
 void occupancy_visit(struct occupancy *occupancy, const struct occupancy_visitor *visitor);
+
+/* Warns if the steps' computing holds kernels that also communicate. */
+void occupancy_warn_of_fused(const struct occupancy *occupancy);
 
 #endif

@@ -3,13 +3,13 @@
 
 #include "kinds.h"
 
-static const size_t operation_key[] = { COL_RANK,  COL_CAPTURE,   COL_DEVICE, LINK_STEP,
-                                        LINK_KIND, LINK_GROUP_ID, LINK_NAME };
+static const size_t operation_key[] = { COL_RANK,  COL_CAPTURE, COL_DEVICE,    COL_DIR,
+                                        LINK_STEP, LINK_KIND,   LINK_GROUP_ID, LINK_NAME };
 
 struct groups *transfer_new(struct schema *links)
 {
-    schema_want_list(links, operation_key, COUNT_OF(operation_key));
-    SCHEMA_WANT(links, LINK_TRANSPORT, LINK_TRANSIT);
+    SCHEMA_WANT(links, COL_RANK, COL_CAPTURE, COL_DEVICE, LINK_STEP, LINK_KIND, LINK_GROUP_ID,
+                LINK_NAME, LINK_TRANSPORT, LINK_TRANSIT);
     return groups_new(COUNT_OF(operation_key), sizeof(int64_t));
 }
 

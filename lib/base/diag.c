@@ -9,7 +9,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BAD_SHOWN = 10, PROGRESS_AFTER_MS = 1000, PROGRESS_EVERY_MS = 200 };
+enum {
+    BAD_SHOWN = 10,
+    REMEMBERED_BYTES = 8 * 1024,
+    PROGRESS_AFTER_MS = 1000,
+    PROGRESS_EVERY_MS = 200
+};
 
 /* A held message is one of these, its text and a newline. */
 enum severity { WARNING = 'w', BAD = 'b', ERROR = 'e' };
@@ -33,6 +38,19 @@ static void clear_progress(void)
     progress.showing = false;
 }
 
+/* Several ranks, or several requests, may draw the same warning. It is given once. */
+static bool is_repeated(struct text warning)
+{
+    static char shown[REMEMBERED_BYTES];
+    static size_t length;
+    if (list_has(shown, '\n', warning))
+        return true;
+    if (length + warning.length + 1 < sizeof shown)
+        length +=
+            (size_t)snprintf(shown + length, sizeof shown - length, "%.*s\n", TEXT_ARGS(warning));
+    return false;
+}
+
 static void show(enum severity severity, struct text message)
 {
     const bool warning = severity == WARNING || (severity == BAD && diag_settings.skip_bad);
@@ -40,7 +58,8 @@ static void show(enum severity severity, struct text message)
     if (fails)
         diag_adopt(EXIT_BAD_DATA);
     pthread_mutex_lock(&lock);
-    if ((fails || !diag_settings.quiet) && (severity != BAD || ++bad_count <= BAD_SHOWN)) {
+    if ((fails || !diag_settings.quiet) && (severity != BAD || ++bad_count <= BAD_SHOWN) &&
+        (severity != WARNING || !is_repeated(message))) {
         clear_progress();
         fprintf(stderr, "%s: %s%.*s\n", diag_settings.tool, warning ? "warning: " : "",
                 TEXT_ARGS(message));

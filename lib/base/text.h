@@ -10,6 +10,12 @@ struct text {
     size_t length;
 };
 
+/* For a table's initialiser. */
+#define TEXT(literal)                \
+    {                                \
+        literal, sizeof(literal) - 1 \
+    }
+
 /* The arguments for "%.*s". */
 #define TEXT_ARGS(text) (int)(text).length, (text).at ? (text).at : ""
 

@@ -13,8 +13,8 @@ static bool was_read(const struct groups *captures, const struct value *record)
 {
     for (size_t i = 0; i < groups_count(captures); i++) {
         const struct value *key = groups_key(captures, groups_block(captures, i));
-        if (identities_may_agree((struct value[]){ key[COL_RANK], key[COL_CAPTURE], UNKNOWN },
-                                 record))
+        if (identities_may_agree(
+                (struct value[IDENTITY_COLUMN_COUNT]){ key[COL_RANK], key[COL_CAPTURE] }, record))
             return true;
     }
     return false;
@@ -36,6 +36,7 @@ static bool admits(void *context, unsigned worker, const struct record *record)
     const struct schema *schema = admission->consumer->schema;
     if (admission->captures_read && !is_new_capture(admission, worker, record->values))
         return false;
+    probe_note(admission->workers[worker].probe, record->values);
     if (admission->workers[worker].selector &&
         !selector_keeps(admission->workers[worker].selector, record))
         return false;
@@ -71,7 +72,7 @@ static void check_columns(const struct schema *schema, const struct selection *s
 bool admission_read(struct admission *admission, struct reader *reader, struct identity identity)
 {
     struct schema *schema = admission->consumer->schema;
-    const struct value defaults[] = { identity.rank, identity.capture, identity.device };
+    const struct value defaults[] = { IDENTITY_VALUES(identity) };
     if (admission->captures_read)
         SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE);
     if (admission->selection && schema->takes_all) {
@@ -90,8 +91,11 @@ bool admission_read(struct admission *admission, struct reader *reader, struct i
         if (schema->wanted[i] && schema->columns[i].never_negative)
             APPEND(&admission->never_negative, i);
 
-    for (unsigned worker = 0; worker < admission->jobs; worker++)
+    for (unsigned worker = 0; worker < admission->jobs; worker++) {
         admission->workers[worker].selector = selector_new(&selection, schema);
+        admission->workers[worker].probe =
+            probe_open(admission->audit, schema, reader_layout(reader)->path, NULL);
+    }
     const bool has_identity =
         known(identity.rank) || known(identity.capture) || known(identity.device);
 
@@ -103,8 +107,10 @@ bool admission_read(struct admission *admission, struct reader *reader, struct i
                                            .keeps = admits,
                                            .context = admission,
                                            .keeps_slowly = selection.where });
-    for (unsigned worker = 0; worker < admission->jobs; worker++)
+    for (unsigned worker = 0; worker < admission->jobs; worker++) {
         selector_free(admission->workers[worker].selector);
+        probe_close(admission->workers[worker].probe);
+    }
     return whole;
 }
 

@@ -3,12 +3,13 @@
 #ifndef PROF_CLI_ADMISSION_H
 #define PROF_CLI_ADMISSION_H
 
-#include "selection.h"
+#include "audit.h"
 
-/* Zeroed but for the first three members, it is ready for the inputs of one consumer. */
+/* Zeroed but for the first four members, it is ready for the inputs of one consumer. */
 struct admission {
     const struct consumer *consumer;
     const struct selection *selection; /* NULL if prof-export has applied it */
+    struct audit *audit;               /* NULL if prof-export does that too */
     unsigned jobs;
     /* Optional, in a stream whose kinds stand in for each other: the captures that a better kind
      * gave. Their records are passed over, and admission_close() adds the others. */
@@ -17,6 +18,7 @@ struct admission {
     struct selection applied; /* the options that some input had the columns for */
     struct {
         struct selector *selector;
+        struct probe *probe;
         struct groups *captures; /* those that it met, and whether they are passed over */
     } workers[MAX_JOBS];
     struct {

@@ -152,7 +152,7 @@ static void put_field(struct buffer *row, const char *field)
     buffer_add_char(row, '\0');
 }
 
-const char *take_field(struct source *source, struct arena *arena)
+static const char *take_field(struct source *source, struct arena *arena)
 {
     struct text ahead = source_peek(source, 1);
     for (size_t seen = 0; ahead.length > seen && !memchr(ahead.at, '\0', ahead.length);)
@@ -162,21 +162,50 @@ const char *take_field(struct source *source, struct arena *arena)
     return field.length ? text_copy(arena, field).at : NULL;
 }
 
+static struct value take_number(struct source *source, struct arena *arena)
+{
+    const char *field = take_field(source, arena);
+    int64_t number;
+    return field && parse_integer(text_of(field), &number) ? integer_value(number) : UNKNOWN;
+}
+
+#define REQUEST_TEXTS(request)                                                                \
+    &(request)->kinds, &(request)->columns, &(request)->selection.ranks,                      \
+        &(request)->selection.steps, &(request)->selection.name, &(request)->selection.where, \
+        &(request)->expected.ranks, &(request)->expected.steps
+
 void child_ask(struct child *child, const struct export_request *request)
 {
-    const struct selection *by = &request->selection;
-    char *time = format("%" PRId64 "ns..%" PRId64 "ns", by->time.min, by->time.max);
-    const char *const fields[] = {
-        request->kinds, request->columns, request->may_lack ? "yes" : NULL, by->ranks, by->steps,
-        by->name,       by->where,        by->time.given ? time : NULL
-    };
+    const char *const *const texts[] = { REQUEST_TEXTS(request) };
+    const struct range time = request->selection.time;
+    const int64_t numbers[] = { request->may_lack,
+                                request->expected.is_partial,
+                                request->expected.facts,
+                                time.given,
+                                time.min,
+                                time.max };
     struct buffer row = { 0 };
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        put_field(&row, fields[i]);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        put_field(&row, *texts[i]);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        buffer_printf(&row, "%" PRId64 "%c", numbers[i], '\0');
     /* This fails only if the child has ended, which child_next() finds and reports. */
     send(child->requests, row.bytes, row.length, MSG_NOSIGNAL);
     buffer_free(&row);
-    free(time);
+}
+
+bool request_receive(struct source *requests, struct export_request *request, struct arena *arena)
+{
+    const char **const texts[] = { REQUEST_TEXTS(request) };
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = take_field(requests, arena);
+    request->may_lack = take_number(requests, arena).integer;
+    request->expected.is_partial = take_number(requests, arena).integer;
+    request->expected.facts = (unsigned)take_number(requests, arena).integer;
+    request->selection.time.given = take_number(requests, arena).integer;
+    request->selection.time.min = take_number(requests, arena).integer;
+    request->selection.time.max = take_number(requests, arena).integer;
+    return request->kinds != NULL;
 }
 
 struct source *child_next(struct child *child)
@@ -193,13 +222,6 @@ struct source *child_next(struct child *child)
     return NULL;
 }
 
-static struct value take_number(struct source *source, struct arena *arena)
-{
-    const char *field = take_field(source, arena);
-    int64_t number;
-    return field && parse_integer(text_of(field), &number) ? integer_value(number) : UNKNOWN;
-}
-
 void child_identify(const struct options *options, const char *const *paths, size_t count,
                     struct identity *identities, struct arena *arena)
 {
@@ -212,6 +234,7 @@ void child_identify(const struct options *options, const char *const *paths, siz
         identities[i].rank = take_number(child.answers.stream, arena);
         identities[i].capture = string_value(take_field(child.answers.stream, arena));
         identities[i].device = take_number(child.answers.stream, arena);
+        identities[i].dir = string_value(take_field(child.answers.stream, arena));
     }
     wait_for(&child);
     source_close(child.answers.stream);

@@ -1,6 +1,6 @@
 /* child.h - prof-export, started by a filter.
  * It searches its operands once, and then answers requests until the filter hangs up. A request
- * comes on a socket, as the fields of struct export_request in their order, each ending in a NUL.
+ * comes on a socket, as the members of struct export_request in text, each ending in a NUL.
  * The answer, on its stdout, is a section for each file that it read (see section.h), and then the
  * marker "#end 0", or "#end 1" after a failure. */
 #ifndef PROF_CLI_CHILD_H
@@ -13,6 +13,7 @@ struct export_request {
     const char *columns; /* as -c takes them */
     bool may_lack;       /* nothing is said of captures that have none of the kinds */
     struct selection selection;
+    struct expectation expected;
 };
 
 struct child;
@@ -35,7 +36,8 @@ bool child_failed(const struct child *child);
 void child_identify(const struct options *options, const char *const *paths, size_t count,
                     struct identity *identities, struct arena *arena);
 
-/* The next field of a request or of an identity, in `arena`; NULL if it is empty. */
-const char *take_field(struct source *source, struct arena *arena);
+/* For prof-export: the next request, with its text in `arena`. False once the filter has hung up.
+ */
+bool request_receive(struct source *requests, struct export_request *request, struct arena *arena);
 
 #endif

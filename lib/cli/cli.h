@@ -6,7 +6,6 @@
 #include "child.h"
 #include "grouping.h"
 #include "input.h"
-
 #include "options.h"
 #include "output.h"
 #include "per_kind.h"

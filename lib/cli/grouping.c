@@ -25,6 +25,12 @@ static void add_key(struct grouping *grouping, struct schema *input, struct text
     schema_add(&grouping->result, key);
 }
 
+static bool asks_for_dir(const struct options *options)
+{
+    const char *list = options->columns;
+    return list && list_has(list + (*list == '+'), ',', text_of("dir"));
+}
+
 void grouping_init(struct grouping *grouping, const struct options *options,
                    const char *default_keys, struct schema *input, size_t block_size)
 {
@@ -36,6 +42,8 @@ void grouping_init(struct grouping *grouping, const struct options *options,
             diag_misuse("--by: expected names between commas, or none, found \"%s\"", list);
         add_key(grouping, input, text_trim(name));
     }
+    if (!options->by && list_has(list, ',', text_of("capture")) && asks_for_dir(options))
+        add_key(grouping, input, text_of("dir"));
     grouping->groups = groups_new(grouping->keys.count, block_size);
 }
 

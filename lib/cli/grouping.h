@@ -29,7 +29,8 @@ struct grouping {
 };
 
 /* Wants the columns of --by in `input`, or else those of `default_keys`; `none` gives no keys. A
- * new name is a further column of the input's kind, or misuse in a schema of no kind. */
+ * new name is a further column of the input's kind, or misuse in a schema of no kind. Default keys
+ * that include the capture gain `dir` if --columns names it. */
 void grouping_init(struct grouping *grouping, const struct options *options,
                    const char *default_keys, struct schema *input, size_t block_size);
 /* Before the first group: changes the size of the blocks, and ends each key in hidden values that

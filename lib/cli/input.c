@@ -18,6 +18,8 @@ struct asking {
     struct input_request request;
     struct candidates candidates;
     struct buffer kinds, columns; /* as prof-export takes them */
+    struct expectation expected;
+    struct audit *audit; /* of the files and streams */
 };
 
 bool input_is_stdin(const struct options *options)
@@ -44,6 +46,11 @@ struct input *input_open_file(const struct options *options, const char *path)
     input->options.path_count = 1;
     input->options.shard = NULL;
     return input;
+}
+
+void input_expect(struct input *input, const char *columns)
+{
+    expect_columns(&input->options.expected, columns);
 }
 
 void input_close(struct input *input)
@@ -96,7 +103,8 @@ static const struct consumer *consumer_for(const struct asking *asking, const ch
 
 static struct admission admission_for(const struct asking *asking, const struct consumer *consumer)
 {
-    return (struct admission){ consumer, asking->request.selection, asking->input->options.jobs };
+    return (struct admission){ consumer, asking->request.selection, asking->audit,
+                               asking->input->options.jobs };
 }
 
 static void refuse_kind(const struct asking *asking, const char *name, const char *found)
@@ -149,7 +157,7 @@ static bool open_records(struct operand *operand, struct candidates candidates)
 static bool lacks_identity(const struct layout *layout, const struct schema *schema)
 {
     for (size_t column = 0; schema->kind && column < IDENTITY_COLUMN_COUNT; column++)
-        if ((schema->wanted[column] || schema->takes_all) &&
+        if ((schema->wanted[column] || (schema->takes_all && column != COL_DIR)) &&
             !(layout_has(layout, column) && layout->sample_rows && !layout->vendor &&
               layout->sample[layout->bindings[column].cell].length))
             return true;
@@ -220,11 +228,13 @@ static bool read_profile(const struct asking *asking, struct operand *operand)
 
     child_ask(operand->child,
               &(struct export_request){ asking->kinds.bytes, asking->columns.bytes,
-                                        asking->request.may_lack, *asking->request.selection });
+                                        asking->request.may_lack, *asking->request.selection,
+                                        asking->expected });
     bool whole = true;
     for (struct source *section; (section = child_next(operand->child));) {
         struct admission admission = admission_for(asking, consumer_for(asking, section->section));
         admission.selection = NULL;
+        admission.audit = NULL;
         whole &= admission.consumer && read_section(asking, &admission, section);
         admission_close(&admission);
     }
@@ -353,6 +363,24 @@ static bool read_operand(const struct asking *asking, struct operand *operand)
     return whole;
 }
 
+/* Profiles and files are audited apart, so where both are given, neither can miss a rank or step.
+ */
+static struct expectation expectation_for(struct input *input, const struct input_request *request)
+{
+    struct expectation expected =
+        request->may_lack ? (struct expectation){ 0 } : input->options.expected;
+    for (size_t i = 0; operand_at(input, 0) && i < input->operands.count; i++)
+        expected.is_partial |=
+            input->operands.count > 1 && input->operands.items[i].form == FORM_PROFILE;
+    return expected;
+}
+
+static bool has_stopped_early(const struct input_request *request)
+{
+    const struct consumer *consumer = request->consumers;
+    return consumer->is_done && consumer->is_done(consumer->context);
+}
+
 bool input_ask(struct input *input, struct input_request request)
 {
     if (!request.selection)
@@ -363,11 +391,16 @@ bool input_ask(struct input *input, struct input_request request)
         selection_want(request.selection, request.consumers[i].schema);
     }
     input->operands.takes_documents = asking.kinds.length > 0;
+    asking.expected = expectation_for(input, &request);
+    asking.audit = audit_new(asking.expected);
+    for (size_t i = 0; i < request.count; i++)
+        audit_want(asking.audit, request.consumers[i].schema);
 
     bool whole = true;
     struct operand *operand;
     for (size_t i = 0; (operand = operand_at(input, i)); i++)
         whole &= read_operand(&asking, operand);
+    audit_close(asking.audit, whole && !has_stopped_early(&request), NULL);
     buffer_free(&asking.kinds);
     buffer_free(&asking.columns);
     return whole;

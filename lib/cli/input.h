@@ -35,6 +35,8 @@ struct input *input_open(const struct options *options, enum input_use use);
 struct input *input_open_file(const struct options *options, const char *path);
 /* Close it before the output, which is kept only if prof-export too has succeeded. */
 void input_close(struct input *input);
+/* Adds to what its options expect; see expect_columns(). */
+void input_expect(struct input *input, const char *columns);
 bool input_ask(struct input *input, struct input_request request);
 
 /* Whether some operand is a profile. */

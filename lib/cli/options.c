@@ -238,6 +238,8 @@ static void settle_common(void)
                          ? MIN(CPU_COUNT(&cores), DEFAULT_MAX_JOBS)
                          : DEFAULT_MAX_JOBS;
     parsed.jobs = (unsigned)MIN(given.jobs, MAX_JOBS);
+    parsed.expected = expectation_of(&parsed.selection);
+    expect_columns(&parsed.expected, parsed.by);
 }
 
 void options_parse(struct options *options, const struct command *command, int argc, char **argv)

@@ -2,7 +2,7 @@
 #ifndef PROF_CLI_OPTIONS_H
 #define PROF_CLI_OPTIONS_H
 
-#include "selection.h"
+#include "audit.h"
 
 #define PROF_VERSION "1.0.0"
 
@@ -53,7 +53,8 @@ struct options {
     size_t path_count;
 
     struct selection selection;
-    const char *shard; /* passed on to prof-export */
+    struct expectation expected; /* by the selection and --by; a tool adds what its figures need */
+    const char *shard;           /* passed on to prof-export */
     const char *by;
 
     const char *columns, *sort;

@@ -65,8 +65,10 @@ static void choose_columns(struct output *output, const struct schema *schema, c
 {
     const bool all = list && strcmp(list, "all") == 0, adds = list && list[0] == '+';
     for (size_t i = 0; i < schema->count; i++)
-        if (all || ((!list || adds) && !schema->columns[i].optional))
+        if (all ? !schema->columns[i].trailing : (!list || adds) && !schema->columns[i].optional)
             choose(output, i);
+    for (size_t i = 0; all && i < schema->count; i++)
+        choose(output, i);
     if (!list || all)
         return;
     for (struct text rest = text_of(list + adds), name; text_split(&rest, ',', &name);)

@@ -19,46 +19,9 @@ struct selector {
     struct query *query;
 };
 
-static bool parse_item(struct text item, int64_t *min, int64_t *max)
-{
-    struct text low = { 0 };
-    text_split(&item, '-', &low);
-    return parse_integer(text_trim(low), min) &&
-           parse_integer(text_trim(item.at ? item : low), max) && *min <= *max;
-}
-
-bool number_list_valid(const char *list)
-{
-    int64_t min, max;
-    for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);)
-        if (!parse_item(item, &min, &max))
-            return false;
-    return true;
-}
-
-/* An untyped column holds its numbers as text. */
-static bool as_integer(struct value value, int64_t unit, int64_t *number)
-{
-    *number = value.integer;
-    return value.tag == TAG_INTEGER ||
-           (value.tag == TAG_LITERAL && parse_scaled(value_text(value), unit, number));
-}
-
-bool number_list_holds(const char *list, struct value number)
-{
-    int64_t wanted, min, max;
-    if (!list || !as_integer(number, 1, &wanted))
-        return !list;
-    for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);)
-        if (parse_item(item, &min, &max) && wanted >= min && wanted <= max)
-            return true;
-    return false;
-}
-
 bool selection_is_empty(const struct selection *selection)
 {
-    return !selection->ranks && !selection->steps && !selection->time.given && !selection->name &&
-           !selection->where;
+    return !selection_first_option(*selection);
 }
 
 /* An option that selects by one column. */
@@ -150,10 +113,13 @@ void selection_check(const struct selection *selection, const struct schema *sch
 
     struct criterion criteria[CRITERION_COUNT];
     list_criteria(criteria, selection, schema);
-    for (const struct criterion *by = criteria; schema->kind && by < criteria + CRITERION_COUNT;
-         by++)
-        if (by->given && !present[schema_find(schema, text_of(by->column))])
+    for (size_t i = 0; schema->kind && i < CRITERION_COUNT; i++) {
+        const struct criterion *by = &criteria[i];
+        const size_t column = schema_find(schema, text_of(by->column));
+        const bool is_audited = i <= BY_STEP && column < schema->kind->count;
+        if (by->given && !present[column] && !is_audited)
             diag_warn("%s: no %s is recorded, so %s keeps nothing", input, by->column, by->option);
+    }
 }
 
 struct selection selection_within(struct selection selection, const struct schema *schema)
@@ -250,8 +216,8 @@ bool selector_keeps(struct selector *selector, const struct record *record)
     const struct value *values = record->values;
     const size_t *columns = selector->columns;
     int64_t time;
-    return (!by->time.given ||
-            (as_integer(values[columns[BY_TIME]], US, &time) && range_holds(by->time, time))) &&
+    return (!by->time.given || (value_as_integer(values[columns[BY_TIME]], US, &time) &&
+                                range_holds(by->time, time))) &&
            (!by->name || text_contains_nocase(value_text(values[columns[BY_NAME]]), by->name)) &&
            (!by->ranks || passes_list(by->ranks, &selector->rank, values[columns[BY_RANK]])) &&
            (!by->steps || passes_list(by->steps, &selector->step, values[columns[BY_STEP]])) &&

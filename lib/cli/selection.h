@@ -2,11 +2,7 @@
 #ifndef PROF_CLI_SELECTION_H
 #define PROF_CLI_SELECTION_H
 
-#include "ascend/ascend.h"
-
-/* A list such as 0,2,4-7, kept as it was typed. NULL holds everything, unknown included. */
-bool number_list_valid(const char *list);
-bool number_list_holds(const char *list, struct value number);
+#include "number_list.h"
 
 /* A zeroed selection keeps everything. A tool that gives one of these its own meaning copies the
  * member, and clears it before reading. */

@@ -20,8 +20,8 @@ void chunk_emit(struct chunk *chunk)
     /* mend() may have filled these in for the record before. */
     for (size_t i = 0; i < reading->absent.count; i++)
         values[reading->absent.items[i]] = UNKNOWN;
-    if (reading->mend)
-        reading->mend(values, &reading->header->layout);
+    if (reading->mend && !reading->mend(values, &reading->header->layout))
+        return;
     for (size_t i = 0; i < settings->default_count; i++)
         if (!known(values[i]))
             values[i] = settings->defaults[i];

@@ -19,7 +19,7 @@ struct reading {
     bool is_numbered; /* see struct source */
 
     size_t label_cell; /* see odd_rows.h */
-    void (*mend)(struct value *record, const struct layout *layout);
+    bool (*mend)(struct value *record, const struct layout *layout);
     enum scanner scanner;
 };
 

@@ -75,12 +75,18 @@ static const char *convert_plain(const struct field *field, struct text number,
         *value = real_value(real);
         return NULL;
     }
+    if (field->damage == DAMAGE_WRAPPED && parse_real(number, &real) &&
+        (number.at[0] == '-' || real * (double)field->unit >= 0x1p63)) {
+        *value = integer_value(-1);
+        return NULL;
+    }
     if (!parse_scaled(number, field->unit, &integer))
         return parse_real(number, &real) ? "a number that fits in 64 bits" : "a number";
     if ((field->type == TYPE_INTEGER || field->type == TYPE_DEVICE) &&
         !(parse_real(number, &real) && real == (double)integer))
         return "a whole number";
-    if (field->type == TYPE_STAMP && lost_its_digits(number, integer))
+    if (field->type == TYPE_STAMP &&
+        (field->damage == DAMAGE_ROUNDED || lost_its_digits(number, integer)))
         converter->rounded = converter->rounded ? converter->rounded : field;
     else
         *value = integer_value(integer);

@@ -3,7 +3,7 @@
 #define PROF_IO_FIELD_H
 
 #include "decimal_marks.h"
-#include "record/record.h"
+#include "layout.h"
 
 /* The cells for which a field has a short cut. */
 enum shortcut { SHORTCUT_NONE, SHORTCUT_TEXT, SHORTCUT_SHAPE, SHORTCUT_INTEGER, SHORTCUT_MICROS };
@@ -14,6 +14,7 @@ struct field {
     enum shortcut shortcut;
     enum type type;
     enum decimal_mark mark;
+    enum damage damage;
     bool verbatim; /* N/A is text, not unknown */
     int64_t unit;
     struct text header;

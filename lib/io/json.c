@@ -320,7 +320,8 @@ bool json_skip(struct json *json, enum json_token first)
 
 void json_report(const struct json *json, const char *expected)
 {
-    diag_error("%s: byte %llu: %s%s", json->source ? json->source->name : "JSON",
+    diag_error("%s: byte %llu: %s%s; if a profiler wrote it, copy it or parse the profile again",
+               json->source ? json->source->name : "JSON",
                (unsigned long long)(json->error == cut_off
                                         ? json->offset + (uint64_t)(json->end - json->start)
                                         : json_offset(json)),

@@ -4,11 +4,19 @@
 
 #include "record/record.h"
 
+/* What has happened to a column's numbers. */
+enum damage {
+    DAMAGE_NONE,
+    DAMAGE_ROUNDED, /* timestamps that have lost their last digits; they count as unknown */
+    DAMAGE_WRAPPED  /* some sizes are -1, divided or made unsigned on their way; they read as -1 */
+};
+
 struct binding {
     size_t cell;  /* or NOT_FOUND */
     int64_t unit; /* nanoseconds or bytes in 1 of the file's numbers */
     bool needed;  /* converted even if the tool does not want it */
     bool derived; /* the file has no cell for it, and mend() fills it in */
+    enum damage damage;
 };
 
 struct layout {

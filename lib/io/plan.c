@@ -22,6 +22,7 @@ void plan_make(struct plan *plan, const struct header *header, const struct sche
             .cell = (uint32_t)(present ? binding.cell : late++),
             .column = (uint32_t)i,
             .type = column->type,
+            .damage = binding.damage,
             .verbatim = !schema->kind,
             .unit = time && (!present || i >= typed) ? US : binding.unit,
             .header = present ? layout->names[binding.cell] : text_of(column->name),
@@ -29,7 +30,7 @@ void plan_make(struct plan *plan, const struct header *header, const struct sche
         const bool is_whole = field.type < TYPE_REAL && field.unit == 1;
         field.mark =
             dialect_decimal_mark(&header->dialect, layout, field.cell, field.type, is_whole);
-        field.shortcut = field_shortcut(&field);
+        field.shortcut = field.damage ? SHORTCUT_NONE : field_shortcut(&field);
         plan->cells_needed = MAX(plan->cells_needed, field.cell + 1);
         APPEND(plan, field);
     }

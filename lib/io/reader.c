@@ -235,9 +235,10 @@ static void deliver(struct run *run, struct worker *worker)
     run->other_header_line = chunk->at_other_header ? chunk->record.line : 0;
     if (chunk->converter.rounded && !run->warned_of_rounding) {
         run->warned_of_rounding = true;
-        diag_warn("%s: %.*s: times such as 1.69512E+15 were rounded by a spreadsheet, and count as "
-                  "unknown; use the profiler's own file",
-                  run->source->name, TEXT_ARGS(chunk->converter.rounded->header));
+        diag_warn(
+            "%s: %.*s: the times were rounded by a spreadsheet, as in 1.69512E+15, and count as "
+            "unknown; use the profiler's own file",
+            run->source->name, TEXT_ARGS(chunk->converter.rounded->header));
     }
     if (chunk->late_key.at && consumer->schema->takes_all && !run->warned_of_key) {
         run->warned_of_key = true;

@@ -29,8 +29,9 @@ struct kind {
     /* Optional. Corrects the units and cells that a header was matched to, for a vendor's quirks.
      * False if the table is of another kind after all. */
     bool (*adapt)(struct layout *layout);
-    /* Optional. Corrects each record of a vendor's file, and fills in derived columns. */
-    void (*mend)(struct value *record, const struct layout *layout);
+    /* Optional. Corrects each record of a vendor's file, and fills in derived columns.
+     * False if the row is no record of the kind. */
+    bool (*mend)(struct value *record, const struct layout *layout);
 };
 
 /* A kind's columns at their own indexes, followed by any that were added by name. */

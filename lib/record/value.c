@@ -139,3 +139,10 @@ struct value shape_value(struct arena *arena, struct text vendor)
     }
     return means_unknown(shape, false) ? UNKNOWN : text_value(shape);
 }
+
+bool value_as_integer(struct value value, int64_t unit, int64_t *number)
+{
+    *number = value.integer;
+    return value.tag == TAG_INTEGER ||
+           (value.tag == TAG_LITERAL && parse_scaled(value_text(value), unit, number));
+}

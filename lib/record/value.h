@@ -31,6 +31,11 @@ static inline bool known(struct value value)
     return value.tag != TAG_UNKNOWN;
 }
 
+static inline bool value_is(struct value value, int64_t integer)
+{
+    return value.tag == TAG_INTEGER && value.integer == integer;
+}
+
 static inline bool holds_text(struct value value)
 {
     return value.tag >= TAG_TEXT;
@@ -74,6 +79,8 @@ struct value value_copy(struct arena *arena, struct value value);
 bool means_unknown(struct text text, bool number_expected);
 /* Unknown if means_unknown() says so. Records of no kind keep such text as it was written. */
 struct value value_or_unknown(struct value value, bool number_expected);
+/* An untyped column holds its numbers as text, which is multiplied by `unit`. */
+bool value_as_integer(struct value value, int64_t unit, int64_t *number);
 /* Numbers by size (literals exactly), then text by bytes, then unknown. */
 int value_compare(struct value a, struct value b);
 
@@ -109,8 +116,10 @@ struct column {
     /* The vendor's headers, between `|`, matched without regard to case or punctuation. A unit in
      * the header, as in Duration(ms), is applied; `@ms` gives the unit of a header without one. */
     const char *spellings;
-    uint8_t decimals;    /* of a real; 0 prints every digit */
-    bool optional;       /* written only when -c asks for it */
+    uint8_t decimals; /* of a real; 0 prints every digit */
+    bool optional;    /* written only when -c asks for it */
+    bool trailing; /* -c all writes it last, so that the columns of older releases keep their places
+                    */
     bool never_negative; /* the filters reject a row in which it is negative */
 };
 

@@ -67,9 +67,6 @@ static struct keys choose_keys(const struct basis *basis, const struct side *sid
         has_types |= strcmp(basis->keys.columns[key].name, "type") == 0;
         APPEND(&kept, key);
     }
-    if (sides[BASE].lacks_types || sides[OTHER].lacks_types)
-        diag_warn("kernels with no type are compared by name; collect with profiler_level=Level1 "
-                  "to record types");
     return kept;
 }
 

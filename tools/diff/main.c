@@ -107,6 +107,11 @@ static void compare(const struct options *options, struct operand *operands,
     bool both_read = true;
     for (size_t side = 0; side < SIDE_COUNT; side++)
         both_read &= side_read(&sides[side], &operands[side], basis, options) || sides[side].rows;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (both_read && options->path_count && !sides[side].rows && !operands[side].is_empty &&
+            !limit_ppm)
+            diag_warn("%s has no rows, so all of the other's show as %s", operands[side].name,
+                      side == BASE ? "added" : "removed");
     if (both_read) {
         struct join join;
         struct schema schema = { 0 };

@@ -79,6 +79,7 @@ static void name_if_untyped(const struct side_reader *reader, const struct recor
     struct value *type = &reader->key[reader->type_key];
     reader->side->has_types |= known(*type);
     reader->side->lacks_types |= !known(*type);
+
     if (!known(*type))
         *type = cell(record, reader->name);
 }
@@ -220,6 +221,9 @@ bool side_read(struct side *side, struct operand *operand, const struct basis *b
                            .units = groups_new(UNIT_PARTS, 0) };
     if (!operand->input || operand->is_empty)
         return true;
+    if (!basis->pairs && operand_is_raw_kernels(operand) &&
+        schema_find(&basis->keys, text_of("type")) != NOT_FOUND)
+        input_expect(operand->input, "type");
     const bool whole = operand->is_profile ? read_profile(side, operand, basis)
                                            : read_stream(side, operand, basis, options);
     input_close(operand->input);

@@ -9,8 +9,6 @@
 
 struct job;
 
-#define FRAMEWORK_LEVEL "framework"
-
 enum site_part { SITE_PROCESS, SITE_THREAD, SITE_LEVEL, SITE_MODE, SITE_NAME, SITE_PART_COUNT };
 
 /* What the calls of one function on one thread have in common. */

@@ -1,23 +1,6 @@
 /* serve.c - answering the filter that started us. lib/cli/child.h describes the exchange. */
 #include "export.h"
 
-/* False once the filter has hung up. */
-static bool read_request(struct source *requests, struct export_request *request,
-                         struct arena *arena)
-{
-    *request = (struct export_request){ 0 };
-    request->kinds = take_field(requests, arena);
-    request->columns = take_field(requests, arena);
-    request->may_lack = take_field(requests, arena) != NULL;
-    request->selection.ranks = take_field(requests, arena);
-    request->selection.steps = take_field(requests, arena);
-    request->selection.name = take_field(requests, arena);
-    request->selection.where = take_field(requests, arena);
-    const char *time = take_field(requests, arena);
-    return request->kinds &&
-           (!time || parse_range(text_of(time), QUANTITY_TIME, &request->selection.time));
-}
-
 static void send_answer(struct outfile *file, struct buffer *bytes)
 {
     if (!outfile_write(file, bytes->bytes, bytes->length))
@@ -35,7 +18,7 @@ static void end_answer(struct outfile *file)
 
 static void send_identity(struct outfile *file, struct identity identity)
 {
-    const struct value values[] = { identity.rank, identity.capture, identity.device };
+    const struct value values[] = { IDENTITY_VALUES(identity) };
     struct buffer row = { 0 };
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         value_append(&row, values[i], &kind_kernels.columns[i]);
@@ -74,7 +57,7 @@ void export_on_request(const struct options *options, const struct export_settin
     struct outfile *file = output_file(options);
     struct search search = { 0 };
     struct arena arena = { 0 };
-    for (struct export_request asked; read_request(requests, &asked, &arena);) {
+    for (struct export_request asked; request_receive(requests, &asked, &arena);) {
         check_kinds(asked.kinds, "--requests");
         if (!search.wanted)
             search_once(&search, options, settings, asked.kinds);

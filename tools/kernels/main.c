@@ -46,7 +46,7 @@ struct kernels {
     bool by_type, by_name, percentiles, bound, tflops;
     const char *unmergeable; /* the first column asked for that needs single kernels */
     struct groups *folders;  /* the kind of the first of the vendor's files in each */
-    atomic_bool typeless, nameless;
+    atomic_bool nameless, saw_collective, saw_carrier;
     _Atomic uint64_t implausible;
 };
 
@@ -80,6 +80,11 @@ static bool is_counted(struct kernels *kernels, unsigned worker, const struct va
                        struct kernel_names at)
 {
     const enum kernel_role role = kernel_role(record[at.name], record[at.type], record[at.core]);
+    if (role == KERNEL_COMMUNICATES && !kernels->saw_collective)
+        kernels->saw_collective = true;
+    /* Statistics never list the collectives. */
+    if (role == KERNEL_CARRIES && at.name == KERNEL_NAME && !kernels->saw_carrier)
+        kernels->saw_carrier = true;
     return (kernel_is_counted(role, kernels->with_communication) ||
             kernels->summary.merges_summary) &&
            (!kernels->type_patterns ||
@@ -93,8 +98,6 @@ static struct group *group_of(struct kernels *kernels, unsigned worker, const st
     if (known(record[at.type]) || !kernels->by_type || kernels->by_name || !known(time))
         return summary_block(&kernels->summary, worker, record, keys->items, time);
 
-    if (!kernels->typeless)
-        kernels->typeless = true;
     size_t columns[MAX_COLUMNS];
     for (size_t i = 0; i < keys->count; i++)
         columns[i] = keys->items[i] == at.type ? at.name : keys->items[i];
@@ -245,7 +248,7 @@ static void write_groups(struct summary *summary)
     grouping_write(&summary->grouping, stats_by_falling_total, write_group, &all_time);
 }
 
-static void want_columns(struct kernels *kernels)
+static void want_columns(struct kernels *kernels, struct expectation *expected)
 {
     struct summary *summary = &kernels->summary;
     kernels->by_type = summary->events.wanted[KERNEL_TYPE];
@@ -259,19 +262,27 @@ static void want_columns(struct kernels *kernels)
         kernels->tflops |= column == TFLOPS;
     }
     SCHEMA_WANT(&summary->events, KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE, KERNEL_DURATION);
-    if (kernels->bound)
+    if ((kernels->by_type && !kernels->by_name) || kernels->type_patterns)
+        expect_columns(expected, "type");
+    if (kernels->bound) {
         bound_want(&summary->events);
-    if (kernels->tflops)
+        expect_columns(expected, "aic_mac_us");
+    }
+    if (kernels->tflops) {
         matmul_want(&summary->events);
+        expect_columns(expected, "input_shapes");
+    }
     for (size_t column = KERNEL_STATS_NAME; column < KERNEL_STATS_COLUMN_COUNT; column++)
         SCHEMA_WANT(&summary->statistics, column);
 }
 
 static void warn_of_incomplete_data(const struct kernels *kernels)
 {
-    if (kernels->typeless)
-        diag_warn("kernels with no type are grouped by name; collect with profiler_level=Level1 "
-                  "to record types");
+    const struct selection *selection = &kernels->summary.grouping.options->selection;
+    if (kernels->saw_carrier && !kernels->saw_collective && !selection->name && !selection->where &&
+        !selection->time.given)
+        diag_warn("left out kernels such as allreduceAicpuKernel, which carry out collectives, "
+                  "though no collective has a row of its own");
     if (kernels->nameless)
         diag_warn("some input is only statistics by type, so its names are empty");
     if (kernels->implausible)
@@ -304,7 +315,7 @@ int main(int argc, char **argv)
                  sizeof(struct group));
     schema_add_all(&summary->grouping.result, own_columns, COUNT_OF(own_columns));
     grouping_open(&summary->grouping);
-    want_columns(&kernels);
+    want_columns(&kernels, &options.expected);
     kernels.folders = groups_new(1, sizeof(const struct kind *));
 
     summary_read(summary,

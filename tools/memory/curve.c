@@ -190,6 +190,7 @@ void show_curve(const struct request *request)
     schema_init(&input, &kind_memory);
     SCHEMA_WANT(&input, MEMORY_COMPONENT, MEMORY_TIME, MEMORY_ALLOCATED, MEMORY_RESERVED,
                 MEMORY_ACTIVE);
+    input.wanted[COL_DIR] = output_uses(drawing.output, COL_DIR);
     if (drawing.by == BY_STREAM || request->streams)
         SCHEMA_WANT(&input, MEMORY_STREAM);
     struct cards cards = { .request = request,

@@ -39,11 +39,14 @@ static inline bool starts_list(struct text list, const char *item)
     return text_starts(list, item) && (list.length == strlen(item) || list.at[strlen(item)] == ';');
 }
 
+/* Parts of names such as HIFLOAT8 and FLOAT6_E2M3, but not of FLOAT64. */
+#define NARROW_FLOATS "FLOAT8", "FP8", "FLOAT6_", "FLOAT4", "FP4"
+
 static enum precision classic_precision(struct text dtypes)
 {
     struct text first = { 0 };
     text_split(&dtypes, ';', &first);
-    if (HAS_ANY(first, "FP16", "BF16", "HALF", "FLOAT16"))
+    if (HAS_ANY(first, "FP16", "BF16", "HALF", "FLOAT16", NARROW_FLOATS))
         return PRECISION_FP16;
     return HAS_ANY(first, "FP32", "TF32", "FLOAT") ? PRECISION_FP32 : PRECISION_FP16;
 }
@@ -59,7 +62,7 @@ static enum precision refined_precision(struct text dtypes, enum class class)
         if (IS_ANY(dtype, "FLOAT", "FLOAT32", "FP32", "TF32", "DOUBLE", "FLOAT64"))
             return PRECISION_FP32;
         if (IS_ANY(dtype, "FLOAT16", "FP16", "HALF", "BF16", "BFLOAT16") ||
-            HAS_ANY(dtype, "FLOAT8", "FP8", "FLOAT6", "FLOAT4", "FP4"))
+            HAS_ANY(dtype, NARROW_FLOATS))
             return PRECISION_FP16;
         /* The floating-point inputs of a quantised product are only its scales. */
         if (first && class != CLASS_VECTOR && IS_ANY(dtype, "INT8", "INT4"))

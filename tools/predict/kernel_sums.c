@@ -71,7 +71,8 @@ static bool continues_run(const struct worker *worker, const struct value *kerne
     return identity && same_number(kernel[KERNEL_STEP], worker->latest_step) &&
            same_number(kernel[COL_RANK], identity[COL_RANK]) &&
            same_number(kernel[COL_DEVICE], identity[COL_DEVICE]) &&
-           text_equal(value_text(kernel[COL_CAPTURE]), value_text(identity[COL_CAPTURE]));
+           text_equal(value_text(kernel[COL_CAPTURE]), value_text(identity[COL_CAPTURE])) &&
+           text_equal(value_text(kernel[COL_DIR]), value_text(identity[COL_DIR]));
 }
 
 static struct entry *entry_of_kernel(struct worker *worker, const struct value *kernel,

@@ -4,10 +4,6 @@
 
 enum { MOST_RANKS_NAMED = 8 };
 
-static const char how_to_profile[] =
-    "profile with profiler_level=Level1 or above and aic_metrics=PipeUtilization "
-    "(msprof: --ai-core=on --aic-metrics=PipeUtilization)";
-
 /* The operands, and the selection by rank alone under which steps and links are read. */
 struct sources {
     const struct options *options;
@@ -203,7 +199,27 @@ static bool read_first_kernels(struct profile *profile, const struct profile_pla
     return true;
 }
 
-static void report_no_counters(const struct profile *profile)
+static void take_setting(void *profiler, const struct record *record)
+{
+    for (enum profiler which = PROFILER_UNKNOWN + 1; which < PROFILER_COUNT; which++)
+        if (text_is(value_text(record->values[SETTING_NAME]), "framework") &&
+            text_is(value_text(record->values[SETTING_VALUE]), profiler_names[which]))
+            *(enum profiler *)profiler = which;
+}
+
+static const char *how_to_profile(const struct sources *sources)
+{
+    enum profiler profiler = PROFILER_UNKNOWN;
+    struct schema settings;
+    schema_init(&settings, &kind_settings);
+    SCHEMA_WANT(&settings, SETTING_NAME, SETTING_VALUE);
+    read_records(open_auxiliary(sources, NULL),
+                 &(struct consumer){ &settings, &profiler, .take = take_setting });
+    schema_free(&settings);
+    return remedy_for(RECORDS_PIPES, profiler);
+}
+
+static void report_no_counters(const struct profile *profile, const struct sources *sources)
 {
     if (!groups_count(profile->ranks))
         return;
@@ -219,12 +235,13 @@ static void report_no_counters(const struct profile *profile)
         diag_error("no kernel is of step %lld: the input %s; choose with --step",
                    (long long)first->step.integer, span);
     else if (count)
-        diag_error("no kernel has pipe times, such as aic_mac_time(us); %s", how_to_profile);
+        diag_error("no kernel has pipe times, such as aic_mac_time(us); %s",
+                   how_to_profile(sources));
     else if (untimed)
         diag_error("no kernel on an AI core has a duration");
     else
         diag_error("no kernel is marked as run on an AI core, as in a profile of level 0; %s",
-                   how_to_profile);
+                   how_to_profile(sources));
     free(span);
 }
 
@@ -339,7 +356,7 @@ static void read_rest(struct profile *profile, const struct profile_plan *plan,
         choose_ranks(profile, steps);
         add_links(profile, sources, plan->links_file, first);
     } else {
-        report_no_counters(profile);
+        report_no_counters(profile, sources);
     }
     free(first);
 }

@@ -57,7 +57,7 @@ struct row {
 struct breakdown {
     const struct request *request;
     struct grouping grouping;
-    bool by_step;
+    bool by_step, by_dir;
     struct occupancy *occupancy;
     int64_t step_count, outside_count;
 };
@@ -138,6 +138,7 @@ static void read_steps(struct breakdown *breakdown)
     for (enum figure i = COMPUTING; i < TIME_COUNT; i++)
         SCHEMA_WANT(&steps, time_sources[i]);
     occupancy_want(&kernels);
+    steps.wanted[COL_DIR] = kernels.wanted[COL_DIR] = breakdown->by_dir;
     breakdown->occupancy = occupancy_new(false);
 
     const struct consumer consumers[] = { { &steps, breakdown, .take = take_step },
@@ -146,6 +147,7 @@ static void read_steps(struct breakdown *breakdown)
     input_read(&breakdown->request->options, consumers + first, COUNT_OF(consumers) - first);
     occupancy_visit(breakdown->occupancy,
                     &(struct occupancy_visitor){ breakdown, .step = take_derived });
+    occupancy_warn_of_fused(breakdown->occupancy);
     if (breakdown->outside_count)
         diag_warn("the means leave out tasks that belong to no step; devices with such tasks: "
                   "%" PRId64,
@@ -212,7 +214,9 @@ void show_breakdown(const struct request *request)
     grouping_reshape(grouping, 1, sizeof(struct row));
     breakdown.by_step = schema_find(&grouping->result, text_of("step")) != NOT_FOUND;
     describe_figures(&grouping->result, options->by);
+
     grouping_open(grouping);
+    breakdown.by_dir = keys.wanted[COL_DIR];
 
     read_steps(&breakdown);
     grouping_write(grouping, breakdown.by_step ? NULL : longest_first, write_row, NULL);

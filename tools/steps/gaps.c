@@ -62,17 +62,12 @@ static void take_gap(void *context, const struct gap *gap)
     if (!number_list_holds(gaps->request->steps, gap->step[STEP_STEP]))
         return;
     const struct value record[GAP_COLUMN_COUNT] = {
-        [COL_RANK] = gap->step[COL_RANK],
-        [COL_CAPTURE] = gap->step[COL_CAPTURE],
-        [COL_DEVICE] = gap->step[COL_DEVICE],
-        [GAP_STEP] = gap->step[STEP_STEP],
-        [GAP_BEFORE] = gap->before->type,
-        [GAP_AFTER] = gap->after->type,
-        [GAP_BEFORE_NAME] = gap->before->name,
-        [GAP_AFTER_NAME] = gap->after->name,
-        [GAP_SIZE] = decade_of(gap->duration),
-        [GAP_START] = integer_value(gap->start),
-        [GAP_DURATION] = integer_value(gap->duration),
+        [COL_RANK] = gap->step[COL_RANK],        [COL_CAPTURE] = gap->step[COL_CAPTURE],
+        [COL_DEVICE] = gap->step[COL_DEVICE],    [COL_DIR] = gap->step[COL_DIR],
+        [GAP_STEP] = gap->step[STEP_STEP],       [GAP_BEFORE] = gap->before->type,
+        [GAP_AFTER] = gap->after->type,          [GAP_BEFORE_NAME] = gap->before->name,
+        [GAP_AFTER_NAME] = gap->after->name,     [GAP_SIZE] = decade_of(gap->duration),
+        [GAP_START] = integer_value(gap->start), [GAP_DURATION] = integer_value(gap->duration),
     };
     if (gaps->request->each)
         output_put(gaps->output, record);
@@ -86,13 +81,14 @@ static void take_kernel(void *context, const struct record *record)
     occupancy_add(context, record);
 }
 
-static void read_gaps(struct gaps *gaps, bool keeps_names)
+static void read_gaps(struct gaps *gaps, const bool *wanted)
 {
     const struct options *options = &gaps->request->options;
     struct schema kernels;
     schema_init(&kernels, &kind_kernels);
     occupancy_want(&kernels);
-    struct occupancy *occupancy = occupancy_new(keeps_names);
+    kernels.wanted[COL_DIR] = wanted[COL_DIR];
+    struct occupancy *occupancy = occupancy_new(wanted[GAP_BEFORE_NAME] || wanted[GAP_AFTER_NAME]);
 
     input_read(options, &(struct consumer){ &kernels, occupancy, .take = take_kernel }, 1);
     occupancy_visit(occupancy, &(struct occupancy_visitor){ gaps, .gap = take_gap });
@@ -106,8 +102,9 @@ static void list_gaps(struct gaps *gaps)
     struct schema result = { 0 };
     schema_add_all(&result, gap_columns, GAP_COLUMN_COUNT);
     gaps->output = output_open(&gaps->request->options, &result);
-    read_gaps(gaps, output_uses(gaps->output, GAP_BEFORE_NAME) ||
-                        output_uses(gaps->output, GAP_AFTER_NAME));
+    for (size_t i = 0; i < GAP_COLUMN_COUNT; i++)
+        result.wanted[i] = output_uses(gaps->output, i);
+    read_gaps(gaps, result.wanted);
     output_close(gaps->output);
     schema_free(&result);
 }
@@ -133,7 +130,7 @@ static void group_gaps(struct gaps *gaps)
     grouping_init(grouping, &gaps->request->options, "before,after", &keys, sizeof(struct stats));
     schema_add_all(&grouping->result, figure_columns, FIGURE_COUNT);
     grouping_open(grouping);
-    read_gaps(gaps, keys.wanted[GAP_BEFORE_NAME] || keys.wanted[GAP_AFTER_NAME]);
+    read_gaps(gaps, keys.wanted);
     grouping_write(grouping, stats_by_falling_total, write_group, gaps);
     grouping_close(grouping);
     schema_free(&keys);

@@ -40,6 +40,8 @@ int main(int argc, char **argv)
 
     request.steps = options->selection.steps;
     options->selection.steps = NULL;
+    if (options->view == VIEW_BREAKDOWN)
+        expect_columns(&options->expected, "step");
     /* A step trace has neither times of day nor names to select by. */
     request.derive |= options->selection.time.given || options->selection.name;
 

@@ -22,24 +22,19 @@ struct field {
     int64_t unit;
 };
 
-#define KEY(string)                \
-    {                              \
-        string, sizeof(string) - 1 \
-    }
-
 static const struct field time_fields[] = {
-    { KEY("Start Timestamp(us)"), COMM_START, US },
-    { KEY("Elapse Time(ms)"), COMM_ELAPSED, MS },
-    { KEY("Transit Time(ms)"), COMM_VENDOR_TRANSIT, MS },
-    { KEY("Wait Time(ms)"), COMM_VENDOR_WAIT, MS },
-    { KEY("Synchronization Time(ms)"), COMM_VENDOR_SYNC, MS },
-    { KEY("Idle Time(ms)"), COMM_VENDOR_IDLE, MS },
+    { TEXT("Start Timestamp(us)"), COMM_START, US },
+    { TEXT("Elapse Time(ms)"), COMM_ELAPSED, MS },
+    { TEXT("Transit Time(ms)"), COMM_VENDOR_TRANSIT, MS },
+    { TEXT("Wait Time(ms)"), COMM_VENDOR_WAIT, MS },
+    { TEXT("Synchronization Time(ms)"), COMM_VENDOR_SYNC, MS },
+    { TEXT("Idle Time(ms)"), COMM_VENDOR_IDLE, MS },
     { .unit = 0 },
 };
 
 static const struct field link_fields[] = {
-    { KEY("Transit Size(MB)"), LINK_BYTES, MEGABYTE },
-    { KEY("Transit Time(ms)"), LINK_TRANSIT, MS },
+    { TEXT("Transit Size(MB)"), LINK_BYTES, MEGABYTE },
+    { TEXT("Transit Time(ms)"), LINK_TRANSIT, MS },
     { .unit = 0 },
 };
 

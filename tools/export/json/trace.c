@@ -17,14 +17,9 @@ enum field {
     FIELD_COUNT
 };
 
-#define KEY(literal)                 \
-    {                                \
-        literal, sizeof(literal) - 1 \
-    }
-
 static const struct text keys[FIELD_COUNT] = {
-    KEY("ph"), KEY("name"), KEY("cat"),   KEY("pid"),  KEY("tid"),
-    KEY("ts"), KEY("dur"),  KEY("level"), KEY("Mode"), KEY("name"),
+    TEXT("ph"), TEXT("name"), TEXT("cat"),   TEXT("pid"),  TEXT("tid"),
+    TEXT("ts"), TEXT("dur"),  TEXT("level"), TEXT("Mode"), TEXT("name"),
 };
 
 struct trace {

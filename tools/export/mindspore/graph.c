@@ -172,11 +172,10 @@ static void add_row(void *context, const struct record *record)
     if (!graph->in_detail && groups_find(graph->full_names, &row[GRAPH_FULL_NAME], NULL))
         return;
 
-    const bool hccl = text_is(value_text(row[GRAPH_CORE]), "HCCL");
     struct node *node = arena_allocate(&graph->arena, sizeof *node);
     *node = (struct node){
         .type = value_copy(&graph->arena, row[GRAPH_TYPE]),
-        .core = hccl ? string_value("COMMUNICATION") : value_copy(&graph->arena, row[GRAPH_CORE]),
+        .core = value_copy(&graph->arena, core_name(row[GRAPH_CORE])),
         .task = row[GRAPH_TASK],
         .block_dim = row[GRAPH_BLOCK_DIM],
         .model = row[GRAPH_MODEL],

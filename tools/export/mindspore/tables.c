@@ -50,7 +50,7 @@ static bool adapt_aicpu(struct layout *layout)
     return true;
 }
 
-static void mend_aicpu(struct value *record, const struct layout *layout)
+static bool mend_aicpu(struct value *record, const struct layout *layout)
 {
     struct text node = value_text(record[AICPU_TYPE]), type;
     record[AICPU_NAME] = record[AICPU_TYPE];
@@ -63,6 +63,7 @@ static void mend_aicpu(struct value *record, const struct layout *layout)
         known(record[AICPU_EXECUTION]) &&
         !__builtin_add_overflow(record[AICPU_START].integer, record[AICPU_EXECUTION].integer, &end))
         record[AICPU_END] = integer_value(end);
+    return true;
 }
 
 const struct kind kind_aicpu = {

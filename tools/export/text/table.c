@@ -102,7 +102,7 @@ bool table_run(const struct file *file, struct identity identity, const struct c
                unsigned threads)
 {
     const struct schema *schema = consumer->schema;
-    const struct value defaults[] = { identity.rank, identity.capture, identity.device };
+    const struct value defaults[] = { IDENTITY_VALUES(identity) };
     const bool has_identity = schema->kind && strcmp(schema->columns[COL_RANK].name, "rank") == 0;
     struct run run = { consumer, { threads, defaults, has_identity ? COUNT_OF(defaults) : 0 } };
     return visit_tables(file, schema->kind, run_one, &run);

@@ -1,0 +1,48 @@
+/* remedy.c - the profilers' settings, as each spells them. */
+#include "remedy.h"
+
+#include <stddef.h>
+
+const char *const profiler_names[PROFILER_COUNT] = { NULL, "pytorch", "mindspore", "msprof",
+                                                     "msprof-op" };
+
+#define WITH "profile with "
+#define LEVEL_1 "profiler_level=Level1 or above"
+#define PIPES "aic_metrics=PipeUtilization"
+#define MSPROF_PIPES "--ai-core=on --aic-metrics=PipeUtilization"
+
+/* For a profiler that is not known, then for the two frameworks, then for msprof. */
+#define SETTING(framework, msprof)                                                 \
+    {                                                                              \
+        WITH framework " (msprof: " msprof ")", WITH framework, WITH framework,    \
+            WITH "msprof " msprof, "profile the whole program with msprof " msprof \
+    }
+
+static const char *const remedies[RECORDING_COUNT][PROFILER_COUNT] = {
+    [RECORDS_DEVICE] = SETTING("ProfilerActivity.NPU", "--task-time=l1"),
+    [RECORDS_OPERATORS] = SETTING(LEVEL_1, "--task-time=l1"),
+    [RECORDS_PIPES] = { WITH LEVEL_1 " and " PIPES " (msprof: --task-time=l1 " MSPROF_PIPES ")",
+                        WITH LEVEL_1 " and " PIPES,
+                        WITH LEVEL_1 " and " PIPES " (before 2.6: aicore_metrics)",
+                        WITH "msprof --task-time=l1 " MSPROF_PIPES,
+                        WITH "msprof op --aic-metrics=PipeUtilization" },
+    [RECORDS_STEPS] = { "give the framework's profiler a schedule, and call its step() after each",
+                        WITH "a schedule, and call prof.step() after each step",
+                        WITH "a schedule, and call prof.step() after each step",
+                        "msprof marks none; a framework's profiler does, with a schedule",
+                        "msprof op has none; a framework's profiler does, with a schedule" },
+    [RECORDS_CALLS] = SETTING(LEVEL_1, "--ascendcl=on --runtime-api=on"),
+    [RECORDS_TRAFFIC] = { "profile a distributed job with " LEVEL_1,
+                          "profile a distributed job with " LEVEL_1,
+                          "profile a distributed job with " LEVEL_1,
+                          "profile a distributed job with msprof --task-time=l1, then run msprof "
+                          "--analyze=on",
+                          "profile the whole of a distributed job with msprof --task-time=l1" },
+    [RECORDS_MEMORY] = SETTING("profile_memory=True", "--task-memory=on --sys-hardware-mem=on"),
+    [RECORDS_DATABASE] = SETTING("export_type db", "--type=db"),
+};
+
+const char *remedy_for(enum recording recording, enum profiler profiler)
+{
+    return remedies[recording][profiler];
+}

@@ -1,0 +1,34 @@
+/* remedy.h - what to set so that a profile records something, for each profiler. */
+#ifndef PROF_ASCEND_REMEDY_H
+#define PROF_ASCEND_REMEDY_H
+
+enum profiler {
+    PROFILER_UNKNOWN,
+    PROFILER_TORCH_NPU,
+    PROFILER_MINDSPORE,
+    PROFILER_MSPROF,
+    PROFILER_MSPROF_OP,
+    PROFILER_COUNT
+};
+
+/* What a profile has only under some setting. */
+enum recording {
+    RECORDS_NONE,
+    RECORDS_DEVICE,
+    RECORDS_OPERATORS, /* the types, cores and shapes of kernels */
+    RECORDS_PIPES,
+    RECORDS_STEPS,
+    RECORDS_CALLS,
+    RECORDS_TRAFFIC,
+    RECORDS_MEMORY,
+    RECORDS_DATABASE,
+    RECORDING_COUNT
+};
+
+/* As the setting `framework` has them; NULL for the unknown one. */
+extern const char *const profiler_names[PROFILER_COUNT];
+
+/* The end of a message, such as "profile with profile_memory=True". */
+const char *remedy_for(enum recording recording, enum profiler profiler);
+
+#endif

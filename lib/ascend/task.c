@@ -1,0 +1,122 @@
+/* task.c - telling computing from communication, by tables of the vendor's cores and names. */
+#include "task.h"
+
+struct core {
+    struct text spelling;
+    const char *usual; /* NULL if the spelling is */
+    enum kernel_role role;
+};
+
+/* The most frequent come first. */
+static const struct core cores[] = {
+    { TEXT("AI_VECTOR_CORE") },
+    { TEXT("AI_CORE") },
+    { TEXT("MIX_AIC") },
+    { TEXT("MIX_AIV") },
+    { TEXT("COMMUNICATION"), .role = KERNEL_COMMUNICATES },
+    { TEXT("HCCL"), "COMMUNICATION", KERNEL_COMMUNICATES },
+    { TEXT("AI_CPU") },
+    { TEXT("DSA_SQE") },
+    { TEXT("DVPP") },
+    { TEXT("HCCL_AI_CPU"), .role = KERNEL_CARRIES },
+    { TEXT("WRITE_BACK"), .role = KERNEL_IS_NOTHING },
+    { TEXT("INVALID"), .role = KERNEL_IS_NOTHING },
+    /* The runtime's names, in task_time.csv and from msMonitor. */
+    { TEXT("KERNEL_AICORE"), "AI_CORE" },
+    { TEXT("KERNEL_AIVEC"), "AI_VECTOR_CORE" },
+    { TEXT("KERNEL_MIX_AIC"), "MIX_AIC" },
+    { TEXT("KERNEL_MIX_AIV"), "MIX_AIV" },
+    { TEXT("KERNEL_AICPU"), "AI_CPU" },
+    /* Those of `msprof op`. */
+    { TEXT("cube"), "AI_CORE" },
+    { TEXT("vector"), "AI_VECTOR_CORE" },
+    { TEXT("mix"), "MIX_AIC" },
+};
+
+/* Any letter case will do, but the usual one is far quicker to compare. */
+INLINE const struct core *find_core(struct value core)
+{
+    const struct text name = value_text(core);
+    if (text_is(name, "AI_VECTOR_CORE") || text_is(name, "AI_CORE"))
+        return &cores[name.length == strlen("AI_CORE")];
+    for (const struct core *row = cores; row < cores + COUNT_OF(cores); row++)
+        if (row->spelling.length == name.length && text_is_nocase(name, row->spelling.at))
+            return row;
+    return NULL;
+}
+
+struct value core_name(struct value core)
+{
+    const struct core *row = find_core(core);
+    return !row ? core : row->usual ? string_value(row->usual) : text_value(row->spelling);
+}
+
+bool core_computes(struct value core)
+{
+    const struct core *row = find_core(core);
+    return row && row->role == KERNEL_COMPUTES;
+}
+
+/* HCCL names a carrier after its operation: allreduceAicpuKernel. Users end their own kernels'
+ * names in the same way, so a word that they too might choose counts only as HCCL spells it. */
+static bool is_operation_of_hccl(struct text stem)
+{
+    static const char *const own_words[] = {
+        "allreduce",        "allgather", "allgather_v", "reduce_scatter", "reducescatter",
+        "reduce_scatter_v", "alltoall",  "alltoallv",   "alltoallvc",     "batch_send_recv",
+        "batchsendrecv",    "batch_get", "batch_put",   "batch_write",    "HcclLaunch",
+    };
+    for (size_t i = 0; i < COUNT_OF(own_words); i++)
+        if (text_is_nocase(stem, own_words[i]))
+            return true;
+    return !stem.length || text_ends(stem, "Mc2") ||
+           list_has("broadcast reduce send receive gather scatter", ' ', stem);
+}
+
+INLINE bool names_a_carrier(struct text name, bool core_communicates)
+{
+    if (!text_ends(name, "Kernel"))
+        return text_is(name, "hcomAicpuInit");
+    const bool on_aiv = text_ends(name, "AivKernel");
+    if (!on_aiv && !text_ends(name, "AicpuKernel"))
+        return false;
+    name.length -= strlen(on_aiv ? "AivKernel" : "AicpuKernel");
+    return core_communicates || is_operation_of_hccl(name);
+}
+
+enum kernel_role kernel_role(struct value name, struct value type, struct value core)
+{
+    const struct text own = value_text(name), sort = value_text(type);
+    const struct core *row = find_core(core);
+    enum kernel_role role = row ? row->role : KERNEL_COMPUTES;
+    if (!known(core) && (text_starts(own, "hcom_") || text_starts(sort, "hcom_")))
+        role = KERNEL_COMMUNICATES;
+
+    /* A collective's own row may have a carrier's name for its type. Its name goes on after that,
+     * as in hcom_allGather_AicpuKernel_503_0_1. */
+    if (role == KERNEL_COMMUNICATES)
+        return names_a_carrier(own, true) || (!known(name) && text_ends(sort, "AivKernel"))
+                   ? KERNEL_CARRIES
+                   : role;
+    return names_a_carrier(own, false) || names_a_carrier(sort, false) ? KERNEL_CARRIES : role;
+}
+
+bool type_is_fused_collective(struct text type)
+{
+    static const char *const parts[] = { "AllReduce",         "AllGather",
+                                         "ReduceScatter",     "AlltoAll",
+                                         "MoeDistribute",     "MoeLowLatency",
+                                         "DistributeBarrier", "DispatchFFNCombine",
+                                         "DispatchGmmCombine" };
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (text_contains_nocase(type, parts[i]))
+            return true;
+    return false;
+}
+
+void warn_of_fused_collective(struct text type)
+{
+    diag_warn("computing includes communication and waiting for other ranks, inside kernels such "
+              "as %.*s; prof-kernels --by rank,type shows how much",
+              TEXT_ARGS(type));
+}

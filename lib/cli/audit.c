@@ -1,0 +1,333 @@
+/* audit.c - the facts that a profile may lack, and the warnings about them. */
+#include "audit.h"
+
+#include "query.h"
+
+enum { FACT_STEP, FACT_TYPE, FACT_COUNT = 8, MAX_WITNESSES = 2 };
+
+static const struct fact {
+    const char *name;    /* in a message */
+    const char *columns; /* those that need it, between spaces */
+    /* A capture has it if any task has a value in one of these. Chips differ in their pipes. */
+    const char *witnesses[MAX_WITNESSES];
+    enum recording recording;
+} facts[FACT_COUNT] = {
+    [FACT_STEP] = { "step", "step", { "step" }, RECORDS_STEPS },
+    [FACT_TYPE] = { "type", "type", { "type" }, RECORDS_OPERATORS },
+    { "core", "core", { "core" }, RECORDS_OPERATORS },
+    { "shape",
+      "input_shapes output_shapes",
+      { "input_shapes", "output_shapes" },
+      RECORDS_OPERATORS },
+    { "data type",
+      "input_dtypes output_dtypes",
+      { "input_dtypes", "output_dtypes" },
+      RECORDS_OPERATORS },
+    { "format",
+      "input_formats output_formats",
+      { "input_formats", "output_formats" },
+      RECORDS_OPERATORS },
+    { "core time", "aic_us aiv_us", { "aic_us", "aiv_us" }, RECORDS_PIPES },
+    { "pipe time",
+      "aic_mac_us aic_scalar_us aic_mte1_us aic_mte2_us aic_mte3_us aic_fixpipe_us aiv_vec_us "
+      "aiv_scalar_us aiv_mte2_us aiv_mte3_us",
+      { "aic_mac_us", "aiv_vec_us" },
+      RECORDS_PIPES },
+};
+
+enum { KEY_RANK, KEY_CAPTURE, KEY_NAME, KEY_COUNT };
+
+/* The facts that one capture's records could have shown, and those that they did. */
+struct evidence {
+    unsigned sought, found;
+    const char *name;
+    const void *origin;
+};
+
+struct audit {
+    struct expectation expected;
+    pthread_mutex_t lock;
+    struct groups *captures, *ranks, *steps;
+    bool has_rank_column;
+    struct arena names;
+};
+
+struct probe {
+    struct audit *audit;
+    struct audit seen; /* by this thread, until it is closed */
+    struct value name;
+    const void *origin;
+    unsigned sought;
+    size_t witnesses[FACT_COUNT][MAX_WITNESSES];
+    size_t rank, capture, step, core; /* columns, or NOT_FOUND */
+    bool has_one_capture, is_chosen;
+    struct evidence *evidence; /* of the record before */
+    struct value last_step;
+};
+
+static void expect_column(struct expectation *expectation, struct text name)
+{
+    struct arena scratch = { 0 };
+    const char *kind_end = memchr(name.at, '.', name.length);
+    const char *tidy =
+        tidy_name(&scratch, text_after(name, kind_end ? (size_t)(kind_end - name.at) : 0));
+    for (size_t i = 0; i < FACT_COUNT; i++)
+        expectation->facts |= (unsigned)list_has(facts[i].columns, ' ', text_of(tidy)) << i;
+    arena_free(&scratch);
+}
+
+void expect_columns(struct expectation *expectation, const char *list)
+{
+    for (struct text rest = text_of(list ? list : ""), name; text_split(&rest, ',', &name);)
+        expect_column(expectation, name);
+}
+
+struct expectation expectation_of(const struct selection *selection)
+{
+    struct expectation expectation = { selection->ranks, selection->steps,
+                                       selection->steps ? 1 << FACT_STEP : 0 };
+    const struct query_names names = query_names(selection->where ? selection->where : "");
+    for (size_t i = 0; i < names.count; i++)
+        expect_column(&expectation, names.items[i]);
+    free(names.items);
+    return expectation;
+}
+
+static struct audit empty_audit(struct expectation expectation)
+{
+    return (struct audit){ expectation, PTHREAD_MUTEX_INITIALIZER,
+                           groups_new(KEY_COUNT, sizeof(struct evidence)), groups_new(1, 0),
+                           groups_new(1, 0) };
+}
+
+struct audit *audit_new(struct expectation expectation)
+{
+    if (!expectation.ranks && !expectation.steps && !expectation.facts)
+        return NULL;
+    struct audit *audit = allocate(1, sizeof *audit);
+    *audit = empty_audit(expectation);
+    return audit;
+}
+
+/* One of the kind's own columns, or in records of no kind any; else NOT_FOUND. */
+static size_t own_column(const struct schema *schema, const char *name)
+{
+    const size_t column = name ? schema_find_exact(schema, text_of(name)) : NOT_FOUND;
+    return !schema->kind || column < schema->kind->count ? column : NOT_FOUND;
+}
+
+static size_t witness_column(const struct audit *audit, const struct schema *schema, size_t fact,
+                             size_t which)
+{
+    const bool applies = schema->kind && audit->expected.facts >> fact & 1;
+    return applies ? own_column(schema, facts[fact].witnesses[which]) : NOT_FOUND;
+}
+
+void audit_want(const struct audit *audit, struct schema *schema)
+{
+    for (size_t fact = 0; audit && fact < FACT_COUNT; fact++)
+        for (size_t i = 0; i < MAX_WITNESSES; i++)
+            if (witness_column(audit, schema, fact, i) != NOT_FOUND)
+                SCHEMA_WANT(schema, witness_column(audit, schema, fact, i));
+    if (audit && schema->kind == &kind_kernels && audit->expected.facts >> FACT_TYPE)
+        SCHEMA_WANT(schema, KERNEL_CORE);
+}
+
+static void note_number(struct groups *numbers, struct value value)
+{
+    int64_t number;
+    if (value_as_integer(value, 1, &number))
+        groups_get(numbers, (struct value[]){ integer_value(number) }, NULL);
+}
+
+void audit_note_rank(struct audit *audit, struct value rank)
+{
+    if (!audit)
+        return;
+    audit->has_rank_column = true;
+    note_number(audit->ranks, rank);
+}
+
+struct probe *probe_open(struct audit *audit, const struct schema *schema, const char *name,
+                         const void *origin)
+{
+    if (!audit)
+        return NULL;
+    struct probe *probe = allocate(1, sizeof *probe);
+    *probe = (struct probe){ audit,
+                             empty_audit(audit->expected),
+                             string_value(name),
+                             origin,
+                             .rank = own_column(schema, "rank"),
+                             .capture = own_column(schema, "capture"),
+                             .step = audit->expected.steps ? own_column(schema, "step") : NOT_FOUND,
+                             .core = schema->kind == &kind_kernels ? KERNEL_CORE : NOT_FOUND };
+    for (size_t fact = 0; fact < FACT_COUNT; fact++) {
+        for (size_t i = 0; i < MAX_WITNESSES; i++)
+            probe->witnesses[fact][i] = witness_column(audit, schema, fact, i);
+        probe->sought |= (unsigned)(probe->witnesses[fact][0] != NOT_FOUND) << fact;
+    }
+    probe->has_one_capture =
+        schema->kind && !schema->wanted[COL_RANK] && !schema->wanted[COL_CAPTURE];
+    return probe;
+}
+
+static struct value cell(const struct value *record, size_t column)
+{
+    return column == NOT_FOUND ? UNKNOWN : record[column];
+}
+
+/* Records come in long runs of one capture. The input's name counts only if they name none. */
+static void find_capture(struct probe *probe, const struct value *record)
+{
+    struct value key[KEY_COUNT] = { cell(record, probe->rank), cell(record, probe->capture) };
+    if (probe->evidence) {
+        const struct value *last = groups_key(probe->seen.captures, probe->evidence);
+        if (value_compare(key[KEY_RANK], last[KEY_RANK]) == 0 &&
+            text_equal(value_text(key[KEY_CAPTURE]), value_text(last[KEY_CAPTURE])))
+            return;
+    }
+    key[KEY_NAME] = known(key[KEY_RANK]) ? UNKNOWN : probe->name;
+    probe->evidence = groups_get(probe->seen.captures, key, NULL);
+    probe->is_chosen = number_list_holds(probe->seen.expected.ranks, key[KEY_RANK]);
+    note_number(probe->seen.ranks, key[KEY_RANK]);
+}
+
+/* A collective's row is no evidence of a kernel's facts: it has its core even at level 0. */
+static void seek_facts(struct probe *probe, const struct value *record)
+{
+    const bool computes =
+        kernel_role(UNKNOWN, UNKNOWN, cell(record, probe->core)) == KERNEL_COMPUTES;
+    struct evidence *evidence = probe->evidence;
+    const unsigned sought = probe->sought & (computes ? ~0U : 1 << FACT_STEP);
+    evidence->sought |= sought;
+    for (size_t fact = 0; fact < FACT_COUNT; fact++)
+        for (size_t i = 0; (sought & ~evidence->found) >> fact & 1 && i < MAX_WITNESSES; i++)
+            evidence->found |= (unsigned)known(cell(record, probe->witnesses[fact][i])) << fact;
+}
+
+void probe_note(struct probe *probe, const struct value *record)
+{
+    if (!probe)
+        return;
+    if (!probe->evidence || !probe->has_one_capture)
+        find_capture(probe, record);
+    if (!probe->is_chosen)
+        return;
+    if (probe->evidence->found != probe->sought)
+        seek_facts(probe, record);
+    const struct value step = cell(record, probe->step);
+    if (known(step) && !value_is(probe->last_step, step.integer)) {
+        note_number(probe->seen.steps, step);
+        probe->last_step = step.tag == TAG_INTEGER ? step : UNKNOWN;
+    }
+}
+
+void probe_close(struct probe *probe)
+{
+    if (!probe)
+        return;
+    struct audit *audit = probe->audit;
+    const struct groups *captures = probe->seen.captures;
+    pthread_mutex_lock(&audit->lock);
+    for (size_t i = 0; i < groups_count(captures); i++) {
+        const struct evidence *from = groups_block(captures, i);
+        struct evidence *into = groups_get(audit->captures, groups_key(captures, from), NULL);
+        into->sought |= from->sought;
+        into->found |= from->found;
+        if (!into->name || strcmp(probe->name.at, into->name) < 0) {
+            into->name = value_copy(&audit->names, probe->name).at;
+            into->origin = probe->origin;
+        }
+    }
+    audit->has_rank_column |= probe->rank != NOT_FOUND;
+    groups_absorb(audit->ranks, probe->seen.ranks, NULL);
+    groups_absorb(audit->steps, probe->seen.steps, NULL);
+    pthread_mutex_unlock(&audit->lock);
+    groups_free(probe->seen.captures);
+    free(probe);
+}
+
+static void list_facts(struct buffer *to, unsigned lacking)
+{
+    const char *separator = "";
+    for (size_t fact = 0; fact < FACT_COUNT; fact++) {
+        if (!(lacking >> fact & 1))
+            continue;
+        buffer_printf(to, "%s%s", separator, facts[fact].name);
+        separator = __builtin_popcount(lacking >> fact) > 2 ? ", " : " or ";
+    }
+}
+
+static const char *consequence_of(const struct audit *audit, unsigned lacking)
+{
+    if (lacking == 1 << FACT_STEP)
+        return audit->expected.steps ? ", so --step keeps nothing of it"
+                                     : ", so all of a capture counts as one step, also in a mean";
+    return lacking >> FACT_TYPE & 1 ? ", so kernels go by their names" : "";
+}
+
+/* One warning for all the captures that lack any of these facts. The remedy for the last of them
+ * brings the others too. */
+static void warn_of_facts(const struct audit *audit, unsigned among, remedy_function *remedy)
+{
+    const struct evidence *first = NULL;
+    struct groups *ranks = groups_new(1, 0);
+    unsigned lacking = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < groups_count(audit->captures); i++) {
+        const struct evidence *evidence = groups_block(audit->captures, i);
+        if (!(evidence->sought & ~evidence->found & among))
+            continue;
+        lacking |= evidence->sought & ~evidence->found & among;
+        first = first ? first : evidence;
+        count += strcmp(evidence->name, first->name) != 0;
+        note_number(ranks, groups_key(audit->captures, evidence)[KEY_RANK]);
+    }
+    if (first) {
+        const enum recording recording = facts[31 - __builtin_clz(lacking)].recording;
+        struct buffer message = { 0 };
+        list_facts(&message, lacking);
+        buffer_add_string(&message, " is recorded in ");
+        describe_numbers(&message, "rank", ranks);
+        buffer_printf(&message, groups_count(ranks) ? " (%s%s)" : "%s%s", first->name,
+                      count ? ", ..." : "");
+        diag_warn("no %s%s; %s", buffer_string(&message), consequence_of(audit, lacking),
+                  remedy ? remedy(first->origin, recording)
+                         : remedy_for(recording, PROFILER_UNKNOWN));
+        buffer_free(&message);
+    }
+    groups_free(ranks);
+}
+
+static void warn_of_numbers(const char *noun, const char *chosen, struct groups *found)
+{
+    struct buffer absent = { 0 }, present = { 0 };
+    describe_absent_numbers(&absent, noun, chosen, found);
+    describe_numbers(&present, noun, found);
+    if (absent.length && present.length)
+        diag_warn("the input has no %s, only %s", buffer_string(&absent), buffer_string(&present));
+    else if (absent.length)
+        diag_warn("the input has no %s: no %s is recorded in it", buffer_string(&absent), noun);
+    buffer_free(&absent);
+    buffer_free(&present);
+}
+
+void audit_close(struct audit *audit, bool read_to_the_end, remedy_function *remedy)
+{
+    if (!audit)
+        return;
+    groups_sort(audit->captures, NULL);
+    warn_of_facts(audit, ~(1U << FACT_STEP), remedy);
+    warn_of_facts(audit, 1 << FACT_STEP, remedy);
+    read_to_the_end &= !audit->expected.is_partial;
+    if (read_to_the_end && audit->expected.ranks && audit->has_rank_column)
+        warn_of_numbers("rank", audit->expected.ranks, audit->ranks);
+    if (read_to_the_end && audit->expected.steps && groups_count(audit->steps))
+        warn_of_numbers("step", audit->expected.steps, audit->steps);
+    groups_free(audit->captures);
+    groups_free(audit->ranks);
+    groups_free(audit->steps);
+    arena_free(&audit->names);
+    free(audit);
+}
