@@ -101,6 +101,23 @@ enum kernel_role kernel_role(struct value name, struct value type, struct value 
     return names_a_carrier(own, false) || names_a_carrier(sort, false) ? KERNEL_CARRIES : role;
 }
 
+/* There, a task of the core COMMUNICATION is only a small part of a collective. */
+bool task_is_hidden(struct value name, struct value core)
+{
+    const struct core *row = find_core(core);
+    return row && row->role != KERNEL_COMPUTES && !text_ends(value_text(name), "AivKernel");
+}
+
+/* msprof puts every kernel whose name ends like a carrier's into that table, a user's own too. */
+struct value core_of_scheduled(struct value name, struct value type, struct value core,
+                               bool meets_a_collective)
+{
+    const bool is_users = text_ends(value_text(name), "AicpuKernel") && !meets_a_collective;
+    return is_users || kernel_role(name, type, core) == KERNEL_CARRIES
+               ? core
+               : string_value("HCCL_AI_CPU");
+}
+
 bool type_is_fused_collective(struct text type)
 {
     static const char *const parts[] = { "AllReduce",         "AllGather",

@@ -26,6 +26,13 @@ struct value core_name(struct value core);
 /* Whether it is a core that computes, rather than a type of copy or of control task. */
 bool core_computes(struct value core);
 
+/* Whether the profiler leaves a task of its database's COMPUTE_TASK_INFO out of its text files. */
+bool task_is_hidden(struct value name, struct value core);
+/* The core by which kernel_role() knows a task of COMMUNICATION_SCHEDULE_TASK_INFO for what it is.
+ */
+struct value core_of_scheduled(struct value name, struct value type, struct value core,
+                               bool meets_a_collective);
+
 /* Whether a computing kernel of this type also communicates, and so waits for other ranks. */
 bool type_is_fused_collective(struct text type);
 void warn_of_fused_collective(struct text type);

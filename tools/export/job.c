@@ -117,6 +117,8 @@ void job_emit(struct job *job)
     fill(&writer->record[COL_RANK], job->capture->identity.rank);
     fill(&writer->record[COL_CAPTURE], job->capture->identity.capture);
     fill(&writer->record[COL_DEVICE], job->capture->identity.device);
+    fill(&writer->record[COL_DIR], job->capture->identity.dir);
+    clear_none_values(job->schema->kind, writer->record);
     if (!outlet->file.length)
         job_locate(job, job->file ? job->file->name : job->capture->path, 0);
     put(outlet->run, writer, &(struct record){ writer->record, outlet->file.bytes, outlet->line });

@@ -64,7 +64,7 @@ static const struct provider providers[] = {
     { &kind_comm, FAMILY_TEXT, ROLE_COMMUNICATION, read_json_comm },
     { &kind_comm, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_comm, "CommAnalyzerTime" },
     { &kind_comm, FAMILY_DATABASE, ROLE_DATABASE, read_database_comm,
-      TIMELINE_TABLES " COMMUNICATION_OP" },
+      "STRING_IDS COMMUNICATION_OP" },
 
     { &kind_links, FAMILY_TEXT, ROLE_MATRIX, read_json_links },
     { &kind_links, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_links,

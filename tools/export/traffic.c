@@ -105,7 +105,8 @@ struct text operation_of(struct text name)
     if (text_ends(name, "-total"))
         return (struct text){ name.at, name.length - strlen("-total") };
     for (size_t i = 0; i + 1 < name.length; i++)
-        if (name.at[i] == '_' && (name.at[i + 1] == '_' || is_digit(name.at[i + 1])))
+        if (name.at[i] == '_' && (name.at[i + 1] == '_' || is_digit(name.at[i + 1]) ||
+                                  text_starts(text_after(name, i), "_AicpuKernel")))
             return (struct text){ name.at, i };
     return name;
 }
@@ -123,8 +124,8 @@ bool entry_repeats(const struct entry *entry)
     struct text name = value_text(entry->name);
     while (name.length && is_digit(name.at[name.length - 1]))
         name.length--;
-    return text_is(name, "Total Op Info") || text_ends(name, "-top") ||
-           text_ends(name, "-middle") || text_ends(name, "-bottom");
+    return text_is(name, "Total Op Info") || text_is(name, "Total HCCL Operators") ||
+           text_ends(name, "-top") || text_ends(name, "-middle") || text_ends(name, "-bottom");
 }
 
 _Static_assert((int)COMM_STEP == LINK_STEP && (int)COMM_GROUP_ID == LINK_GROUP_ID,
@@ -186,13 +187,13 @@ struct value *traffic_link(struct traffic *traffic, const struct entry *entry, s
 
 void volume_add(struct volume *volume, struct text transport, int64_t bytes)
 {
-    int64_t *sum = text_is(transport, "RDMA")   ? &volume->rdma
-                   : text_is(transport, "SDMA") ? &volume->sdma
-                                                : &volume->others;
+    int64_t *sum = text_is(transport, "RDMA") || text_starts(transport, "UB") ? &volume->beside_sdma
+                   : text_is(transport, "SDMA")                               ? &volume->sdma
+                                                                              : &volume->others;
     *sum = checked_add(*sum, bytes);
 }
 
 struct value volume_bytes(const struct volume *volume)
 {
-    return integer_value(checked_add(volume->rdma, MAX(volume->sdma, volume->others)));
+    return integer_value(checked_add(volume->beside_sdma, MAX(volume->sdma, volume->others)));
 }

@@ -26,7 +26,8 @@ struct entry {
     struct value step, kind, name, group_id;
 };
 
-/* Whether the entry only repeats others: Total Op Info, or a matrix's top1, middle and bottoms. */
+/* Whether the entry only repeats others: a total of all operations, or a matrix's top1, middle and
+ * bottoms. */
 bool entry_repeats(const struct entry *entry);
 
 /* The job's record with the entry's columns filled in, for the caller to complete and emit. */
@@ -35,9 +36,10 @@ struct value *traffic_operation(struct traffic *traffic, const struct entry *ent
 struct value *traffic_link(struct traffic *traffic, const struct entry *entry, struct value from,
                            struct value to);
 
-/* An operation's bytes by transport. SDMA repeats the sum of HCCS, PCIE and SIO. */
+/* An operation's bytes by transport. SDMA repeats the sum of HCCS, PCIE and SIO, and adds the
+ * copies on links of no known type; RDMA and UB are no part of it. */
 struct volume {
-    int64_t rdma, sdma, others;
+    int64_t beside_sdma, sdma, others;
 };
 
 void volume_add(struct volume *volume, struct text transport, int64_t bytes);
@@ -45,7 +47,8 @@ struct value volume_bytes(const struct volume *volume);
 
 /* 13 from "step13"; unknown from a bare "step", which is written where no steps were marked. */
 struct value step_number(struct text label);
-/* allReduce from hcom_allReduce__586_0_1; allreduce from allreduce-total. */
+/* allReduce from hcom_allReduce__586_0_1 or hcom_allReduce_AicpuKernel_586_0_1; allreduce from
+ * allreduce-total. */
 struct text operation_of(struct text name);
 /* collective or p2p. */
 struct value kind_of_operation(struct text name);

@@ -19,7 +19,7 @@ void read_analysis_steps(struct job *job)
         record[COL_DEVICE] = row_integer(rows, 0);
         record[STEP_STEP] = step_number(value_text(row_text(rows, 1)));
         for (int column = STEP_COMPUTING; column < STEP_COLUMN_COUNT; column++)
-            record[column] = row_scaled(rows, column - COL_DEVICE, US);
+            record[column] = row_scaled(rows, 2 + column - STEP_COMPUTING, US);
         job_emit(job);
     }
     rows_close(rows);

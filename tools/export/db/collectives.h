@@ -1,28 +1,38 @@
 /* collectives.h - the main database's communication operations, each with its subtasks: the waits
- * and copies that carried it out. Holds about 100 bytes for each subtask, and the timeline. */
+ * and copies that carried it out. Holds up to 200 bytes for each subtask, and the timeline. */
 #ifndef EXPORT_DB_COLLECTIVES_H
 #define EXPORT_DB_COLLECTIVES_H
 
 #include "timeline.h"
 
 enum action {
+    ACTION_OTHER,
     ACTION_WAIT,
     ACTION_LOCAL_COPY,
     ACTION_COPY,
-    ACTION_RDMA_SEND /* only posts the data, so its duration is not the transit time */
+    ACTION_RDMA_SEND /* once loaded, it lasts until its data has arrived */
 };
 
 struct subtask {
-    int64_t id, operation_id;
-    int64_t start, duration, bytes;
-    const char *transport; /* NULL for a wait */
+    int64_t id;
+    int64_t start, end, bytes;
+    const char *transport; /* NULL unless it moves data */
     uint32_t from, to, plane;
+    uint32_t order; /* of its row */
     enum action action;
-    bool is_master;
+    bool is_master, is_sized;
+    bool is_untimed; /* data was sent, and the capture does not show its arrival */
+    struct collective *collective;
+};
+
+struct subtasks {
+    struct subtask *items;
+    size_t count, capacity;
 };
 
 struct collective {
     const struct task *task;
+    int64_t id;
     struct value group, size;       /* the group's name, and its number of ranks */
     const struct subtask *subtasks; /* by start; none at level 0 */
     size_t subtask_count;
@@ -31,13 +41,13 @@ struct collective {
 struct collectives {
     struct collective *items; /* in the database's order */
     size_t count, capacity;
-    struct {
-        struct subtask *items;
-        size_t count, capacity;
-    } subtasks;
+    struct subtasks subtasks;
     bool marks_masters; /* whether `is_master` means anything */
     struct timeline timeline;
 };
+
+/* subtasks.c: adds the subtasks to the collectives. */
+void subtasks_load(struct collectives *collectives, struct database *database);
 
 /* False, reported, if the database cannot be read. Free them in either case. */
 bool collectives_load(struct collectives *collectives, const struct file *file, unsigned threads,

@@ -20,41 +20,56 @@ static uint32_t lowest_remote_plane(const struct collective *collective)
 {
     uint32_t plane = NO_ID;
     for (size_t i = 0; i < collective->subtask_count; i++)
-        if (collective->subtasks[i].action != ACTION_LOCAL_COPY)
+        if (collective->subtasks[i].action != ACTION_LOCAL_COPY &&
+            collective->subtasks[i].action != ACTION_OTHER)
             plane = MIN(plane, collective->subtasks[i].plane);
     return plane;
 }
 
-/* Bytes count on every plane, and times on the master plane alone. */
+/* The time that some spans cover, which are added in the order of their starts. */
+struct cover {
+    int64_t length, end;
+};
+
+static void cover_add(struct cover *cover, int64_t start, int64_t end)
+{
+    cover->length += MAX(0, end - MAX(start, cover->end));
+    cover->end = MAX(cover->end, end);
+}
+
+/* Bytes count on every plane, and times on the master plane alone. A moment in which data is in
+ * transit is not one of waiting. */
 static void measure(const struct collective *collective, bool marks_masters, struct value *record)
 {
     const uint32_t master = lowest_remote_plane(collective);
-    int64_t bytes = 0, transit = 0, wait = 0, sync = 0;
-    bool began = false, uses_rdma = false;
+    const struct task *task = collective->task;
+    struct cover transit = { .end = task->start }, busy = transit;
+    int64_t bytes = 0, sync = 0;
+    bool began = false, untimed = false;
 
     for (size_t i = 0; i < collective->subtask_count; i++) {
         const struct subtask *subtask = &collective->subtasks[i];
-        if (subtask->action == ACTION_COPY || subtask->action == ACTION_RDMA_SEND)
-            bytes = checked_add(bytes, subtask->bytes);
-        uses_rdma |= subtask->action == ACTION_RDMA_SEND;
-        if (marks_masters ? !subtask->is_master : subtask->plane != master)
+        const bool moves = subtask->action == ACTION_COPY || subtask->action == ACTION_RDMA_SEND;
+        const int64_t end = MIN(subtask->end, task->end);
+        bytes = checked_add(bytes, moves ? subtask->bytes : 0);
+        if ((marks_masters ? !subtask->is_master : subtask->plane != master) ||
+            !(moves || subtask->action == ACTION_WAIT))
             continue;
-        if (subtask->action == ACTION_COPY) {
-            transit = checked_add(transit, subtask->duration);
-            began = true;
-        } else if (subtask->action == ACTION_WAIT) {
-            wait = checked_add(wait, subtask->duration);
-            sync = began ? sync : wait;
-        }
+        if (moves && !began)
+            sync = busy.length - MIN(busy.length, MAX(0, busy.end - subtask->start));
+        if (moves)
+            cover_add(&transit, subtask->start, end);
+        cover_add(&busy, subtask->start, end);
+        began |= moves;
+        untimed |= subtask->is_untimed;
     }
     record[COMM_BYTES] = integer_value(bytes);
-    if (uses_rdma)
+    if (untimed)
         return;
-    record[COMM_VENDOR_TRANSIT] = integer_value(transit);
-    record[COMM_VENDOR_WAIT] = integer_value(wait);
-    record[COMM_VENDOR_SYNC] = integer_value(sync);
-    record[COMM_VENDOR_IDLE] =
-        integer_value(record[COMM_ELAPSED].integer - checked_add(transit, wait));
+    record[COMM_VENDOR_TRANSIT] = integer_value(transit.length);
+    record[COMM_VENDOR_WAIT] = integer_value(busy.length - transit.length);
+    record[COMM_VENDOR_SYNC] = integer_value(began ? sync : busy.length);
+    record[COMM_VENDOR_IDLE] = integer_value(task->end - task->start - busy.length);
 }
 
 static void emit_operations(const struct collectives *collectives, struct traffic *traffic)
@@ -114,15 +129,15 @@ static void add_to_totals(struct groups *totals, const struct collective *collec
 
     for (size_t i = 0; i < collective->subtask_count; i++) {
         const struct subtask *subtask = &collective->subtasks[i];
-        if (subtask->action == ACTION_WAIT)
+        if (subtask->action == ACTION_WAIT || subtask->action == ACTION_OTHER)
             continue;
         key[KEY_FROM] = id_value(subtask->from);
         key[KEY_TO] = id_value(subtask->action == ACTION_LOCAL_COPY ? subtask->from : subtask->to);
         key[KEY_TRANSPORT] = string_value(subtask->transport);
         struct total *total = groups_get(totals, key, NULL);
         total->bytes = checked_add(total->bytes, subtask->bytes);
-        total->transit = checked_add(total->transit, subtask->duration);
-        total->untimed |= subtask->action == ACTION_RDMA_SEND;
+        total->transit = checked_add(total->transit, subtask->end - subtask->start);
+        total->untimed |= subtask->is_untimed;
     }
 }
 

@@ -16,7 +16,8 @@ struct database {
 sqlite3_stmt *connection_prepare(struct database *database, const char *query);
 /* Whether there is another row. `statement` may be NULL. */
 bool connection_step(struct database *database, sqlite3_stmt *statement);
-/* The first of the `|`-separated names that is a column of the table; empty if none is. */
-struct text connection_column(struct database *database, const char *table, struct text names);
+/* The first of the `|`-separated names that is a column of the table, quoted for a query; NULL if
+ * none is. The caller frees it. */
+char *connection_column(struct database *database, const char *table, struct text names);
 
 #endif

@@ -6,18 +6,33 @@
 /* A metric group has about 30. */
 enum { MAX_COUNTERS = 256 };
 
-/* If a task has two values for a counter, the first is kept. */
-static inline void store(struct counter *counter, size_t position, double value)
+#define NO_TASK INT64_MIN
+
+static uint32_t position_at(const struct positions *positions, size_t index)
+{
+    return index < positions->count ? positions->items[index] : 0;
+}
+
+static void set_position(struct positions *positions, size_t index, size_t position)
+{
+    while (positions->count <= index)
+        APPEND(positions, 0);
+    positions->items[index] = (uint32_t)position;
+}
+
+/* False, and the value is dropped, if the position has one. */
+static inline bool store(struct counter *counter, size_t position, double value)
 {
     if (position >= counter->values.capacity)
         counter->values.items =
             reserve(counter->values.items, &counter->values.capacity, position + 1, sizeof value);
     double *values = counter->values.items;
     if (position < counter->values.count && !isnan(values[position]))
-        return;
+        return false;
     while (counter->values.count <= position)
         values[counter->values.count++] = NAN;
     values[position] = value;
+    return true;
 }
 
 struct counter_loader {
@@ -25,7 +40,7 @@ struct counter_loader {
     bool names_only, over_limit;
     struct idmap names;
     struct {
-        int64_t *items; /* by position */
+        int64_t *items; /* by position; NO_TASK for all but the first run */
         size_t count, capacity;
     } task_ids;
     size_t counter, position; /* of the row before */
@@ -43,6 +58,20 @@ static size_t position_of(struct counter_loader *loader, int64_t task)
     if (position == count)
         APPEND(&loader->task_ids, task);
     return position;
+}
+
+/* A counter's n-th row for a task belongs to the task's n-th run. */
+static size_t position_of_replay(struct counter_loader *loader, struct counter *counter,
+                                 size_t first)
+{
+    struct positions *next_run = &loader->counters->next_run;
+    const size_t last = MAX(position_at(&counter->latest, first), first);
+    if (!position_at(next_run, last)) {
+        set_position(next_run, last, loader->task_ids.count);
+        APPEND(&loader->task_ids, NO_TASK);
+    }
+    set_position(&counter->latest, first, next_run->items[last]);
+    return next_run->items[last];
 }
 
 static struct counter *counter_named(struct counter_loader *loader, struct rows *rows, int64_t id)
@@ -71,11 +100,13 @@ static void take_counter(void *context, struct rows *rows)
     struct counter *counter = known(name) ? counter_named(loader, rows, name.integer) : NULL;
     if (!counter || loader->names_only)
         return;
-    const struct value task = row_integer(rows, TASK), value = row_real(rows, VALUE);
-    if (known(task) && known(value)) {
-        loader->position = position_of(loader, task.integer);
-        store(counter, loader->position, value.real);
-    }
+    const struct value task = row_integer(rows, TASK), cell = row_real(rows, VALUE);
+    if (!known(task))
+        return;
+    const double value = known(cell) ? cell.real : INFINITY;
+    loader->position = position_of(loader, task.integer);
+    if (!store(counter, loader->position, value))
+        store(counter, position_of_replay(loader, counter, loader->position), value);
 }
 
 struct counters *counters_load(struct database *database, bool names_only)
@@ -85,6 +116,8 @@ struct counters *counters_load(struct database *database, bool names_only)
               take_counter, &loader);
     idmap_free(&loader.names);
     free(loader.task_ids.items);
+    for (size_t i = 0; i < loader.counters->count; i++)
+        free(loader.counters->items[i].latest.items);
     return loader.counters;
 }
 
@@ -119,6 +152,19 @@ void counters_resolve(struct counters *counters, const struct names *strings)
     counters->count = kept;
 }
 
+uint32_t counters_take_run(struct counters *counters, int64_t task)
+{
+    const size_t first = idmap_find(&counters->tasks, task);
+    if (first == NOT_FOUND)
+        return NO_RUN;
+    const uint32_t taken = position_at(&counters->taken, first);
+    const size_t run = taken ? position_at(&counters->next_run, taken - 1) : first;
+    if (taken && !run)
+        return NO_RUN;
+    set_position(&counters->taken, first, run + 1);
+    return (uint32_t)run;
+}
+
 void counters_free(struct counters *counters)
 {
     if (!counters)
@@ -127,5 +173,7 @@ void counters_free(struct counters *counters)
         free(counters->items[i].values.items);
     free(counters->items);
     idmap_free(&counters->tasks);
+    free(counters->next_run.items);
+    free(counters->taken.items);
     free(counters);
 }

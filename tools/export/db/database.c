@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The bytes on which SQLite's writers take their locks. */
@@ -15,6 +16,8 @@ enum {
     SHARED_BYTE = PENDING_BYTE + 2
 };
 
+#define DAMAGED "it is corrupt or cut short: copy it or parse the profile again"
+
 static void fail(struct database *database)
 {
     const int code = sqlite3_errcode(database->handle);
@@ -23,9 +26,7 @@ static void fail(struct database *database)
     if (!database->failed)
         diag_bad("%s: cannot read the database: %s%s", database->name,
                  sqlite3_errmsg(database->handle),
-                 code == SQLITE_CORRUPT || code == SQLITE_NOTADB
-                     ? "; it is corrupt or cut short: copy it or parse the profile again"
-                     : "");
+                 code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? "; " DAMAGED : "");
     database->failed = true;
 }
 
@@ -124,6 +125,27 @@ static const char *seekable_path(const struct file *file)
     return path;
 }
 
+static int64_t pragma(struct database *database, const char *query)
+{
+    sqlite3_stmt *statement = connection_prepare(database, query);
+    const int64_t value =
+        connection_step(database, statement) ? sqlite3_column_int64(statement, 0) : 0;
+    sqlite3_finalize(statement);
+    return value;
+}
+
+/* SQLite notices a page that is missing, but fills up a page that is cut short with zeros. */
+static void check_last_page(struct database *database, const char *path)
+{
+    const int64_t page = pragma(database, "PRAGMA page_size");
+    struct stat status;
+    if (!page || stat(path, &status) != 0 || status.st_size % page == 0 ||
+        status.st_size / page >= pragma(database, "PRAGMA page_count"))
+        return;
+    diag_bad("%s: cannot read the database: it ends inside a page; " DAMAGED, database->name);
+    database->failed = true;
+}
+
 struct database *database_open(const struct file *file)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -134,8 +156,11 @@ struct database *database_open(const struct file *file)
     struct database *database = allocate(1, sizeof *database);
     database->name = file->name;
     if (open_handle(database, path))
+        check_last_page(database, path);
+    else
+        fail(database);
+    if (!database->failed)
         return database;
-    fail(database);
     database_close(database);
     return NULL;
 }
@@ -199,16 +224,26 @@ bool database_has(struct database *database, const char *tables)
     return true;
 }
 
-struct text connection_column(struct database *database, const char *table, struct text names)
+/* The first release with a database wrote rank_id and time_stamp for rankId and timestamp. */
+static bool is_spelling_of(struct text name, const char *column)
 {
-    char *query = format("PRAGMA table_info(%s)", table);
+    for (size_t at = 0;; at++, column++) {
+        at += at < name.length && name.at[at] == '_';
+        column += *column == '_';
+        if (at == name.length || to_lower(name.at[at]) != to_lower(*column))
+            return at == name.length && !*column;
+    }
+}
+
+char *connection_column(struct database *database, const char *table, struct text names)
+{
+    char *query = format("PRAGMA table_info(%s)", table), *found = NULL;
     sqlite3_stmt *statement = connection_prepare(database, query);
-    struct text found = { 0 };
-    for (struct text name; !found.length && text_split(&names, '|', &name);) {
-        while (!found.length && connection_step(database, statement)) {
+    for (struct text name; !found && text_split(&names, '|', &name);) {
+        while (!found && connection_step(database, statement)) {
             const char *column = (const char *)sqlite3_column_text(statement, 1);
-            if (column && text_is_nocase(name, column))
-                found = name;
+            if (column && is_spelling_of(name, column))
+                found = format("\"%s\"", column);
         }
         sqlite3_reset(statement);
     }
@@ -219,6 +254,10 @@ struct text connection_column(struct database *database, const char *table, stru
 
 bool database_has_column(struct database *database, const char *table, const char *column)
 {
-    return has_table(database, text_of(table)) &&
-           connection_column(database, table, text_of(column)).length;
+    char *found = has_table(database, text_of(table))
+                      ? connection_column(database, table, text_of(column))
+                      : NULL;
+    const bool has = found;
+    free(found);
+    return has;
 }

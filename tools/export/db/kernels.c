@@ -149,7 +149,7 @@ void read_database_kernels(struct job *job)
             fill_task(record, task);
             record[KERNEL_WAIT] = integer_value(timeline_wait(&timeline, task));
             if (map.count)
-                fill_counters(record, &map, idmap_find(&timeline.counters->tasks, task->id));
+                fill_counters(record, &map, task->run);
             job_emit(job);
         }
         free(map.items);

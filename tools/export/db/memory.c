@@ -120,6 +120,15 @@ static void emit_memory(struct session *session)
     rows_close(rows);
 }
 
+/* torch_npu 6.0.RC1 stores the two durations in each other's columns, so the times decide. */
+static void measure_life(struct value *tensor, size_t duration, size_t end)
+{
+    int64_t length;
+    if (known(tensor[TENSOR_ALLOC]) && known(tensor[end]) &&
+        !__builtin_sub_overflow(tensor[end].integer, tensor[TENSOR_ALLOC].integer, &length))
+        tensor[duration] = integer_value(length);
+}
+
 static void emit_tensors(struct session *session)
 {
     /* The figures are selected in the order of the record's columns, from TENSOR_BYTES on. */
@@ -134,8 +143,11 @@ static void emit_tensors(struct session *session)
     while (rows_next(rows)) {
         struct value *record = job_record(session->job);
         for (int column = TENSOR_BYTES; column <= TENSOR_RELEASE_ACTIVE; column++)
-            if (column == TENSOR_STREAM || job_wants(session->job, (size_t)column))
+            if (column <= TENSOR_DURATION || column == TENSOR_RELEASE_RESERVED ||
+                job_wants(session->job, (size_t)column))
                 record[column] = row_scaled(rows, FIRST_FIGURE + column - TENSOR_BYTES, 1);
+        measure_life(record, TENSOR_DURATION, TENSOR_RELEASE);
+        measure_life(record, TENSOR_ACTIVE_DURATION, TENSOR_ACTIVE_RELEASE);
         record[COL_DEVICE] = row_integer(rows, DEVICE);
         record[TENSOR_NAME] = row_string(session, rows, NAME);
         if (has_streams && !known(record[TENSOR_STREAM]))
@@ -166,10 +178,7 @@ static void emit_block(struct session *session, struct event alloc, struct event
     record[TENSOR_RELEASE_ALLOCATED] = release.allocated;
     record[TENSOR_RELEASE_RESERVED] = release.reserved;
     record[TENSOR_ORIGIN] = session->origin;
-    int64_t duration;
-    if (known(alloc.time) && known(release.time) &&
-        !__builtin_sub_overflow(release.time.integer, alloc.time.integer, &duration))
-        record[TENSOR_DURATION] = integer_value(duration);
+    measure_life(record, TENSOR_DURATION, TENSOR_RELEASE);
     job_emit(session->job);
 }
 

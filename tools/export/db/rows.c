@@ -19,15 +19,13 @@ static void add_selected(struct buffer *query, struct database *database, const 
                          struct text names)
 {
     const bool optional = text_starts(names, "?");
-    const struct text column = connection_column(database, table, text_after(names, optional));
-    if (column.length)
-        buffer_printf(query, "\"%.*s\"", TEXT_ARGS(column));
-    else
-        buffer_add_string(query, "NULL");
-    if (!column.length && !optional && !database->failed) {
+    char *column = connection_column(database, table, text_after(names, optional));
+    buffer_add_string(query, column ? column : "NULL");
+    if (!column && !optional && !database->failed) {
         diag_bad("%s: the table %s has no column %.*s", database->name, table, TEXT_ARGS(names));
         database->failed = true;
     }
+    free(column);
 }
 
 /* NULL if there is no such table. The selected columns go between `before` and `after`. */

@@ -62,6 +62,7 @@ void read_database_steps(struct job *job)
         struct occupancy *occupancy = occupancy_new(false);
         add_tasks(occupancy, &timeline, job->file->name);
         occupancy_visit(occupancy, &(struct occupancy_visitor){ &derivation, .step = emit_step });
+        occupancy_warn_of_fused(occupancy);
         occupancy_free(occupancy);
         groups_free(derivation.host_starts);
     }

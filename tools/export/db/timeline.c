@@ -21,18 +21,11 @@ struct loader {
     struct idmap kernels;      /* from globalTaskId to an operation */
     struct idmap collectives;  /* from connectionId to a task */
     struct idmap launches;     /* from connectionId to a host's step */
+    struct idmap graph_tasks;  /* the ids of those that have run in a step */
     struct idmap step_windows; /* from device and host's step to a window */
 };
 
-/* 4294967295 is the profiler's own "none". */
-static uint32_t row_id(struct rows *rows, int column)
-{
-    const struct value id = row_integer(rows, column);
-    return known(id) && id.integer >= 0 && id.integer < NO_ID ? (uint32_t)id.integer : NO_ID;
-}
-
-/* Finds or adds an operation. Its key holds string ids, which resolve_operation() looks up
- * later. */
+/* Finds or adds an operation. Its key holds string ids, which timeline_resolve() looks up. */
 static struct operation *operation_of(struct loader *loader, const struct value *key)
 {
     struct groups *operations = loader->timeline->operations;
@@ -44,9 +37,9 @@ static struct operation *operation_of(struct loader *loader, const struct value 
 }
 
 /* The row has globalTaskId, then the first `count` traits. */
-static void take_traits(struct loader *loader, struct rows *rows, int count)
+static void take_traits(struct loader *loader, struct rows *rows, int count, enum listing listing)
 {
-    struct value key[TRAIT_COUNT] = { 0 };
+    struct value key[OPERATION_KEY_COUNT] = { [OPERATION_LISTING] = integer_value(listing) };
     const struct value id = row_integer(rows, 0);
     for (int trait = 0; trait < count; trait++)
         key[trait] = row_integer(rows, 1 + trait);
@@ -56,13 +49,13 @@ static void take_traits(struct loader *loader, struct rows *rows, int count)
 
 static void take_kernel(void *loader, struct rows *rows)
 {
-    take_traits(loader, rows, TRAIT_COUNT);
+    take_traits(loader, rows, TRAIT_COUNT, LISTED_AS_COMPUTE);
 }
 
 /* A kernel on the AI CPU that carries out a collective. */
 static void take_scheduler(void *loader, struct rows *rows)
 {
-    take_traits(loader, rows, TRAIT_CORE + 1);
+    take_traits(loader, rows, TRAIT_CORE + 1, LISTED_AS_SCHEDULE);
 }
 
 /* These are the timeline's first tasks. Where several share a connection, `id` has the position of
@@ -76,10 +69,13 @@ static void load_collectives(struct loader *loader, struct database *database)
     for (struct range span; rows_next(rows);) {
         if (!row_span(rows, START, &span))
             continue;
-        const struct value key[TRAIT_COUNT] = { [TRAIT_NAME] = row_integer(rows, NAME),
-                                                [TRAIT_TYPE] = row_integer(rows, TYPE),
-                                                [TRAIT_CORE] = string_value("COMMUNICATION"),
-                                                [TRAIT_BLOCK_DIM] = integer_value(0) };
+        const struct value key[OPERATION_KEY_COUNT] = { [TRAIT_NAME] = row_integer(rows, NAME),
+                                                        [TRAIT_TYPE] = row_integer(rows, TYPE),
+                                                        [TRAIT_CORE] =
+                                                            string_value("COMMUNICATION"),
+                                                        [TRAIT_BLOCK_DIM] = integer_value(0),
+                                                        [OPERATION_LISTING] =
+                                                            integer_value(LISTED_AS_COLLECTIVE) };
         const struct value connection = row_integer(rows, CONNECTION);
         size_t first = timeline->tasks.count;
         if (known(connection))
@@ -134,6 +130,15 @@ static size_t look_up(const struct idmap *map, struct value id)
     return known(id) ? idmap_find(map, id.integer) : NOT_FOUND;
 }
 
+/* A graph's tasks keep the launch by which they were captured, which says nothing about the step of
+ * a later replay. */
+static bool is_replay(struct loader *loader, struct rows *rows, struct value id)
+{
+    const size_t count = loader->graph_tasks.count;
+    return row_id(rows, TASK_MODEL) != NO_ID &&
+           idmap_add(&loader->graph_tasks, id.integer, count) != count;
+}
+
 static void take_task(void *context, struct rows *rows)
 {
     struct loader *loader = context;
@@ -153,7 +158,7 @@ static void take_task(void *context, struct rows *rows)
     struct range span;
     if ((kernel == NOT_FOUND && step == NOT_FOUND) || !row_span(rows, TASK_START, &span))
         return;
-    if (step != NOT_FOUND) {
+    if (step != NOT_FOUND && !is_replay(loader, rows, id)) {
         struct window *window = window_of(loader, device, step, span.min);
         window->open = MIN(window->open, span.min);
         window->close = MAX(window->close, span.max);
@@ -246,7 +251,7 @@ static void load_tasks(struct loader *loader, struct database *database)
     rows_each(database, "COMPUTE_TASK_INFO",
               "globalTaskId name ?opType ?taskType ?inputShapes ?inputDataTypes ?inputFormats "
               "?outputShapes ?outputDataTypes ?outputFormats ?opState ?hf32Eligible "
-              "?blockNum|blockDim|block_dim ?mixBlockNum|mixBlockDim",
+              "?blockNum|blockDim ?mixBlockNum|mixBlockDim",
               take_kernel, loader);
     rows_each(database, "COMMUNICATION_SCHEDULE_TASK_INFO", "globalTaskId name ?opType ?taskType",
               take_scheduler, loader);
@@ -260,6 +265,7 @@ static void load_tasks(struct loader *loader, struct database *database)
     idmap_free(&loader->kernels);
     idmap_free(&loader->collectives);
     idmap_free(&loader->launches);
+    idmap_free(&loader->graph_tasks);
 
     join_collectives(timeline, collectives, only_device(timeline));
     sort_array(timeline->tasks.items, timeline->tasks.count, sizeof *timeline->tasks.items,
@@ -288,27 +294,11 @@ static void load_parts(void *context, unsigned worker)
     }
 }
 
-static void resolve_operation(struct timeline *timeline, struct operation *operation)
-{
-    const struct value *key = groups_key(timeline->operations, operation);
-    struct value *traits = operation->traits;
-    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++) {
-        const bool is_id = trait < TRAIT_BLOCK_DIM && !holds_text(key[trait]);
-        traits[trait] = is_id ? names_find(timeline->strings, key[trait]) : key[trait];
-    }
-    if (text_is(value_text(traits[TRAIT_CORE]), "HCCL"))
-        traits[TRAIT_CORE] = string_value("COMMUNICATION");
-    operation->input_shapes = shape_value(&timeline->arena, value_text(traits[TRAIT_INPUT_SHAPES]));
-    operation->output_shapes =
-        shape_value(&timeline->arena, value_text(traits[TRAIT_OUTPUT_SHAPES]));
-    operation->role = kernel_role(traits[TRAIT_NAME], traits[TRAIT_TYPE], traits[TRAIT_CORE]);
-}
-
 bool timeline_load(struct timeline *timeline, const struct file *file,
                    struct timeline_request request)
 {
-    *timeline =
-        (struct timeline){ .operations = groups_new(TRAIT_COUNT, sizeof(struct operation)) };
+    *timeline = (struct timeline){ .operations =
+                                       groups_new(OPERATION_KEY_COUNT, sizeof(struct operation)) };
     struct calls steps_only = { .keeping = KEEP_NOTHING };
     struct loader loader = { timeline, file, request, request.calls ? request.calls : &steps_only,
                              .next_part = request.counters ? PART_COUNTERS : PART_TASKS };
@@ -326,10 +316,7 @@ bool timeline_load(struct timeline *timeline, const struct file *file,
     }
     if (!ok)
         return false;
-    for (size_t i = 0; i < groups_count(timeline->operations); i++)
-        resolve_operation(timeline, groups_block(timeline->operations, i));
-    if (timeline->counters)
-        counters_resolve(timeline->counters, timeline->strings);
+    timeline_resolve(timeline);
     if (request.calls)
         calls_resolve(request.calls, timeline->strings);
     return true;

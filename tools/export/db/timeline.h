@@ -14,6 +14,13 @@ static inline struct value id_value(uint32_t id)
     return id == NO_ID ? UNKNOWN : integer_value(id);
 }
 
+/* 4294967295 is the profiler's own "none". */
+static inline uint32_t row_id(struct rows *rows, int column)
+{
+    const struct value id = row_integer(rows, column);
+    return known(id) && id.integer >= 0 && id.integer < NO_ID ? (uint32_t)id.integer : NO_ID;
+}
+
 enum trait {
     TRAIT_NAME,
     TRAIT_TYPE,
@@ -31,12 +38,19 @@ enum trait {
     TRAIT_COUNT
 };
 
+/* The table that describes a task. */
+enum listing { LISTED_AS_COMPUTE, LISTED_AS_SCHEDULE, LISTED_AS_COLLECTIVE };
+
+/* An operation's key is its traits as the tables have them, and then its listing. */
+enum { OPERATION_LISTING = TRAIT_COUNT, OPERATION_KEY_COUNT };
+
 /* What the executions of one kernel have in common. */
 struct operation {
     struct value traits[TRAIT_COUNT];
     struct value input_shapes, output_shapes; /* in our spelling */
-    enum kernel_role role;
-    size_t number; /* among the timeline's operations */
+    enum listing listing;
+    bool is_hidden; /* its tasks are left out */
+    size_t number;  /* among the timeline's operations */
 };
 
 /* A step on one device. It opens with the first task that the host launched during the step, and
@@ -52,6 +66,7 @@ struct task {
     const struct window *window; /* NULL outside every step */
     int64_t id;                  /* globalTaskId; -1 for a communication operation */
     uint32_t device, stream, task, model, context;
+    uint32_t run; /* its position among the counters, if those are loaded */
 };
 
 struct timeline {
@@ -84,6 +99,9 @@ struct timeline_request {
 bool timeline_load(struct timeline *timeline, const struct file *file,
                    struct timeline_request request);
 void timeline_free(struct timeline *timeline);
+
+/* The last part of timeline_load(), in resolve.c. */
+void timeline_resolve(struct timeline *timeline);
 
 /* The profiler's "wait": the time since the end of the row before, on whatever stream. */
 int64_t timeline_wait(const struct timeline *timeline, const struct task *task);
