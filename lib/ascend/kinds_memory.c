@@ -84,20 +84,21 @@ enum {
     ZERO_IS_NEVER = 1 << 1, /* msprof gives a block that is never freed a duration of 0 */
 };
 
-static bool sample_has_component(const struct layout *layout, const char *prefix)
+static size_t sample_rows_with(const struct layout *layout, size_t column, const char *prefix)
 {
-    const size_t cell = layout->bindings[MEMORY_COMPONENT].cell;
+    const size_t cell = layout->bindings[column].cell;
+    size_t count = 0;
     for (size_t row = 0; cell != NOT_FOUND && row < layout->sample_rows; row++)
-        if (text_starts(text_trim(layout->sample[row * layout->width + cell]), prefix))
-            return true;
-    return false;
+        count += text_starts(text_trim(layout->sample[row * layout->width + cell]), prefix);
+    return count;
 }
 
 /* Only MindSpore writes active totals without streams. Its "MB" are 1000 KB of 1024 bytes. */
 static bool is_mindspore_record(const struct layout *layout)
 {
     return layout_has(layout, MEMORY_ACTIVE) && !layout_has(layout, MEMORY_STREAM) &&
-           layout_find(layout, "Device Type") != NOT_FOUND && !sample_has_component(layout, "PTA");
+           layout_find(layout, "Device Type") != NOT_FOUND &&
+           !sample_rows_with(layout, MEMORY_COMPONENT, "PTA");
 }
 
 static bool adapt_memory(struct layout *layout)
@@ -109,8 +110,10 @@ static bool adapt_memory(struct layout *layout)
         for (size_t column = MEMORY_ALLOCATED; column <= MEMORY_ACTIVE; column++)
             if (layout->bindings[column].unit == MIB)
                 layout->bindings[column].unit = INT64_C(1000) * KIB;
-    /* Where the device should be, MindSpore writes the rank, but for the rows of GE. */
-    if (is_mindspore_record(layout) && sample_has_component(layout, "MindSpore"))
+    /* Where the device should be, MindSpore writes the rank, but for the rows of GE. Rank 0 is
+     * taken to be on device 0. */
+    if (is_mindspore_record(layout) && sample_rows_with(layout, MEMORY_COMPONENT, "MindSpore") &&
+        sample_rows_with(layout, COL_DEVICE, "NPU:0") < layout->sample_rows)
         layout->bindings[COL_DEVICE].cell = NOT_FOUND;
     find_rounded_stamps(layout);
     return true;

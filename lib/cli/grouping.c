@@ -25,10 +25,9 @@ static void add_key(struct grouping *grouping, struct schema *input, struct text
     schema_add(&grouping->result, key);
 }
 
-static bool asks_for_dir(const struct options *options)
+bool list_names_dir(const char *columns)
 {
-    const char *list = options->columns;
-    return list && list_has(list + (*list == '+'), ',', text_of("dir"));
+    return columns && list_has(columns + (*columns == '+'), ',', text_of("dir"));
 }
 
 void grouping_init(struct grouping *grouping, const struct options *options,
@@ -42,7 +41,7 @@ void grouping_init(struct grouping *grouping, const struct options *options,
             diag_misuse("--by: expected names between commas, or none, found \"%s\"", list);
         add_key(grouping, input, text_trim(name));
     }
-    if (!options->by && list_has(list, ',', text_of("capture")) && asks_for_dir(options))
+    if (!options->by && list_has(list, ',', text_of("capture")) && list_names_dir(options->columns))
         add_key(grouping, input, text_of("dir"));
     grouping->groups = groups_new(grouping->keys.count, block_size);
 }

@@ -166,6 +166,7 @@ static void emit_statistics(const struct calls *calls, struct job *job)
 
 static void emit_each(const struct calls *calls, struct job *job)
 {
+    bool has_framework = false;
     for (size_t i = 0; i < calls->list.count; i++) {
         const struct call *call = &calls->list.items[i];
         if (call->site->left_out)
@@ -181,7 +182,12 @@ static void emit_each(const struct calls *calls, struct job *job)
         record[CALL_DURATION] = integer_value(call->duration);
         record[CALL_SELF] = integer_value(call->self);
         job_emit(job);
+        has_framework |= text_is(value_text(record[CALL_LEVEL]), FRAMEWORK_LEVEL);
     }
+    /* msprof's own trace and database know nothing of the framework. */
+    job->file = job->capture->files[ROLE_OPERATOR_DETAILS];
+    if (!has_framework && job->file)
+        job_read_tables(job, NULL, NULL);
 }
 
 void calls_emit(struct calls *calls, struct job *job)

@@ -1,6 +1,16 @@
 /* export.c - the kinds that the user asks for: one alone, or several as sections of one stream. */
 #include "export.h"
 
+/* A list that starts with a minus names the columns that are not wanted. */
+static struct expectation expected_by(const struct options *options)
+{
+    struct expectation expected = options->expected;
+    if (options->columns && *options->columns != '-')
+        expect_columns(&expected, options->columns);
+    expect_columns(&expected, options->sort);
+    return expected;
+}
+
 static void export_one_kind(const struct search *search, const struct options *options,
                             struct request request)
 {
@@ -12,7 +22,11 @@ static void export_one_kind(const struct search *search, const struct options *o
     /* With no source there is no telling what further columns it would have had. */
     if (!part->orders.count && (options->path_count || request.only))
         part_assume_columns(part);
-    write_part(part, output_open(&part->options, &part->schema));
+    struct output *output = output_open(&part->options, &part->schema);
+    parts_begin_audit(&parts, search, &request, expected_by(options));
+    write_part(&parts, part, output);
+    parts_end_audit(&parts);
+    output_close(output);
     free_parts(&parts);
 }
 
@@ -88,9 +102,14 @@ static void export_several_kinds(const struct search *search, const struct optio
         if (!parts.items[i].is_absent)
             outputs[i] = output_open_in(file, &parts.items[i].options, &parts.items[i].schema,
                                         parts.items[i].kind->name);
-    for (size_t i = 0; i < parts.count; i++)
-        if (outputs[i])
-            write_part(&parts.items[i], outputs[i]);
+    parts_begin_audit(&parts, search, &request, expected_by(options));
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!outputs[i])
+            continue;
+        write_part(&parts, &parts.items[i], outputs[i]);
+        output_close(outputs[i]);
+    }
+    parts_end_audit(&parts);
     outfile_close(file, !diag_failed());
     free(outputs);
     per_kind_free(&taken);

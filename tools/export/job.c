@@ -13,21 +13,22 @@ struct run {
     unsigned threads_per_job;
     atomic_size_t next;
     struct turn turn;
-    size_t step_column;               /* if --step is given; else NOT_FOUND */
-    atomic_bool saw_record, saw_step; /* the same */
-    atomic_bool full;                 /* --top was reached by a job that has ended */
+    atomic_bool full; /* --top was reached by a job that has ended */
 };
 
 /* One thread's means of writing. It is kept from job to job, as compiling --where takes long. */
 struct writer {
     struct lane *lane;
     struct selector *selector;
+    struct probe *probe; /* of one job */
+
     struct value *record;
     int64_t selected; /* records since the last chunk was settled */
 };
 
 struct outlet {
     struct run *run;
+    const struct order *order;
     size_t ticket;
     struct buffer held;
     struct buffer file; /* the name of the one that the records come from */
@@ -80,13 +81,15 @@ struct value *job_record(struct job *job)
     return memset(record, 0, job->schema->count * sizeof *record);
 }
 
-static void put(struct run *run, struct writer *writer, const struct record *record)
+static void put(const struct outlet *outlet, struct writer *writer, const struct record *record)
 {
-    if (run->step_column != NOT_FOUND && !run->saw_step) {
-        run->saw_record = true;
-        if (known(record->values[run->step_column]))
-            run->saw_step = true;
-    }
+    const struct destination *to = &outlet->run->to;
+    const struct order *order = outlet->order;
+    if (order->ranks && !number_list_holds(order->ranks, record->values[COL_RANK]))
+        return;
+    if (to->audit && !writer->probe)
+        writer->probe = probe_open(to->audit, to->schema, order->capture->path, order->capture);
+    probe_note(writer->probe, record->values);
     if (selector_keeps(writer->selector, record)) {
         lane_put(writer->lane, record);
         writer->selected++;
@@ -121,7 +124,7 @@ void job_emit(struct job *job)
     clear_none_values(job->schema->kind, writer->record);
     if (!outlet->file.length)
         job_locate(job, job->file ? job->file->name : job->capture->path, 0);
-    put(outlet->run, writer, &(struct record){ writer->record, outlet->file.bytes, outlet->line });
+    put(outlet, writer, &(struct record){ writer->record, outlet->file.bytes, outlet->line });
     flush_if_due(outlet);
 }
 
@@ -151,7 +154,7 @@ static void pass_record(void *context, unsigned worker, const struct record *rec
         if (!passage->mend(passage->context, writer->record))
             return;
     }
-    put(passage->job->outlet->run, writer, &(struct record){ values, record->path, record->line });
+    put(passage->job->outlet, writer, &(struct record){ values, record->path, record->line });
 }
 
 static void settle_chunk(void *context, unsigned worker)
@@ -181,6 +184,7 @@ void job_read_tables(struct job *job, mend_function *mend, const void *context)
     schema.wanted = allocate(schema.count, sizeof *schema.wanted);
     for (size_t i = 0; i < schema.count; i++)
         schema.wanted[i] = job_wants(job, i) || (mend && i < schema.kind->count);
+    schema.wanted[COL_RANK] |= job->outlet->order->ranks != NULL;
 
     /* The reader's threads write and report for themselves, which they may only in our turn. */
     struct outlet *outlet = job->outlet;
@@ -206,13 +210,20 @@ static void carry_out(struct outlet *outlet, const struct order *order)
                        .schema = outlet->run->to.schema,
                        .context = order->context,
                        .threads = outlet->run->threads_per_job,
+                       .is_for_filter = outlet->run->to.numbers_rows,
                        .outlet = outlet };
+    outlet->order = order;
     outlet->file.length = 0;
     outlet->writers->selected = 0;
     if (order->provider->read)
         order->provider->read(&job);
     else
         job_read_tables(&job, NULL, NULL);
+    for (struct writer *writer = outlet->writers; writer < outlet->writers + job.threads;
+         writer++) {
+        probe_close(writer->probe);
+        writer->probe = NULL;
+    }
 }
 
 static void work(void *context, unsigned worker)
@@ -251,16 +262,18 @@ static bool mostly_large_tables(const struct orders *orders)
 void jobs_run(const struct orders *orders, const struct destination *destination)
 {
     const struct options *options = destination->options;
-    const struct schema *schema = destination->schema;
+
     if (!orders->count)
         return;
     const unsigned side_by_side =
         mostly_large_tables(orders) ? 1 : (unsigned)MIN(options->jobs, orders->count);
-    struct run run = { orders, *destination, options->jobs / side_by_side, .turn = TURN_INIT,
-                       .step_column = NOT_FOUND };
-    if (options->selection.steps)
-        run.step_column = schema_find(schema, text_of("step"));
+    struct run run = { orders, *destination, options->jobs / side_by_side, .turn = TURN_INIT };
     threads_run(side_by_side, work, &run);
-    if (run.saw_record && !run.saw_step && run.step_column < schema->kind->count)
-        diag_warn("no step is recorded, so --step keeps nothing");
+}
+
+void orders_free(struct orders *orders)
+{
+    for (size_t i = 0; i < orders->count; i++)
+        free(orders->items[i].ranks);
+    free(orders->items);
 }

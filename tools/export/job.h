@@ -14,7 +14,8 @@ struct job {
     const struct schema *schema; /* the kind's columns, then any that were offered */
     const void *context;         /* the order's */
     unsigned threads;            /* how many the job may use */
-    struct outlet *outlet;       /* job.c's own */
+    bool is_for_filter;
+    struct outlet *outlet; /* job.c's own */
 };
 
 /* Whether the column is written or selected by, and so worth computing. */
@@ -44,12 +45,15 @@ struct order {
     const struct provider *provider;
     const void *context;
     const struct kind *kind; /* that the provider gives here */
+    char *ranks;             /* of a cluster's ranks, the only ones that it gives; or NULL */
 };
 
 struct orders {
     struct order *items;
     size_t count, capacity;
 };
+
+void orders_free(struct orders *orders);
 
 /* Carries out the orders. The schema and the output may be NULL if no provider emits anything. */
 void jobs_run(const struct orders *orders, const struct destination *destination);

@@ -13,6 +13,7 @@ struct destination {
     /* For a filter: the records of each file are a section of their own, and each row ends in its
      * line there. */
     bool numbers_rows;
+    struct audit *audit; /* sees the records before they are selected; may be NULL */
 };
 
 struct lane;

@@ -12,7 +12,8 @@
 
 static struct {
     const char *using, *among, *label, *callers_output, *mode, *rank_list;
-    bool if_any, identify;
+    const char *export_type, *parallel_mode, *step_id, *output_path;
+    bool if_any, identify, force, agent;
     int64_t requests;
     struct summary_settings summary;
 } given = { .requests = -1 };
@@ -32,6 +33,13 @@ static const struct flag flags[] = {
       "with -m: write a parallel tree under DIR" },
     { 0, "overwrite", NULL, FLAG_SWITCH, &given.summary.overwrite,
       "with -m: replace files that exist" },
+    /* msprof-analyze takes these in every mode, and none changes what export_summary writes. */
+    { 0, "force", NULL, FLAG_SWITCH, &given.force },
+    { 0, "agent", NULL, FLAG_SWITCH, &given.agent },
+    { 0, "export_type", "TYPE", FLAG_STRING, &given.export_type },
+    { 0, "parallel_mode", "MODE", FLAG_STRING, &given.parallel_mode },
+    { 0, "step_id", "STEP", FLAG_STRING, &given.step_id },
+    { 0, "output_path", "DIR", FLAG_STRING, &given.output_path },
     /* For the other tools, which start this one. */
     { 0, "callers-output", "FILE", FLAG_STRING, &given.callers_output },
     { 0, "requests", "DESCRIPTOR", FLAG_COUNT, &given.requests },
@@ -92,8 +100,7 @@ static void export_summary(const struct options *options, struct request request
         diag_misuse("--mode: expected export_summary, found \"%s\"; prof-cookbook(7) has "
                     "msprof-analyze's other modes",
                     given.mode);
-    if (options->output)
-        diag_misuse("export_summary writes several files; use --output-dir, not --output");
+
     if (options->views || options->columns || options->sort || options->top >= 0 ||
         options->format_given || options->no_header || options->list_columns || given.using ||
         given.among || given.if_any || given.label || !selection_is_empty(&beyond_ranks))
@@ -149,7 +156,8 @@ int main(int argc, char **argv)
           .family = parse_family(given.using),
           .ranks = options.selection.ranks,
           .shard = shard_parse(options.shard),
-          .may_lack = given.if_any },
+          .may_lack = given.if_any,
+          .shows_dir = list_names_dir(options.columns) },
         given.label,
         given.callers_output,
     };
@@ -159,6 +167,9 @@ int main(int argc, char **argv)
     } else if (given.summary.path || given.summary.output_directory || given.summary.overwrite ||
                given.rank_list) {
         diag_misuse("-d, --rank_list, --output-dir and --overwrite go with -m export_summary");
+    } else if (given.force || given.agent || given.export_type || given.parallel_mode ||
+               given.step_id || given.output_path) {
+        diag_misuse("msprof-analyze's options go with -m export_summary");
     } else if (given.requests >= 0) {
         export_on_request(&options, &settings, (int)given.requests);
     } else if (given.identify) {

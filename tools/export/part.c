@@ -1,6 +1,8 @@
 /* part.c - which columns a kind has in this profile, and which of them are wanted. */
 #include "part.h"
 
+#include "find/settings.h"
+
 /* Adds the columns that a list such as -c's names and the schema lacks. */
 static void add_named(struct schema *schema, const char *list)
 {
@@ -57,13 +59,13 @@ void free_parts(struct parts *parts)
 {
     for (size_t i = 0; i < parts->count; i++) {
         schema_free(&parts->items[i].schema);
-        free(parts->items[i].orders.items);
+        orders_free(&parts->items[i].orders);
     }
     free(parts->items);
     per_kind_free(&parts->lists);
 }
 
-void write_part(struct part *part, struct output *output)
+void write_part(struct parts *parts, struct part *part, struct output *output)
 {
     struct schema *schema = &part->schema;
     const size_t offered = schema->count;
@@ -80,9 +82,24 @@ void write_part(struct part *part, struct output *output)
     free(records);
     free(present);
 
-    jobs_run(&part->orders,
-             &(struct destination){ &part->options, schema, output, part->is_for_filter });
-    output_close(output);
+    audit_want(parts->audit, schema);
+    jobs_run(&part->orders, &(struct destination){ &part->options, schema, output,
+                                                   part->is_for_filter, parts->audit });
+    parts->stopped_early |= output_is_full(output);
+}
+
+void parts_begin_audit(struct parts *parts, const struct search *search,
+                       const struct request *request, struct expectation expected)
+{
+    expected.is_partial |= request->shard.count > 1 || !request_reports(request);
+    parts->audit = request->may_lack ? NULL : audit_new(expected);
+    for (size_t i = 0; i < search->captures.count; i++)
+        audit_note_rank(parts->audit, search->captures.items[i]->identity.rank);
+}
+
+void parts_end_audit(struct parts *parts)
+{
+    audit_close(parts->audit, !parts->stopped_early && !diag_failed(), capture_remedy);
 }
 
 void search_once(struct search *search, const struct options *options,

@@ -24,6 +24,8 @@ struct parts {
     struct part *items;
     size_t count, capacity;
     struct per_kind lists;
+    struct audit *audit; /* of them all; may be NULL */
+    bool stopped_early;
 };
 
 /* The one search of a run. An ambiguous header is taken for the first of `kinds`. */
@@ -36,7 +38,12 @@ struct part *add_part(struct parts *parts, const struct options *options, const 
 void free_parts(struct parts *parts);
 /* Adds the columns that --columns and --sort name, and that the part lacks. */
 void part_assume_columns(struct part *part);
-/* Closes the output too. */
-void write_part(struct part *part, struct output *output);
+
+void write_part(struct parts *parts, struct part *part, struct output *output);
+
+/* These go around the writing of the parts, and warn if the profile lacks what was expected. */
+void parts_begin_audit(struct parts *parts, const struct search *search,
+                       const struct request *request, struct expectation expected);
+void parts_end_audit(struct parts *parts);
 
 #endif

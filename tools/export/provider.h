@@ -33,7 +33,9 @@ struct provider {
 
 struct product {
     const struct kind *kind;
-    const char *remedy;         /* how to get a profile that has it */
+    enum recording recording; /* the setting that gives it */
+    /* Starts the remedy of a kind that the setting alone does not always give; else NULL. */
+    const char *advice;
     const struct kind *sums_up; /* the events that these are the statistics of, or NULL */
 };
 

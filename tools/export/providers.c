@@ -1,30 +1,32 @@
 /* providers.c - which files give which records. A new source is one more row. */
 #include "provider.h"
 
+#include "db/analysis.h"
 #include "db/database.h"
 #include "db/timeline.h"
 #include "mindspore/tables.h"
 #include "sources.h"
 
 const struct product products[] = {
-    { &kind_ranks, "" },
-    { &kind_kernels, "profile with ProfilerActivity.NPU" },
-    { &kind_kernel_stats, "profile with profiler_level=Level1 or above and export_type text",
-      &kind_kernels },
-    { &kind_calls, "keep trace_view.json, or profile with export_type db" },
-    { &kind_api, "profile with profiler_level=Level1 or above", &kind_calls },
+    { &kind_ranks, RECORDS_NONE, "" },
+    { &kind_settings, RECORDS_NONE, "keep profiler_info.json and profiler_metadata.json" },
+    { &kind_kernels, RECORDS_DEVICE },
+    { &kind_kernel_stats, RECORDS_OPERATORS, "export text, and ", &kind_kernels },
+    { &kind_calls, RECORDS_DATABASE, "keep the trace, or " },
+    { &kind_api, RECORDS_CALLS, NULL, &kind_calls },
 
-    { &kind_steps,
-      "profile with ProfilerActivity.NPU (prof-steps also takes kernels with start times)" },
-    { &kind_comm, "profile a distributed job with profiler_level=Level1 or above" },
-    { &kind_links, "profile a distributed job with profiler_level=Level1 or above" },
+    { &kind_steps, RECORDS_DEVICE },
+    { &kind_comm, RECORDS_TRAFFIC },
+    { &kind_links, RECORDS_TRAFFIC },
 
-    { &kind_memory, "profile with profile_memory=True" },
-    { &kind_tensors, "profile with profile_memory=True" },
-    { &kind_modules, "profile with profile_memory=True" },
-    { &kind_static, "profile a static graph with profile_memory=True, or msprof --task-memory=on" },
-    { &kind_aicpu, "only MindSpore up to 2.4 writes it; look for the core AI_CPU among kernels" },
-    { &kind_flops, "only MindSpore 1.3 to 2.4 writes it; prof-kernels -c +tflops estimates it" },
+    { &kind_memory, RECORDS_MEMORY },
+    { &kind_tensors, RECORDS_MEMORY },
+    { &kind_modules, RECORDS_MEMORY },
+    { &kind_static, RECORDS_MEMORY, "for a static graph, " },
+    { &kind_aicpu, RECORDS_NONE,
+      "only MindSpore up to 2.4 writes it; look for the core AI_CPU among kernels" },
+    { &kind_flops, RECORDS_NONE,
+      "only MindSpore 1.3 to 2.4 writes it; prof-kernels -c +tflops estimates it" },
 
     { 0 }
 };
@@ -40,6 +42,9 @@ static const struct provider providers[] = {
       .covers = mindspore_kernels_cover },
     { &kind_kernels, FAMILY_TEXT, ROLE_MINDSPORE_AICPU, read_mindspore_kernels,
       .covers = mindspore_kernels_cover },
+    { &kind_kernels, FAMILY_TEXT, ROLE_OP_BASIC_INFO, read_single_kernel },
+    { &kind_kernels, FAMILY_TEXT, ROLE_MSPROF_TASK_TIME, read_task_times,
+      .covers = if_tasks_are_listed },
 
     { &kind_kernel_stats, FAMILY_TEXT, ROLE_OP_STATISTIC },
     { &kind_kernel_stats, FAMILY_TEXT, ROLE_MSPROF_OP_STATISTIC },
@@ -49,6 +54,7 @@ static const struct provider providers[] = {
     { &kind_calls, FAMILY_DATABASE, ROLE_DATABASE, read_database_calls, "CANN_API|PYTORCH_API" },
     { &kind_calls, FAMILY_TRACE, ROLE_TRACE, read_trace_calls },
     { &kind_calls, FAMILY_TRACE, ROLE_MSPROF_TRACE, read_trace_calls },
+    { &kind_calls, FAMILY_TEXT, ROLE_OPERATOR_DETAILS, .covers = covers_part },
 
     { &kind_api, FAMILY_TEXT, ROLE_API_STATISTIC, .covers = unless_summary_of_calls },
     { &kind_api, FAMILY_DATABASE, ROLE_DATABASE, read_database_calls, "CANN_API" },
@@ -60,17 +66,23 @@ static const struct provider providers[] = {
     { &kind_steps, FAMILY_TEXT, ROLE_STEP_TRACE },
     { &kind_steps, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_steps, "StepTraceTime" },
     { &kind_steps, FAMILY_DATABASE, ROLE_DATABASE, read_database_steps, TIMELINE_TABLES },
+    { &kind_steps, FAMILY_TEXT, ROLE_CLUSTER_STEPS },
+    { &kind_steps, FAMILY_DATABASE, ROLE_CLUSTER_DATABASE, read_analysis_steps, CLUSTER_STEPS },
 
     { &kind_comm, FAMILY_TEXT, ROLE_COMMUNICATION, read_json_comm },
     { &kind_comm, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_comm, "CommAnalyzerTime" },
     { &kind_comm, FAMILY_DATABASE, ROLE_DATABASE, read_database_comm,
       "STRING_IDS COMMUNICATION_OP" },
+    { &kind_comm, FAMILY_TEXT, ROLE_CLUSTER_COMMUNICATION, read_json_comm },
+    { &kind_comm, FAMILY_DATABASE, ROLE_CLUSTER_DATABASE, read_analysis_comm, CLUSTER_TIMES },
 
     { &kind_links, FAMILY_TEXT, ROLE_MATRIX, read_json_links },
     { &kind_links, FAMILY_DATABASE, ROLE_ANALYSIS_DATABASE, read_analysis_links,
       "CommAnalyzerMatrix" },
     { &kind_links, FAMILY_DATABASE, ROLE_DATABASE, read_database_links,
       TIMELINE_TABLES " COMMUNICATION_OP", if_transfers_are_sized },
+    { &kind_links, FAMILY_TEXT, ROLE_CLUSTER_MATRIX, read_json_links },
+    { &kind_links, FAMILY_DATABASE, ROLE_CLUSTER_DATABASE, read_analysis_links, CLUSTER_MATRIX },
 
     { &kind_memory, FAMILY_TEXT, ROLE_MEMORY_RECORD, read_memory_table },
     { &kind_memory, FAMILY_TEXT, ROLE_MINDSPORE_MEMORY_RECORD, read_memory_table },
@@ -124,11 +136,19 @@ static bool is_of(const struct provider *provider, const struct kind *kind, enum
     return provider->kind == kind && (family == FAMILY_ANY || provider->family == family);
 }
 
+/* The layout of a profiler's directory says at least which profiler it was. */
+static bool has_settings(const struct capture *capture)
+{
+    return capture->producer || capture->files[ROLE_INFO] || capture->files[ROLE_METADATA] ||
+           capture->files[ROLE_DATABASE] || capture->files[ROLE_OP_BASIC_INFO];
+}
+
 const struct provider *provider_for(const struct capture *capture, const struct kind *kind,
                                     enum family family, enum coverage *coverage)
 {
     static const struct provider operand = { .family = FAMILY_TEXT, .role = ROLE_TABLE };
     static const struct provider listing = { .role = ROLE_INFO, .read = read_ranks };
+    static const struct provider settings = { .role = ROLE_INFO, .read = read_settings };
     const struct provider *best = NULL;
     enum coverage found = COVERS_ALL;
 
@@ -136,6 +156,8 @@ const struct provider *provider_for(const struct capture *capture, const struct 
         best = &operand;
     else if (kind == &kind_ranks)
         best = &listing;
+    else if (kind == &kind_settings && has_settings(capture))
+        best = &settings;
     for (const struct provider *p = providers; !best && p < providers + COUNT_OF(providers); p++) {
         if (!is_of(p, kind, family) || !capture->files[p->role])
             continue;
@@ -177,7 +199,7 @@ void provider_list_kinds(struct buffer *list, const struct capture *capture, con
 {
     const char *separator = "";
     for (const struct product *product = products; product->kind; product++) {
-        if (product->kind != &kind_ranks &&
+        if (product->kind != &kind_ranks && product->kind != &kind_settings &&
             provider_for(capture, product->kind, FAMILY_ANY, NULL)) {
             buffer_printf(list, "%s%s", separator, product->kind->name);
             separator = between;

@@ -32,6 +32,7 @@ static void answer(const struct search *search, const struct options *options,
 {
     struct parts parts = { 0 };
     const struct orders all = choose_sources(search, request);
+    parts_begin_audit(&parts, search, request, options->expected);
     for (struct text rest = text_of(request->kinds), name; text_split(&rest, ',', &name);) {
         struct orders own = { 0 };
         for (size_t i = 0; i < all.count; i++)
@@ -43,8 +44,10 @@ static void answer(const struct search *search, const struct options *options,
         struct output *output =
             output_open_in(file, &part->options, &part->schema, part->kind->name);
         part->is_for_filter = true;
-        write_part(part, output);
+        write_part(&parts, part, output);
+        output_close(output);
     }
+    parts_end_audit(&parts);
     free(all.items);
     free_parts(&parts);
     end_answer(file);
@@ -65,9 +68,11 @@ void export_on_request(const struct options *options, const struct export_settin
         struct request request = settings->request;
         own.columns = asked.columns;
         own.selection = asked.selection;
+        own.expected = asked.expected;
         request.kinds = asked.kinds;
         request.ranks = asked.selection.ranks;
         request.may_lack = asked.may_lack;
+        request.shows_dir = list_names_dir(asked.columns);
         answer(&search, &own, &request, file);
     }
     arena_free(&arena);

@@ -8,6 +8,13 @@
 extern const struct kind kind_ranks;
 void read_ranks(struct job *job);
 
+/* settings.c */
+void read_settings(struct job *job);
+
+/* fused.c: warns if the steps that the profiler stored for the capture count waiting as computing.
+ */
+void warn_of_fused_kernels(const struct capture *capture);
+
 /* summary/files.c: the database is preferred to the CSV files that export_summary or msprof-analyze
  * made from it. */
 enum coverage unless_summary_of_kernels(const struct capture *capture);
@@ -37,6 +44,14 @@ void read_database_steps(struct job *job);
 void read_database_comm(struct job *job);
 void read_database_links(struct job *job);
 enum coverage if_transfers_are_sized(const struct capture *capture);
+
+/* text/partial.c */
+enum coverage covers_part(const struct capture *capture);
+enum coverage if_tasks_are_listed(const struct capture *capture);
+void read_task_times(struct job *job);
+
+/* text/single_kernel.c */
+void read_single_kernel(struct job *job);
 
 /* text/memory.c */
 void read_memory_table(struct job *job);

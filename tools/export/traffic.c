@@ -98,6 +98,14 @@ struct value step_number(struct text label)
     return parse_integer(digits, &number) ? integer_value(number) : UNKNOWN;
 }
 
+struct value size_of_tuple(struct text tuple)
+{
+    int64_t size = 0;
+    for (size_t at = 1; text_starts(tuple, "(") && at < tuple.length; at++)
+        size += is_digit(tuple.at[at]) && !is_digit(tuple.at[at - 1]);
+    return size ? integer_value(size) : UNKNOWN;
+}
+
 struct text operation_of(struct text name)
 {
     if (text_starts(name, "hcom_"))
@@ -139,6 +147,7 @@ static const struct group *fill_entry_columns(const struct traffic *traffic,
     const struct group *group = found ? found : &unknown;
     const struct text name = value_text(entry->name);
 
+    record[COL_RANK] = entry->rank;
     record[COMM_STEP] = entry->step;
     record[COMM_KIND] = known(entry->kind) ? entry->kind : kind_of_operation(name);
     record[COMM_OP] = text_value(operation_of(name));
@@ -152,7 +161,7 @@ struct value *traffic_operation(struct traffic *traffic, const struct entry *ent
 {
     struct value *record = job_record(traffic->job);
     const struct group *group = fill_entry_columns(traffic, entry, record);
-    record[COMM_GROUP_SIZE] = group->size ? integer_value((int64_t)group->size) : UNKNOWN;
+    record[COMM_GROUP_SIZE] = group->size ? integer_value((int64_t)group->size) : entry->group_size;
     return record;
 }
 
@@ -174,6 +183,11 @@ struct value *traffic_link(struct traffic *traffic, const struct entry *entry, s
     /* A copy within the card may name no peer. */
     if (known(to) && to.integer == UINT32_MAX)
         to = from;
+    if (role_is_cluster(traffic->job->provider->role)) {
+        record[COL_RANK] = record[LINK_SRC] = from;
+        record[LINK_DST] = to;
+        return record;
+    }
     record[LINK_SRC_INDEX] = from;
     record[LINK_DST_INDEX] = to;
     /* Every link starts at the rank that recorded it. */

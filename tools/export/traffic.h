@@ -24,6 +24,7 @@ void traffic_free(struct traffic *traffic);
 /* An operation, or in a matrix the total of several. An unknown kind is inferred from the name. */
 struct entry {
     struct value step, kind, name, group_id;
+    struct value rank, group_size; /* only in a cluster's files */
 };
 
 /* Whether the entry only repeats others: a total of all operations, or a matrix's top1, middle and
@@ -32,7 +33,8 @@ bool entry_repeats(const struct entry *entry);
 
 /* The job's record with the entry's columns filled in, for the caller to complete and emit. */
 struct value *traffic_operation(struct traffic *traffic, const struct entry *entry);
-/* The same for the link between two positions in the entry's group. */
+/* The same for the link between two positions in the entry's group; in a cluster's files, two
+ * ranks. */
 struct value *traffic_link(struct traffic *traffic, const struct entry *entry, struct value from,
                            struct value to);
 
@@ -50,6 +52,8 @@ struct value step_number(struct text label);
 /* allReduce from hcom_allReduce__586_0_1 or hcom_allReduce_AicpuKernel_586_0_1; allreduce from
  * allreduce-total. */
 struct text operation_of(struct text name);
+/* 2 from "(0, 8)", as a cluster's files name a group; unknown from other text. */
+struct value size_of_tuple(struct text tuple);
 /* collective or p2p. */
 struct value kind_of_operation(struct text name);
 /* The id of the group with this name in the metadata or the database, written at `room`. */

@@ -200,7 +200,7 @@ bool connection_step(struct database *database, sqlite3_stmt *statement)
 }
 
 /* Views and virtual tables do not count: reading one would run the file's own code. */
-static bool has_table(struct database *database, struct text table)
+bool connection_has_table(struct database *database, struct text table)
 {
     sqlite3_stmt *statement = connection_prepare(
         database, "SELECT 1 FROM sqlite_master WHERE type = 'table' AND rootpage > 0 "
@@ -217,7 +217,7 @@ bool database_has(struct database *database, const char *tables)
     for (struct text rest = text_of(tables), choice; text_split(&rest, ' ', &choice);) {
         bool found = false;
         for (struct text table; !found && text_split(&choice, '|', &table);)
-            found = has_table(database, table);
+            found = connection_has_table(database, table);
         if (!found)
             return false;
     }
@@ -254,7 +254,7 @@ char *connection_column(struct database *database, const char *table, struct tex
 
 bool database_has_column(struct database *database, const char *table, const char *column)
 {
-    char *found = has_table(database, text_of(table))
+    char *found = connection_has_table(database, text_of(table))
                       ? connection_column(database, table, text_of(column))
                       : NULL;
     const bool has = found;

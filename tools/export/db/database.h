@@ -29,9 +29,9 @@ bool database_has_column(struct database *database, const char *table, const cha
  *         use(row_integer(rows, 0));
  *     rows_close(rows);
  *
- * Of "a|b", the first that the table has is read, whatever its case and underscores. A missing
- * column is a failure, or unknown if it is marked "?". A missing table has no rows. `clause` is
- * NULL, or SQL such as "ORDER BY step". */
+ * Of the tables or columns "a|b", the first that is there is read. A column is found whatever its
+ * case and underscores. A missing column is a failure, or unknown if it is marked "?". A missing
+ * table has no rows. `clause` is NULL, or SQL such as "ORDER BY step". */
 struct rows;
 
 struct rows *rows_open(struct database *database, const char *table, const char *columns,

@@ -10,7 +10,8 @@ struct rows {
     struct database *database;
     sqlite3_stmt *statement;
     sqlite3_value **cells; /* under rows_each(); else they are the statement's */
-    const char *table, *columns;
+    const char *tables, *columns;
+    char *table; /* the one of them that is read */
     uint64_t number, rejected;
     struct buffer escaped;
 };
@@ -29,10 +30,14 @@ static void add_selected(struct buffer *query, struct database *database, const 
 }
 
 /* NULL if there is no such table. The selected columns go between `before` and `after`. */
-static sqlite3_stmt *prepare_scan(const struct rows *rows, const char *before, const char *after,
+static sqlite3_stmt *prepare_scan(struct rows *rows, const char *before, const char *after,
                                   const char *clause)
 {
-    if (!database_has(rows->database, rows->table))
+    for (struct text rest = text_of(rows->tables), table;
+         !rows->table && text_split(&rest, '|', &table);)
+        if (connection_has_table(rows->database, table))
+            rows->table = format("%.*s", TEXT_ARGS(table));
+    if (!rows->table)
         return NULL;
     struct buffer list = { 0 };
     for (struct text rest = text_of(rows->columns), names; text_split(&rest, ' ', &names);) {
@@ -51,7 +56,7 @@ struct rows *rows_open(struct database *database, const char *table, const char 
                        const char *clause)
 {
     struct rows *rows = allocate(1, sizeof *rows);
-    *rows = (struct rows){ .database = database, .table = table, .columns = columns };
+    *rows = (struct rows){ .database = database, .tables = table, .columns = columns };
     rows->statement = prepare_scan(rows, "", "", clause);
     return rows;
 }
@@ -92,7 +97,7 @@ static void take_end(sqlite3_context *call)
 void rows_each(struct database *database, const char *table, const char *columns,
                void (*take)(void *context, struct rows *rows), void *context)
 {
-    struct row_callback callback = { { .database = database, .table = table, .columns = columns },
+    struct row_callback callback = { { .database = database, .tables = table, .columns = columns },
                                      take,
                                      context };
     sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, &callback, NULL, take_row,
@@ -102,6 +107,7 @@ void rows_each(struct database *database, const char *table, const char *columns
     sqlite3_finalize(statement);
     sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
     buffer_free(&callback.rows.escaped);
+    free(callback.rows.table);
 }
 
 void rows_close(struct rows *rows)
@@ -110,6 +116,7 @@ void rows_close(struct rows *rows)
         return;
     sqlite3_finalize(rows->statement);
     buffer_free(&rows->escaped);
+    free(rows->table);
     free(rows);
 }
 

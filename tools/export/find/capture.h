@@ -4,8 +4,6 @@
 
 #include "rank_dir.h"
 
-#include <jv.h>
-
 /* roles.c has the names of each. */
 enum role {
     /* The framework's, in ASCEND_PROFILER_OUTPUT */
@@ -20,6 +18,7 @@ enum role {
     ROLE_MODULE_MEMORY,
     ROLE_STATIC_MEMORY,
     ROLE_TRACE,
+    ROLE_OPERATOR_DETAILS,
 
     /* The framework's, else msprof's */
     ROLE_DATABASE,
@@ -33,7 +32,18 @@ enum role {
     ROLE_MSPROF_OPERATOR_MEMORY,
     ROLE_MSPROF_MODULE_MEMORY,
     ROLE_MSPROF_STATIC_MEMORY,
+    ROLE_MSPROF_TASK_TIME,
     ROLE_MSPROF_TRACE,
+
+    /* Those of `msprof op`, about one kernel */
+    ROLE_OP_BASIC_INFO,
+    ROLE_OP_PIPES,
+
+    /* msprof-analyze's, in cluster_analysis_output; each is about every rank */
+    ROLE_CLUSTER_STEPS,
+    ROLE_CLUSTER_COMMUNICATION,
+    ROLE_CLUSTER_MATRIX,
+    ROLE_CLUSTER_DATABASE,
 
     /* MindSpore's `profiler` directory, where the number in a file's name is its rank */
     ROLE_MINDSPORE_DETAIL,
@@ -71,6 +81,7 @@ static inline struct source *file_open(const struct file *file)
 struct capture {
     struct identity identity;
     const char *path;                     /* the rank's directory, or the operand that is a file */
+    const char *below;                    /* the part of that after the operand; often empty */
     const char *rank_dir;                 /* that directory, absolute; NULL for a stream */
     const struct file *files[ROLE_COUNT]; /* never of 0 bytes; NULL where there is none */
     const struct kind *table_kind;        /* of ROLE_TABLE */
@@ -98,6 +109,11 @@ static inline bool capture_has_table_of(const struct capture *capture, const str
     return capture->table_kind == kind || list_has(capture->sections, ',', text_of(kind->name));
 }
 
+static inline bool same_rank(const struct capture *a, const struct capture *b)
+{
+    return known(a->identity.rank) && value_compare(a->identity.rank, b->identity.rank) == 0;
+}
+
 static inline bool capture_is_unparsed(const struct capture *capture)
 {
     return capture->raw && !capture_has_output(capture);
@@ -115,8 +131,23 @@ static inline bool role_is_mindspore(enum role role)
     return role >= ROLE_MINDSPORE_DETAIL && role <= ROLE_MINDSPORE_OPERATOR_MEMORY;
 }
 
-/* The whole of a small JSON file. Invalid, with a warning, if it is damaged; and if it is NULL. */
-jv metadata_load(const struct file *file);
+static inline bool role_is_cluster(enum role role)
+{
+    return role >= ROLE_CLUSTER_STEPS && role <= ROLE_CLUSTER_DATABASE;
+}
+
+/* Whether it is msprof-analyze's summary of a job, whose records each name their rank. */
+static inline bool capture_is_cluster(const struct capture *capture)
+{
+    for (enum role role = ROLE_CLUSTER_STEPS; role_is_cluster(role); role++)
+        if (capture->files[role])
+            return true;
+    return false;
+}
+
+/* The whole of a small JSON file. Empty, with a warning, if it is damaged; and if it is NULL. The
+ * caller frees it. */
+struct buffer metadata_load(const struct file *file);
 
 /* The text of an object in profiler_metadata.json, such as "parallel_group_info", else of the
  * database's row of that name. Empty if there is none. The caller frees it. */

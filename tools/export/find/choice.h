@@ -16,7 +16,8 @@ struct request {
     enum family family;
     const char *ranks;
     struct shard shard;
-    bool may_lack;     /* nothing is said of captures that have none of the kinds */
+    bool may_lack; /* nothing is said of captures that have none of the kinds */
+    bool shows_dir;
     bool among_others; /* other kinds are exported too, so that its absence is only a warning */
 };
 
@@ -33,6 +34,8 @@ const struct product *product_named(struct text name);
 /* Misuse unless the list names kinds, between commas. `what` names the list. */
 void check_kinds(const char *list, const char *what);
 
+const struct product *first_product(const struct request *request);
+
 /* Whether it reports on the search and on missing data. Under --among, only the first kind does. */
 bool request_reports(const struct request *request);
 
@@ -43,10 +46,5 @@ bool search_answers(const struct search *search, const struct request *request);
 struct captures choose_captures(const struct search *search, const struct request *request);
 /* Also reports the captures that lack the kind. */
 struct orders choose_sources(const struct search *search, const struct request *request);
-
-/* Says that a capture is raw and how to parse it, for the end of a message. */
-const char *how_to_parse(const struct capture *capture);
-/* Warns if the capture's file of this role has a rival that may be of another run. */
-void report_passed_over(const struct capture *capture, enum role role);
 
 #endif

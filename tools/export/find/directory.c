@@ -214,7 +214,7 @@ static void collect_files(struct search *search, struct capture *capture,
         free(inner.items);
     }
     for (size_t i = 0; i < listing->count; i++)
-        if (listing->items[i].role != ROLE_COUNT)
+        if (listing->items[i].role != ROLE_COUNT && !role_is_cluster(listing->items[i].role))
             add_file(capture, &listing->items[i], &search->arena);
 }
 
@@ -347,7 +347,7 @@ static void gather_loose_files(struct search *search, const char *path,
     const bool one_rank = search->captures.count == first_own + 1;
     struct capture *rest = one_rank ? search->captures.items[first_own] : NULL;
     for (const struct entry *entry = listing->items; entry < end; entry++) {
-        if (entry->role == ROLE_COUNT || names_its_capture(entry) ||
+        if (entry->role == ROLE_COUNT || role_is_cluster(entry->role) || names_its_capture(entry) ||
             (!rest && entry->role >= ROLE_INFO))
             continue;
         if (!rest)
@@ -356,6 +356,19 @@ static void gather_loose_files(struct search *search, const char *path,
     }
     if (rest && !one_rank)
         capture_ask_database(rest);
+}
+
+static void gather_cluster_files(struct search *search, const char *path, struct rank_dir rank_dir,
+                                 const struct listing *listing)
+{
+    struct capture *capture = NULL;
+    rank_dir.identity.rank = UNKNOWN;
+    for (size_t i = 0; i < listing->count; i++) {
+        if (!role_is_cluster(listing->items[i].role))
+            continue;
+        capture = capture ? capture : search_add(search, path, &rank_dir);
+        add_file(capture, &listing->items[i], &search->arena);
+    }
 }
 
 /* Returns whether a capture was found. Within a rank's directory, loose files are taken for copies
@@ -376,8 +389,10 @@ static bool walk(struct search *search, const char *path, bool inside_rank_dir)
         for (size_t i = 0; i < listing.count; i++)
             if (listing.items[i].role == ROLE_COUNT)
                 visit->found |= walk(search, listing.items[i].path, inside_rank_dir);
-        if (!inside_rank_dir)
+        if (!inside_rank_dir) {
             gather_loose_files(search, path, &rank_dir, &listing, first);
+            gather_cluster_files(search, path, rank_dir, &listing);
+        }
     }
     free(listing.items);
     visit->found |= search->captures.count > first;

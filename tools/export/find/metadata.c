@@ -3,61 +3,50 @@
 
 #include "../db/database.h"
 
-static void warn_of_damage(const struct file *file)
+static bool is_whole_json(struct text text)
 {
-    diag_warn("%s: damaged JSON; going on without it", file->name);
+    struct json json = { 0 };
+    json_over(&json, text);
+    const enum json_token first = json_next(&json);
+    const bool whole = first != JSON_END && json_skip(&json, first) && json_next(&json) == JSON_END;
+    json_close(&json);
+    return whole;
 }
 
-/* The text lasts until the source is closed. NULL if there is no file to read. */
-static struct source *open_whole(const struct file *file, struct text *text)
+struct buffer metadata_load(const struct file *file)
 {
+    struct buffer copy = { 0 };
     struct source *source = file ? file_open(file) : NULL;
-    if (source)
-        *text = source_peek(source, MAX_RECORD_BYTES + 1);
-    if (!source || text->length <= MAX_RECORD_BYTES)
-        return source;
-    diag_warn("%s: over the limit of 16 MiB for metadata; going on without it", file->name);
-    source_close(source);
-    return NULL;
-}
-
-jv metadata_load(const struct file *file)
-{
-    struct text text;
-    struct source *source = open_whole(file, &text);
     if (!source)
-        return jv_invalid();
-    const jv value = jv_parse_sized(text.at, (int)text.length);
-    if (!jv_is_valid(value))
-        warn_of_damage(file);
+        return copy;
+    const struct text text = source_peek(source, MAX_RECORD_BYTES + 1);
+    if (text.length > MAX_RECORD_BYTES)
+        diag_warn("%s: over the limit of 16 MiB for metadata; going on without it", file->name);
+    else if (!is_whole_json(text))
+        diag_warn("%s: damaged JSON; going on without it", file->name);
+    else
+        buffer_add(&copy, text.at, text.length);
     source_close(source);
-    return value;
+    return copy;
 }
 
 /* Copies the object under `key` as text. It is not parsed with libjq, because every rank lists
  * every other, and libjq 1.6 takes quadratic time to build an array. */
 static void copy_from_file(struct buffer *copy, const struct file *file, const char *key)
 {
-    struct text text, found = { 0 };
-    struct source *source = open_whole(file, &text);
-    if (!source)
-        return;
+    struct buffer whole = metadata_load(file);
     struct json json = { 0 };
-    json_over(&json, text);
-    for (enum json_token token; (token = json_next(&json)) > JSON_END;) {
+    json_over(&json, buffer_text(&whole));
+    for (enum json_token token; !copy->length && (token = json_next(&json)) > JSON_END;) {
         if (token != JSON_KEY || json.depth != 1 || !text_is(json.text, key) ||
             json_next(&json) != JSON_OBJECT)
             continue;
         const size_t brace = json_offset(&json) - 1;
         json_skip(&json, JSON_OBJECT);
-        found = (struct text){ text.at + brace, json_offset(&json) - brace };
+        buffer_add(copy, whole.bytes + brace, json_offset(&json) - brace);
     }
-    if (json.error)
-        warn_of_damage(file);
-    else
-        buffer_add(copy, found.at, found.length);
     json_close(&json);
-    source_close(source);
+    buffer_free(&whole);
 }
 
 static void copy_from_database(struct buffer *copy, const struct file *file, const char *key)

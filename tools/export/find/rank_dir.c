@@ -209,7 +209,7 @@ static struct value rank_after_key(struct json *json)
     return valid ? integer_value(rank) : UNKNOWN;
 }
 
-static bool is_regular_file(const char *path)
+bool is_regular_file(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -313,6 +313,15 @@ static const char *enclosing_rank_dir(const char *path, struct arena *arena)
                : path;
 }
 
+/* Of several kernels, `msprof op` puts each launch into OPPROF_TIME_ID/KERNEL/NUMBER. */
+static const char *name_of_capture(const char *path, struct arena *arena)
+{
+    const char *run = strstr(path, "/OPPROF_");
+    return run && is_digit(*path_name(path))
+               ? text_copy(arena, (struct text){ run + 1, strcspn(run + 1, "/") }).at
+               : path_name(path);
+}
+
 struct rank_dir rank_dir_of(const char *directory, struct arena *arena)
 {
     const char *given = enclosing_rank_dir(named_path(directory, arena), arena);
@@ -321,7 +330,7 @@ struct rank_dir rank_dir_of(const char *directory, struct arena *arena)
     struct identity *identity = &rank_dir.identity;
 
     rank_dir.producer = producer_of(rank_dir.path, &contents);
-    identity->capture = capture_in_name(path_name(rank_dir.path), arena);
+    identity->capture = capture_in_name(name_of_capture(rank_dir.path, arena), arena);
     if (rank_dir.producer == PRODUCER_FRAMEWORK)
         identity->rank = rank_of_framework(rank_dir.path, &contents, arena);
     if (rank_dir.producer == PRODUCER_FRAMEWORK && contents.msprof_folder)

@@ -26,6 +26,7 @@ struct rank_dir {
  * names give no rank. */
 struct rank_dir rank_dir_of(const char *directory, struct arena *arena);
 
+bool is_regular_file(const char *path);
 /* Whether the name is `unpacked`, with or without .gz after it. */
 bool file_name_is(const char *name, const char *unpacked);
 /* The rank in a name such as ascend_pytorch_profiler_3.db or flops_3.txt. */

@@ -1,5 +1,4 @@
-/* roles.c - the names that the profilers give their files.
- * task_time.csv has no role: it repeats op_summary's tasks. */
+/* roles.c - the names that the profilers give their files. */
 #include "capture.h"
 
 /* In a name, N is a rank. `*` is any run of _NUMBER and _slice, as in _slice_1_20250109152023. */
@@ -18,6 +17,7 @@ static const struct {
     { ROLE_MODULE_MEMORY, "npu_module_mem.csv" },
     { ROLE_STATIC_MEMORY, "static_op_mem.csv" },
     { ROLE_TRACE, "trace_view.json" },
+    { ROLE_OPERATOR_DETAILS, "operator_details.csv" },
 
     { ROLE_DATABASE, "ascend_pytorch_profiler*.db" },
     { ROLE_DATABASE, "ascend_mindspore_profiler*.db" },
@@ -42,7 +42,16 @@ static const struct {
     { ROLE_MSPROF_OPERATOR_MEMORY, "operator_memory*.csv" },
     { ROLE_MSPROF_MODULE_MEMORY, "npu_module_mem*.csv" },
     { ROLE_MSPROF_STATIC_MEMORY, "static_op_mem*.csv" },
+    { ROLE_MSPROF_TASK_TIME, "task_time*.csv" },
     { ROLE_MSPROF_TRACE, "msprof*.json" },
+
+    { ROLE_OP_BASIC_INFO, "OpBasicInfo*.csv" },
+    { ROLE_OP_PIPES, "PipeUtilization*.csv" },
+
+    { ROLE_CLUSTER_STEPS, "cluster_step_trace_time.csv" },
+    { ROLE_CLUSTER_COMMUNICATION, "cluster_communication.json" },
+    { ROLE_CLUSTER_MATRIX, "cluster_communication_matrix.json" },
+    { ROLE_CLUSTER_DATABASE, "cluster_analysis.db" },
 
     { ROLE_INFO, "profiler_info*.json" },
     { ROLE_METADATA, "profiler_metadata.json" },
@@ -99,7 +108,6 @@ bool is_profilers_file(const char *name)
 {
     static const char *const unread[] = {
         "operator_details*.csv",
-        "task_time*.csv",
         "l2_cache*.csv",
         "data_preprocess*.csv",
         "npu_mem*.csv",

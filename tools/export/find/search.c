@@ -1,6 +1,7 @@
 /* search.c - operands: a file or a stream is a capture of its own, known by its contents. */
 #include "search.h"
 
+#include "../db/analysis.h"
 #include "../db/database.h"
 
 #include <dirent.h>
@@ -14,6 +15,7 @@ struct capture *search_add(struct search *search, const char *path, const struct
     struct capture *capture = arena_allocate(&search->arena, sizeof *capture);
     *capture = (struct capture){ .identity = rank_dir->identity,
                                  .path = path,
+                                 .below = "",
                                  .rank_dir = rank_dir->path,
                                  .producer = rank_dir->producer,
                                  .serial = search->captures.count };
@@ -42,9 +44,18 @@ static enum role role_of_database(const struct file *file)
     const bool analysis =
         database && !database_has(database, "TASK|CANN_API|STRING_IDS") &&
         database_has(database, "StepTraceTime|CommAnalyzerTime|CommAnalyzerMatrix");
+    const bool cluster = database && database_has(database, CLUSTER_TABLES);
     if (!database_close(database))
         return ROLE_COUNT;
-    return analysis ? ROLE_ANALYSIS_DATABASE : ROLE_DATABASE;
+    return cluster ? ROLE_CLUSTER_DATABASE : analysis ? ROLE_ANALYSIS_DATABASE : ROLE_DATABASE;
+}
+
+/* A cluster's documents start with a group, as "(0, 1)" or "p2p"; a rank's start with a step. */
+static bool starts_with_group(struct text head)
+{
+    const char *quote = memchr(head.at, '"', head.length);
+    const struct text key = text_after(head, quote ? (size_t)(quote - head.at) : head.length);
+    return text_starts(key, "\"(") || text_starts(key, "\"p2p\"");
 }
 
 static enum role role_of_document(struct source *source, enum role by_name)
@@ -53,10 +64,13 @@ static enum role role_of_document(struct source *source, enum role by_name)
     if (text_starts(text_trim(head), "[") || text_contains_nocase(head, "\"traceEvents\""))
         return ROLE_TRACE;
     if (text_contains_nocase(head, "\"Communication Time Info\""))
-        return ROLE_COMMUNICATION;
+        return starts_with_group(head) ? ROLE_CLUSTER_COMMUNICATION : ROLE_COMMUNICATION;
     if (text_contains_nocase(head, "\"Transport Type\""))
-        return ROLE_MATRIX;
-    return by_name == ROLE_COMMUNICATION || by_name == ROLE_MATRIX ? by_name : ROLE_METADATA;
+        return starts_with_group(head) ? ROLE_CLUSTER_MATRIX : ROLE_MATRIX;
+    const bool name_tells = by_name == ROLE_COMMUNICATION || by_name == ROLE_MATRIX ||
+                            by_name == ROLE_INFO || by_name == ROLE_CLUSTER_COMMUNICATION ||
+                            by_name == ROLE_CLUSTER_MATRIX;
+    return name_tells ? by_name : ROLE_METADATA;
 }
 
 static void add_capture_of(struct search *search, const char *operand, const struct file *file,
@@ -190,17 +204,29 @@ static void refuse_directory(const char *path)
     buffer_free(&found);
 }
 
+static void search_operand(struct search *search, const char *path)
+{
+    struct stat status = { 0 };
+    if (is_standard_stream(path) || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        search_file(search, path, &status);
+        return;
+    }
+    const size_t first = search->captures.count;
+    if (!search_directory(search, path))
+        refuse_directory(path);
+    for (size_t i = first; i < search->captures.count; i++) {
+        struct capture *capture = search->captures.items[i];
+        const char *below = capture->path + strlen(path);
+        capture->below = below + strspn(below, "/");
+        capture->identity.dir = path_value(*capture->below ? capture->below : ".", &search->arena);
+    }
+}
+
 void search_operands(struct search *search, const char *const *paths, size_t count)
 {
     search->visited = groups_new(2, sizeof(struct visit));
-    for (size_t i = 0; i < count; i++) {
-        struct stat status = { 0 };
-        if (is_standard_stream(paths[i]) || stat(paths[i], &status) != 0 ||
-            !S_ISDIR(status.st_mode))
-            search_file(search, paths[i], &status);
-        else if (!search_directory(search, paths[i]))
-            refuse_directory(paths[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        search_operand(search, paths[i]);
     size_t kept = 0;
     for (size_t i = 0; i < search->captures.count; i++)
         if (!search->captures.items[i]->dropped)

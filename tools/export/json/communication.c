@@ -1,5 +1,7 @@
 /* communication.c - communication.json and communication_matrix.json, streamed.
- * Both nest step > collective or p2p > NAME@GROUP_ID; msprof's own lack the first two levels. */
+ * Both nest step > collective or p2p > NAME@GROUP_ID; msprof's own lack the first two levels.
+ * A cluster's nest group > step > NAME@GROUP_ID, and an operation there has an object for each
+ * rank. */
 #include "../sources.h"
 #include "../traffic.h"
 
@@ -11,7 +13,8 @@ struct document {
     struct entry entry;
     struct buffer key, transport; /* copies, since a token lasts only until the next */
     const char *expected;         /* what was not found, if the syntax was right */
-    bool rejected;                /* the current record has been reported as bad */
+    bool is_cluster;
+    bool rejected; /* the current record has been reported as bad */
     /* Called inside the entry's object, and reads to its end. False stops the reading. */
     bool (*read_entry)(struct document *document);
 };
@@ -178,6 +181,19 @@ static bool read_operation(struct document *document)
     return is_well_formed(document);
 }
 
+static bool read_operation_of_each_rank(struct document *document)
+{
+    bool readable = true;
+    while (readable && next_key(document)) {
+        int64_t rank = 0;
+        if (!parse_integer(document->json.text, &rank))
+            reject_record(document, document->json.text, "expected a rank");
+        document->entry.rank = integer_value(rank);
+        readable = enter_object(document, "a rank's object") && read_operation(document);
+    }
+    return readable && is_well_formed(document);
+}
+
 static struct value *start_link(struct document *document)
 {
     struct text to = document->json.text, from;
@@ -240,29 +256,34 @@ static bool names_a_step(struct text key)
     return text_contains_nocase(key, "step") || (key.length && is_digit(*key.at));
 }
 
-static bool read_level(struct document *document, struct value step, struct value kind)
+/* `outer` has what the levels above have said of the entries. */
+static bool read_level(struct document *document, struct entry outer)
 {
     struct json *json = &document->json;
     bool readable = enter_object(document, "an object");
 
     while (readable && next_key(document)) {
         const struct text key = json->text;
+        struct entry inner = outer;
         if (text_is(key, "collective") || text_is(key, "p2p")) {
-            readable =
-                read_level(document, step, string_value(*key.at == 'c' ? "collective" : "p2p"));
-        } else if (json->depth == 1 && names_a_step(key)) {
-            readable = read_level(document, step_number(key), kind);
+            inner.kind = string_value(*key.at == 'c' ? "collective" : "p2p");
+        } else if (document->is_cluster && json->depth == 1) {
+            inner.group_size = size_of_tuple(key);
+        } else if (json->depth == 1U + document->is_cluster && names_a_step(key)) {
+            inner.step = step_number(key);
         } else {
-            document->entry = (struct entry){ step, kind };
+            document->entry = outer;
             readable = read_entry(document);
+            continue;
         }
+        readable = read_level(document, inner);
     }
     return readable && is_well_formed(document);
 }
 
 static bool read_to_end(struct document *document)
 {
-    if (!read_level(document, UNKNOWN, UNKNOWN))
+    if (!read_level(document, (struct entry){ 0 }))
         return false;
     document->expected = "the end of the file";
     return json_next(&document->json) == JSON_END;
@@ -271,7 +292,8 @@ static bool read_to_end(struct document *document)
 static void read_document(struct job *job, bool (*read)(struct document *))
 {
     struct source *source = file_open(job->file);
-    struct document document = { .read_entry = read };
+    struct document document = { .is_cluster = role_is_cluster(job->provider->role),
+                                 .read_entry = read };
     if (!source)
         return;
 
@@ -289,7 +311,8 @@ static void read_document(struct job *job, bool (*read)(struct document *))
 
 void read_json_comm(struct job *job)
 {
-    read_document(job, read_operation);
+    read_document(job, role_is_cluster(job->provider->role) ? read_operation_of_each_rank
+                                                            : read_operation);
 }
 
 void read_json_links(struct job *job)

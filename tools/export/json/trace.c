@@ -1,6 +1,7 @@
 /* trace.c - the host's calls in trace_view.json and msprof_*.json, which hold Chrome's trace
  * events. The file is streamed; calls.h says how much memory the calls take. */
 #include "../calls.h"
+#include "../find/settings.h"
 #include "../sources.h"
 
 enum field {
@@ -29,6 +30,7 @@ struct trace {
     struct calls calls;
     struct groups *cann_processes; /* named by events that may come after the calls */
     uint64_t events;
+    bool is_damaged;
 };
 
 static struct text field(const struct trace *trace, enum field which)
@@ -97,23 +99,36 @@ static void identify(const struct trace *trace, struct value *key)
     key[SITE_NAME] = text_value(name);
 }
 
+/* MindSpore has Python::PythonObserved::ProfilerStep#3 where PyTorch has ProfilerStep#3. */
+static struct value step_in_name(struct text name)
+{
+
+    size_t digits = name.length;
+    while (digits && is_digit(name.at[digits - 1]))
+        digits--;
+    int64_t step;
+    return text_ends((struct text){ name.at, digits }, "ProfilerStep#") &&
+                   parse_integer(text_after(name, digits), &step)
+               ? integer_value(step)
+               : UNKNOWN;
+}
+
 static void take_span(struct trace *trace)
 {
     struct value key[SITE_PART_COUNT] = { [SITE_PROCESS] =
                                               text_value(field(trace, FIELD_PROCESS)) };
     int64_t start, duration, number;
     identify(trace, key);
-    if (!known(key[SITE_LEVEL]) || !read_time(trace, FIELD_START, &start) ||
+    const struct value step = step_in_name(field(trace, FIELD_NAME));
+    if ((!known(key[SITE_LEVEL]) && !known(step)) || !read_time(trace, FIELD_START, &start) ||
         !read_time(trace, FIELD_DURATION, &duration))
         return;
     if (parse_scaled(field(trace, FIELD_THREAD), 1, &number))
         key[SITE_THREAD] = integer_value(number);
-    calls_add(&trace->calls, key, start, duration);
-
-    const struct text name = field(trace, FIELD_NAME);
-    if (text_starts(name, "ProfilerStep#") &&
-        parse_integer(text_after(name, strlen("ProfilerStep#")), &number))
-        APPEND(&trace->calls.steps, (struct host_step){ number, start, start + duration });
+    if (known(key[SITE_LEVEL]))
+        calls_add(&trace->calls, key, start, duration);
+    if (known(step))
+        APPEND(&trace->calls.steps, (struct host_step){ step.integer, start, start + duration });
 }
 
 static void take_event(struct trace *trace)
@@ -167,12 +182,14 @@ static void read_file(struct trace *trace, const struct file *file)
         return;
     trace->name = file->name;
     json_open(&trace->json, source);
-    if (!read_document(trace))
-        json_report(&trace->json, "an array of trace events");
-    else if (json_next(&trace->json) != JSON_END)
-        json_report(&trace->json, "the end of the file");
+    const char *expected = !read_document(trace)                 ? "an array of trace events"
+                           : json_next(&trace->json) != JSON_END ? "the end of the file"
+                                                                 : NULL;
+    if (expected)
+        json_report(&trace->json, expected);
     else if (!trace->events)
         diag_warn("%s: holds no trace events", file->name);
+    trace->is_damaged |= expected || source->failed;
     json_close(&trace->json);
     source_close(source);
 }
@@ -198,9 +215,9 @@ static void warn_if_no_calls(const struct trace *trace, const struct job *job)
             (takes_framework || !text_is(value_text(site->parts[SITE_LEVEL]), FRAMEWORK_LEVEL)))
             return;
     }
-    if (trace->events)
-        diag_warn("%s: holds no calls of CANN; profile with profiler_level=Level1 or above",
-                  job->file->name);
+    if (trace->events && !trace->is_damaged)
+        diag_warn("%s: holds no calls of CANN; %s", job->file->name,
+                  capture_remedy(job->capture, RECORDS_CALLS));
 }
 
 void read_trace_calls(struct job *job)

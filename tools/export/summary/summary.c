@@ -2,6 +2,9 @@
  * Holds a timeline for each rank being worked on. */
 #include "summary.h"
 
+#include "../find/lack.h"
+#include "../find/settings.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -106,13 +109,6 @@ static void summarize(struct job *job)
     calls_free(&calls);
 }
 
-/* The rank's directory as a path below the operand; empty if the operand is that, or is in it. */
-static const char *below_operand(const struct capture *capture, const char *operand)
-{
-    const char *rest = capture->path + (capture->is_file ? strlen(capture->path) : strlen(operand));
-    return rest + strspn(rest, "/");
-}
-
 /* Databases that share a directory which is not a rank's each need their own output directory. */
 static bool shares_directory(const struct captures *captures, const struct capture *capture)
 {
@@ -133,7 +129,7 @@ static const char *output_dir_for(const struct summary_settings *settings,
                    capture->files[ROLE_DATABASE]->name);
         return NULL;
     }
-    const char *below = below_operand(capture, settings->path);
+    const char *below = capture->below;
     const char *rank_dir =
         *below ? path_join(settings->output_directory, below, arena) : settings->output_directory;
     if (!shared)
@@ -148,7 +144,7 @@ static void report_no_database(const struct capture *capture)
     const char *remedy = capture_is_unparsed(capture) ? how_to_parse(capture)
                          : capture->empty[ROLE_DATABASE]
                              ? "its file is empty (0 bytes); copy it, or parse the profile, again"
-                             : "profile with export_type db to get ascend_pytorch_profiler*.db";
+                             : capture_remedy(capture, RECORDS_DATABASE);
     if (known(capture->identity.rank))
         diag_bad("%s: rank %lld has no database: %s", capture->path,
                  (long long)capture->identity.rank.integer, remedy);
@@ -182,6 +178,8 @@ void summary_export(const struct summary_settings *settings, const struct reques
     struct orders orders = { 0 };
     for (size_t i = 0; i < selected.count; i++) {
         const struct capture *capture = selected.items[i];
+        if (capture_is_cluster(capture) && all.count > 1)
+            continue;
         if (!capture->files[ROLE_DATABASE]) {
             report_no_database(capture);
             continue;

@@ -1,6 +1,7 @@
 /* memory.c - memory records, tensors and modules from text files, each with its card's origin_us.
  * That is the earliest time in any of the three tables, so they are scanned for it first.
  * Holds a few words for each card. */
+#include "../find/settings.h"
 #include "../sources.h"
 
 static const struct timed_table {
@@ -16,13 +17,16 @@ struct zeros {
     const struct timed_table *table; /* the one being read */
     struct groups *by_device;        /* of struct earliest */
     struct earliest overall;
+    struct value device; /* if it is known, that of every record */
 };
 
 static void note_time(void *context, const struct record *record)
 {
     struct zeros *zeros = context;
     const struct value time = record->values[zeros->table->time];
-    earliest_note(groups_get(zeros->by_device, &record->values[COL_DEVICE], NULL), time);
+    const struct value *device =
+        known(zeros->device) ? &zeros->device : &record->values[COL_DEVICE];
+    earliest_note(groups_get(zeros->by_device, device, NULL), time);
     earliest_note(&zeros->overall, time);
 }
 
@@ -54,9 +58,35 @@ static void share_times_without_device(struct zeros *zeros)
     *no_device = zeros->overall;
 }
 
-static bool add_origin(const void *context, struct value *record)
+/* MindSpore writes the rank for the device in its memory records, but for the rows of GE, and
+ * before 2.5 in its tensors too. Unknown for any other profiler, and if nothing tells. */
+static struct value mindspore_device(const struct capture *capture)
+{
+    static const enum role truthful[] = { ROLE_MODULE_MEMORY, ROLE_KERNEL_DETAILS,
+                                          ROLE_OPERATOR_MEMORY };
+    struct muted muted;
+    diag_mute(&muted);
+    struct settings settings = settings_load(capture);
+    const struct text version = settings_text(&settings, "ms_version");
+    const size_t count = COUNT_OF(truthful) - (version.length && strverscmp(version.at, "2.5") < 0);
+    struct value device = UNKNOWN;
+    if (settings.profiler == PROFILER_MINDSPORE && capture->producer == PRODUCER_FRAMEWORK) {
+        device = known(capture->identity.device)
+                     ? capture->identity.device
+                     : table_device(capture->files[ROLE_MEMORY_RECORD], "GE");
+        for (size_t i = 0; i < count && !known(device); i++)
+            device = table_device(capture->files[truthful[i]], NULL);
+    }
+    settings_free(&settings);
+    diag_unmute(&muted);
+    return device;
+}
+
+static bool complete(const void *context, struct value *record)
 {
     const struct zeros *zeros = context;
+    if (known(zeros->device))
+        record[COL_DEVICE] = zeros->device;
     const struct earliest *earliest = groups_find(zeros->by_device, &record[COL_DEVICE], NULL);
     if (earliest && !known(record[zeros->table->origin]))
         record[zeros->table->origin] = earliest_time(earliest);
@@ -68,17 +98,14 @@ void read_memory_table(struct job *job)
     const struct timed_table *own = timed_tables;
     while (own->kind != job->provider->kind)
         own++;
-    if (!job_wants(job, own->origin)) {
-        job_read_tables(job, NULL, NULL);
-        return;
-    }
-
-    struct zeros zeros = { .by_device = groups_new(1, sizeof(struct earliest)) };
-    for (zeros.table = timed_tables; zeros.table < timed_tables + COUNT_OF(timed_tables);
-         zeros.table++)
+    struct zeros zeros = { .by_device = groups_new(1, sizeof(struct earliest)),
+                           .device = mindspore_device(job->capture) };
+    const bool wants_origin = job_wants(job, own->origin);
+    for (zeros.table = timed_tables;
+         wants_origin && zeros.table < timed_tables + COUNT_OF(timed_tables); zeros.table++)
         scan(&zeros, job->capture);
     share_times_without_device(&zeros);
     zeros.table = own;
-    job_read_tables(job, add_origin, &zeros);
+    job_read_tables(job, wants_origin || known(zeros.device) ? complete : NULL, &zeros);
     groups_free(zeros.by_device);
 }

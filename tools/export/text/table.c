@@ -129,3 +129,26 @@ bool table_has_header(const struct file *file, const char *header)
     table_close(&table);
     return found;
 }
+
+struct value table_device(const struct file *file, const char *first_cell)
+{
+    struct table table;
+    struct value device = UNKNOWN;
+    if (!file || !table_open(&table, file, NULL))
+        return device;
+    const struct layout *layout = reader_layout(table.reader);
+    const size_t at = first_cell     ? layout_find(layout, "Device Type")
+                      : layout->kind ? layout->bindings[COL_DEVICE].cell
+                                     : NOT_FOUND;
+    for (size_t row = 0; at != NOT_FOUND && !known(device) && row < layout->sample_rows; row++) {
+        const struct text *cells = layout->sample + row * layout->width,
+                          cell = text_trim(cells[at]);
+        int64_t number;
+        if ((!first_cell || text_is(text_trim(cells[0]), first_cell)) &&
+            parse_integer(text_after(cell, text_starts(cell, "NPU:") ? strlen("NPU:") : 0),
+                          &number))
+            device = integer_value(number);
+    }
+    table_close(&table);
+    return device;
+}

@@ -32,4 +32,8 @@ void table_offer(const struct file *file, struct schema *schema);
 /* Whether the file's header has this cell, whatever its case and punctuation. */
 bool table_has_header(const struct file *file, const char *header);
 
+/* The device in the first rows of a framework's table, which is of one device. `file` may be NULL.
+ * With `first_cell`, it is the Device Type of a row that starts so. */
+struct value table_device(const struct file *file, const char *first_cell);
+
 #endif

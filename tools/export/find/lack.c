@@ -1,0 +1,200 @@
+/* lack.c - the messages about captures, files and ranks that are missing. */
+#include "lack.h"
+
+#include "settings.h"
+
+#include <inttypes.h>
+
+enum { PATHS_SHOWN = 3 };
+
+/* Appends, for example, "ranks 1, 3-5". Captures of known ranks come first. */
+static void describe_captures(struct buffer *to, const struct captures *captures)
+{
+    struct groups *ranks = groups_new(1, 0);
+    size_t ranked = 0;
+    while (ranked < captures->count && known(captures->items[ranked]->identity.rank))
+        groups_get(ranks, &captures->items[ranked++]->identity.rank, NULL);
+    describe_numbers(to, "rank", ranks);
+    groups_free(ranks);
+    for (size_t i = ranked; i < MIN(captures->count, ranked + PATHS_SHOWN); i++)
+        buffer_printf(to, "%s%s", i ? ", " : "", captures->items[i]->path);
+    if (captures->count > ranked + PATHS_SHOWN)
+        buffer_printf(to, " and %zu more", captures->count - ranked - PATHS_SHOWN);
+}
+
+static void add_remedy(struct buffer *to, const struct capture *capture,
+                       const struct product *product)
+{
+    if (capture_is_cluster(capture))
+        buffer_add_string(to, "only the ranks' own directories have more");
+    else if (product->advice || capture->is_file)
+        buffer_printf(to, "%s%s", product->advice ? product->advice : "",
+                      product->recording ? capture_setting_for(capture, product->recording) : "");
+    else
+        buffer_add_string(to, capture_remedy(capture, product->recording));
+}
+
+#define UNPARSED "raw data that was never parsed; where CANN is installed, run "
+#define ANALYSE(package) \
+    "python -c 'from " package ".profiler.profiler import analyse; analyse(\"DIR\")'"
+
+const char *how_to_parse(const struct capture *capture)
+{
+    if (capture->producer == PRODUCER_MSPROF)
+        return UNPARSED "msprof --export=on --output=DIR";
+    return text_ends(text_of(capture->rank_dir), "_ascend_ms") ? UNPARSED ANALYSE("mindspore")
+                                                               : UNPARSED ANALYSE("torch_npu");
+}
+
+static void list_holdings(struct buffer *to, const struct capture *capture)
+{
+    const size_t before = to->length;
+    provider_list_kinds(to, capture, ", ");
+    if (to->length == before)
+        buffer_add_string(to, capture->table_kind ? capture->table_kind->name : "no known");
+}
+
+static void refuse_file(const struct capture *capture, const struct request *request)
+{
+    struct buffer found = { 0 }, remedy = { 0 };
+    list_holdings(&found, capture);
+    add_remedy(&remedy, capture, first_product(request));
+    void (*const report)(const char *, ...) = request->among_others ? diag_warn : diag_error;
+    const char *wanted = first_product(request)->kind->name;
+    if (request->family && provider_for(capture, first_product(request)->kind, FAMILY_ANY, NULL))
+        report("%s: not the sort of source that --using chose", capture->path);
+    else
+        report("%s: expected %s records, found %s records; try prof-export %s RUN on the "
+               "profile's directory; to collect them, %s",
+               capture->path, wanted, buffer_string(&found), wanted, buffer_string(&remedy));
+    buffer_free(&found);
+    buffer_free(&remedy);
+}
+
+bool report_empty_file(const struct capture *capture, const struct request *request,
+                       const struct kind *kind, const struct provider *chosen)
+{
+    const struct file *empty = provider_empty_file(capture, kind, request->family, chosen);
+    if (!empty)
+        return false;
+    if (chosen && !capture->empty[chosen->role])
+        diag_warn("%s: the file is empty (0 bytes); reading %s instead", empty->name,
+                  path_name(capture->files[chosen->role]->name));
+    else
+        diag_bad("%s: the file is empty (0 bytes); copy it, or parse the profile, again",
+                 (chosen ? capture->empty[chosen->role] : empty)->name);
+    return true;
+}
+
+void report_passed_over(const struct capture *capture, enum role role)
+{
+    if (capture->passed_over[role])
+        diag_warn("%s is passed over for a file like it in the same folder; if they are of "
+                  "different runs or ranks, give them by name",
+                  capture->passed_over[role]);
+}
+
+/* Appends what to do about those of the captures that are raw, and returns how many are. */
+static size_t explain_unparsed(struct buffer *message, const struct captures *captures)
+{
+    struct captures unparsed = { 0 };
+    for (size_t i = 0; i < captures->count; i++)
+        if (capture_is_unparsed(captures->items[i]))
+            APPEND(&unparsed, captures->items[i]);
+    if (unparsed.count) {
+        describe_captures(message, &unparsed);
+        buffer_printf(message, ": %s", how_to_parse(unparsed.items[0]));
+    }
+    free(unparsed.items);
+    return unparsed.count;
+}
+
+void report_lacking(const struct captures *lacking, const struct request *request, bool all_lack)
+{
+    struct buffer message = { 0 }, advice = { 0 };
+    const size_t unparsed = explain_unparsed(&advice, lacking);
+
+    buffer_printf(&message, "no %s in ", first_product(request)->kind->name);
+    describe_captures(&message, lacking);
+    if (known(lacking->items[0]->identity.rank))
+        buffer_printf(&message, " (%s%s)", lacking->items[0]->path,
+                      lacking->count > 1 ? ", ..." : "");
+    if (unparsed < lacking->count && all_lack) {
+        buffer_add_string(&message, ": found ");
+        list_holdings(&message, lacking->items[0]);
+        buffer_add_string(&message, " records, and looked for ");
+        provider_list_files(&message, first_product(request)->kind, request->family);
+        buffer_add_string(&message, "; ");
+        add_remedy(&message, lacking->items[0], first_product(request));
+    }
+    if (unparsed)
+        buffer_printf(&message, "; %s", buffer_string(&advice));
+    (all_lack && !request->among_others ? diag_error : diag_warn)("%s", buffer_string(&message));
+    buffer_free(&message);
+    buffer_free(&advice);
+}
+
+void warn_of_unparsed(const struct captures *selected)
+{
+    struct buffer advice = { 0 };
+    if (explain_unparsed(&advice, selected))
+        diag_warn("%s", buffer_string(&advice));
+    buffer_free(&advice);
+}
+
+void warn_of_twins(const struct orders *orders, const struct request *request)
+{
+    for (size_t i = 1; i < orders->count; i++) {
+        const struct capture *a = orders->items[i - 1].capture, *b = orders->items[i].capture;
+        if (a->is_file || b->is_file || !same_rank(a, b) ||
+            value_compare(a->identity.capture, b->identity.capture) != 0)
+            continue;
+        const bool dirs_differ = strcmp(a->below, b->below) != 0;
+        if (dirs_differ && request->shows_dir)
+            continue;
+        diag_warn("%s and %s have the same rank and capture, so their records cannot be told "
+                  "apart; %s, or read one at a time",
+                  a->path, b->path, dirs_differ ? "ask for the column dir" : "rename one");
+        return;
+    }
+}
+
+bool report_alone(const struct capture *capture, const struct request *request)
+{
+    if (capture->is_file) {
+        refuse_file(capture, request);
+        return true;
+    }
+    for (struct text rest = text_of(request->kinds), name; text_split(&rest, ',', &name);)
+        if (report_empty_file(capture, request, product_named(name)->kind, NULL))
+            return true;
+    return false;
+}
+
+/* Captures that the user named one by one, or whose rank is not known, say nothing of what is
+ * missing. */
+void warn_of_missing_ranks(const struct search *search)
+{
+    const struct capture *const *all = (const struct capture *const *)search->captures.items,
+                                *found = NULL;
+    for (size_t i = 0; i < search->captures.count; i++) {
+        if (!known(all[i]->identity.rank))
+            return;
+        found = !found && *all[i]->below ? all[i] : found;
+    }
+    const struct value size = found ? capture_world_size(found) : UNKNOWN;
+    if (size.integer < 1)
+        return;
+    struct groups *ranks = groups_new(1, 0);
+    struct buffer absent = { 0 };
+    char *job = format("0-%" PRId64, size.integer - 1);
+    for (size_t i = 0; i < search->captures.count; i++)
+        groups_get(ranks, &all[i]->identity.rank, NULL);
+    describe_absent_numbers(&absent, "rank", job, ranks);
+    if (absent.length)
+        diag_warn("missing from this job of %" PRId64 " ranks, with no directory: %s", size.integer,
+                  buffer_string(&absent));
+    free(job);
+    buffer_free(&absent);
+    groups_free(ranks);
+}

@@ -1,0 +1,67 @@
+/* remedy.c - the advice for a capture that lacks something, by its profiler and its settings. */
+#include "settings.h"
+
+static bool shows(const struct settings *settings, const char *name, const char *part)
+{
+    return text_contains_nocase(settings_text(settings, name), part);
+}
+
+static bool was_on(const struct settings *settings, enum recording recording)
+{
+    const bool has_activities = settings_text(settings, "activities").length;
+    const bool detailed = settings_integer(settings, "level").integer > 0;
+    switch (recording) {
+    case RECORDS_DEVICE:
+        return shows(settings, "activities", "NPU") || (!has_activities && detailed);
+    case RECORDS_OPERATORS:
+    case RECORDS_CALLS:
+    case RECORDS_TRAFFIC:
+        return detailed;
+    case RECORDS_PIPES:
+        return detailed && (shows(settings, "aic_metrics", "pipe") ||
+                            shows(settings, "aicore_metrics", "pipe") ||
+                            shows(settings, "ai_core_metrics", "pipe"));
+    case RECORDS_MEMORY:
+        return shows(settings, "profile_memory", "true");
+    case RECORDS_DATABASE:
+        return shows(settings, "export_type", "db");
+    default:
+        return false;
+    }
+}
+
+static struct settings load_quietly(const struct capture *capture)
+{
+    struct muted muted;
+    diag_mute(&muted);
+    const struct settings settings = settings_load(capture);
+    diag_unmute(&muted);
+    return settings;
+}
+
+const char *capture_setting_for(const struct capture *capture, enum recording recording)
+{
+    struct settings settings = load_quietly(capture);
+    const char *remedy = remedy_for(recording, settings.profiler);
+    settings_free(&settings);
+    return remedy;
+}
+
+#define LOST                                                                                \
+    "the device's data was lost in collecting, parsing or copying: look for errors in the " \
+    "profiler's logs, and parse the profile again"
+
+const char *capture_remedy(const void *capture, enum recording recording)
+{
+    struct settings settings = load_quietly(capture);
+    /* No other setting is of use without the device. */
+    if (settings_text(&settings, "activities").length && !was_on(&settings, RECORDS_DEVICE))
+        recording = RECORDS_DEVICE;
+    const char *remedy =
+        !was_on(&settings, recording) ? remedy_for(recording, settings.profiler)
+        : recording == RECORDS_TRAFFIC
+            ? "the settings would record it, so the job did not communicate, or " LOST
+            : "the settings would record it, so " LOST;
+    settings_free(&settings);
+    return remedy;
+}
