@@ -22,11 +22,28 @@ ifneq ($(words $(PROFILES)),$(words $(sort $(prof_names))))
 $(error the last names in PROFILES must differ: $(prof_names))
 endif
 
+# The flags, with each of these joined to its argument, so that a rule can take or leave it.
+prof_empty :=
+prof_space := $(prof_empty) $(prof_empty)
+prof_join = $(subst $(prof_space)$1$(prof_space),$(prof_space)$2,$3)
+prof_flags := $(call prof_join,--step,--step=,$(call prof_join,--time,--time=,\
+	$(call prof_join,--rank,--rank=,$(call prof_join,-r,--rank=,$(prof_space)$(strip $(PROF_FLAGS))))))
+prof_manner := $(filter -q --quiet --strict,$(prof_flags))
+prof_by_event := $(filter --step=% --time=%,$(prof_flags))
+# Records that have no step or no time are left whole.
+prof_unfit.memory := --step=%
+prof_unfit.tensors := --step=%
+prof_unfit.modules := --step=%
+prof_unfit.steps := --time=%
+prof_unfit.links := --time=%
+prof_flags_for = $(if $(prof_unfit.$1),$(filter-out $(prof_unfit.$1),$(prof_flags)),$(PROF_FLAGS))
+
 # A word KIND:FOLDER for each kind of record that a rank has. A path that make would misread, or a
-# failure, gives a word without a colon.
-prof_survey = $(shell (cd $1 && prof-export ranks --skip-bad --tsv --no-header -c has,path . || \
-	echo failed) | \
+# failure, gives a word without a colon. A cluster's summary would repeat the ranks beside it.
+prof_survey = $(shell (cd $1 && prof-export ranks --skip-bad --tsv --no-header -c has,path \
+	$(filter -q --quiet --rank=% -r%,$(prof_flags)) . || echo failed) | \
 	LC_ALL=C awk -F '\t' 'NF != 2 || $$2 ~ /[^-+@.\/_a-zA-Z0-9\200-\377]/ { print "unfit"; next } \
+	$$2 ~ /cluster_analysis_output$$/ && others { next } { others += $$2 !~ /cluster_analysis_output$$/ } \
 	{ sub(/^\.\//, "", $$2); for (n = split($$1, has, /[^-a-z]+/); n; n--) print has[n] ":" $$2 }')
 
 # $(call prof_folders,NAME,KINDS): the folders that have any of those kinds.
@@ -35,46 +52,41 @@ prof_folders = $(sort $(foreach kind,$2,$(patsubst $(kind):%,%,$(filter $(kind):
 prof_parts = $(patsubst %,$(PROF_OUT)/$1/ranks/%/$3,$(call prof_folders,$1,$2))
 prof_records = $(call prof_parts,$1,$2,$2.csv)
 
-# The files that a folder is read from, and its directories, whose times tell of a removed file.
-# No profiler writes a name that make would take for syntax; such names are dropped, and the second
-# wildcard drops the pieces of names with blanks.
-prof_syntax := ; : = $$ \# % | ( ) \ [
-prof_plain = $(foreach f,$1,$(if $(strip $(foreach c,$(prof_syntax),$(findstring $c,$f))),,$f))
-prof_sources = $(wildcard $(call prof_plain,$(wildcard $(foreach level,$1 $1/* $1/PROF_*/*,\
-	$(level)/. $(addprefix $(level)/*.,csv json db txt)))))
+# Times alone cannot tell what is stale: tar and rsync keep those of an older capture, and a choice
+# has none. So a result depends on an empty file that is named after all that it is made from.
+prof_sum = $(firstword $(shell $1 | cksum))
+prof_signature = $(call prof_sum,{ echo $(call prof_quote,$(PROF_KERNEL_KEYS) $(PROF_FLAGS)); \
+	cd $1 && LC_ALL=C find -L . -maxdepth 3 -regextype egrep -type f \
+	-regex '\./([^/]*/|PROF_[^/]*/[^/]*/)?[^/]*\.(csv|json|db|txt)(\.gz|-wal)?' \
+	-printf '%p %s %T@ %C@\n' | LC_ALL=C sort; })
 
-.PHONY: prof-all prof-force
+# $(call prof_stamp_rule,PREFIX,SIGNATURE)
+define prof_stamp_rule
+$1.$2:
+	@mkdir -p $$(@D) && rm -f $1.* && touch $$@
+endef
+
+.PHONY: prof-all
 prof-all:
 
-# A change of these settings redoes the ranks.
-prof_settings := $(strip $(PROF_KERNEL_KEYS) $(PROF_FLAGS))
-ifneq ($(prof_settings),$(shell cat $(PROF_OUT)/settings 2>/dev/null))
-$(PROF_OUT)/settings: prof-force
-endif
-$(PROF_OUT)/settings:
-	@mkdir -p $(@D)
-	@printf '%s\n' $(call prof_quote,$(prof_settings)) >$@
-
-# $(call prof_folder_rules,OUTPUT,FOLDER,SOURCES)
+# $(call prof_folder_rules,OUTPUT,FOLDER,SIGNATURE)
 define prof_folder_rules
-$1/%.csv: $3 $(PROF_OUT)/settings
-	@mkdir -p $$(@D)
-	prof-export $$* $$(PROF_FLAGS) -o $$@ $2
-$1/kernels.sum: $3 $(PROF_OUT)/settings
-	@mkdir -p $$(@D)
+prof_signatures += $3
+$(call prof_stamp_rule,$1/.read,$3)
+$1/%.csv: $1/.read.$3
+	prof-export $$* $$(call prof_flags_for,$$*) -o $$@ $2
+$1/kernels.sum: $1/.read.$3
 	prof-kernels --by $$(PROF_KERNEL_KEYS) $$(PROF_FLAGS) -o $$@ $2
-$1/api.sum: $3 $(PROF_OUT)/settings
-	@mkdir -p $$(@D)
+$1/api.sum: $1/.read.$3
 	prof-api $$(PROF_FLAGS) -o $$@ $2
 endef
 
-# $(call prof_merge_rule,NAME,RESULT,PARTS,COMMAND). It depends on the directories above the
-# folders too, so that a rank which is taken away also leaves the result.
+# $(call prof_merge_rule,NAME,RESULT,PARTS,COMMAND)
 define prof_merge_rule
 ifneq ($3,)
 prof-all: $(PROF_OUT)/$1/$2
-$(PROF_OUT)/$1/$2: $3 $(prof_above.$1)
-	$4 -o $$@ $3
+$(PROF_OUT)/$1/$2: $3 $(prof_stamp.$1)
+	$4 $(prof_manner) -o $$@ $3
 endif
 endef
 
@@ -85,15 +97,22 @@ ifneq ($$(filter unfit,$$(prof_has.$1)),)
 $$(error $2: cannot list its ranks, or their paths hold characters that make would misread)
 endif
 prof_all_folders := $$(sort $$(foreach word,$$(prof_has.$1),$$(lastword $$(subst :, ,$$(word)))))
-prof_above.$1 := $$(addprefix $2/,$$(sort ./ $$(dir $$(prof_all_folders))))
+prof_signatures :=
 $$(foreach folder,$$(prof_all_folders),\
-	$$(eval $$(call prof_folder_rules,$(PROF_OUT)/$1/ranks/$$(folder),$2/$$(folder),\
-	$$(call prof_sources,$2/$$(folder)))))
+	$$(eval $$(call prof_folder_rules,$(PROF_OUT)/$1/ranks/$$(folder),$2/$$(folder),$$(call \
+	prof_signature,$2/$$(folder)))))
+prof_signature.$1 := $$(call prof_sum,echo $$(prof_signatures))
+prof_stamp.$1 := $(PROF_OUT)/$1/.whole.$$(prof_signature.$1)
+$$(eval $$(call prof_stamp_rule,$(PROF_OUT)/$1/.whole,$$(prof_signature.$1)))
+prof_baseline := $$(prof_signature.$(firstword $(prof_names)))
+$$(eval $$(call prof_stamp_rule,$(PROF_OUT)/$1/.baseline,$$(prof_baseline)))
 
+# Statistics have no steps or times to choose from.
 prof_merge = $$(eval $$(call prof_merge_rule,$1,$$1,$$2,$$3))
-$$(call prof_merge,kernels.csv,$$(call prof_parts,$1,kernels kernel-stats,kernels.sum),\
+$$(call prof_merge,kernels.csv,\
+	$$(call prof_parts,$1,kernels $(if $(prof_by_event),,kernel-stats),kernels.sum),\
 	prof-kernels --by $$(PROF_KERNEL_KEYS))
-$$(call prof_merge,api.csv,$$(call prof_parts,$1,api calls,api.sum),prof-api)
+$$(call prof_merge,api.csv,$$(call prof_parts,$1,calls $(if $(prof_by_event),,api),api.sum),prof-api)
 $$(call prof_merge,steps.csv,$$(call prof_records,$1,steps),prof-steps)
 $$(call prof_merge,memory.csv,$$(call prof_records,$1,memory),prof-memory)
 $$(call prof_merge,comm.csv,$$(call prof_records,$1,comm),prof-comm)
@@ -101,13 +120,9 @@ $$(call prof_merge,stragglers.csv,$$(call prof_records,$1,comm),prof-comm stragg
 $$(call prof_merge,links.csv,$$(call prof_records,$1,links),prof-comm links)
 
 # These two read whole profiles: they must see the steps and the ranks together.
-prof_inputs.$1 := $$(prof_above.$1) $(PROF_OUT)/settings \
-	$$(foreach folder,$$(prof_all_folders),$$(call prof_sources,$2/$$(folder)))
-$(PROF_OUT)/$1/report.html: $$(prof_inputs.$1)
-	@mkdir -p $$(@D)
-	prof-report $$(PROF_FLAGS) -o $$@ $2
-$(PROF_OUT)/$1/diff.csv: $$(prof_inputs.$1) $$(prof_inputs.$(firstword $(prof_names)))
-	@mkdir -p $$(@D)
+$(PROF_OUT)/$1/report.html: $$(prof_stamp.$1)
+	prof-report $$(filter-out --time=%,$$(prof_flags)) -o $$@ $2
+$(PROF_OUT)/$1/diff.csv: $$(prof_stamp.$1) $(PROF_OUT)/$1/.baseline.$$(prof_baseline)
 	prof-diff --per-step $$(PROF_FLAGS) -o $$@ $(firstword $(PROFILES)) $2
 endef
 

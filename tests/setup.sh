@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # setup.sh [GROUP]... - installs what is missing, with apt or dnf, through sudo when not root.
 # Groups: test (the default: build, demo and make test), lint, sanitizers, browser, cluster, arm,
-# install and bench. On Red Hat systems several of the packages come from EPEL.
+# install and bench. On RHEL and its kin, jq-devel comes from the repository CRB, and several
+# other packages from EPEL.
 set -euo pipefail
 
 PATH=$PATH:/usr/sbin:/sbin
@@ -80,6 +81,18 @@ as_root() {
     fi
 }
 
+# CRB is off until it is asked for. Its id differs between RHEL, its kin and their releases, and
+# Fedora has none.
+install_with_dnf() {
+    local repositories
+    mapfile -t repositories < <(dnf repolist --disabled 2>/dev/null | awk 'tolower($1) ~ \
+        /^(crb|powertools|ol[0-9]+_codeready_builder|codeready-builder-for-rhel-[0-9]+-[a-z0-9_]+-rpms)$/ {
+            print "--enablerepo=" $1 }')
+    as_root dnf install -y ${repositories[@]+"${repositories[@]}"} "$@" ||
+        die "on RHEL and its kin these need the repositories CRB and EPEL; as root, run:" \
+            "dnf install epel-release && crb enable"
+}
+
 install_packages() {
     local apt=(apt-get -q -o DPkg::Lock::Timeout=600 -o Acquire::Retries=3)
     echo "setup.sh: installing $*"
@@ -90,7 +103,7 @@ install_packages() {
         as_root env DEBIAN_FRONTEND=noninteractive \
             "${apt[@]}" install -y --no-install-recommends --no-remove "$@"
         ;;
-    dnf) as_root dnf install -y "$@" ;;
+    dnf) install_with_dnf "$@" ;;
     *) die "neither apt nor dnf is here; install your system's equivalents of: $*" ;;
     esac
 }

@@ -23,15 +23,14 @@ mixed() {
     paste -d '\n' "$@" | sed '/^$/d'
 }
 
-# Moves the inputs, and then the results, into the past: no test has to wait for the clock.
+# Moves the results into the past: no test has to wait for the clock.
 age() {
-    find run -exec touch -d 2001-01-01 {} +
     find prof-out -exec touch -d 2002-01-01 {} +
 }
 
 # The results that were written since age().
 redone() {
-    find prof-out -type f -newermt 2003-01-01 | LC_ALL=C sort | sed 's|^prof-out/run/||' | xargs
+    find prof-out -type f ! -name ".*" -newermt 2003-01-01 | LC_ALL=C sort | sed 's|^prof-out/run/||' | xargs
 }
 
 @test "parallel: ranks exported side by side are matched in one place" {
@@ -154,4 +153,33 @@ redone() {
     try 2 make
     says 'make would misread'
     [ ! -e ran ]
+}
+
+@test "prof.mk: another baseline, and a capture with older times, redo what was made from them" {
+    cp -Rp run other
+    cp -Rp run/rank3_ascend_pt one
+    find run other one -exec touch -d 2001-01-01 {} +
+    try 0 'make -s PROFILES="other run" prof-out/run/{diff,kernels}.csv'
+    try 0 'make -s PROFILES="one run" prof-out/run/diff.csv'
+    agree 'prof-diff --per-step one run' 'cat prof-out/run/diff.csv'
+    try 0 'make -s PROFILES="other run" prof-out/run/diff.csv'
+    agree 'prof-diff --per-step other run' 'cat prof-out/run/diff.csv'
+    # Neither the size nor the time of the file changes.
+    sed -i s/MatMul/MatNul/g run/rank0_ascend_pt/*/kernel_details.csv
+    find run -exec touch -d 2001-01-01 {} +
+    try 0 'make -s prof-out/run/kernels.csv'
+    grep -q MatNul prof-out/run/kernels.csv
+}
+
+@test "prof.mk: a common option suits every rule, whatever a rank lacks" {
+    local flags
+    rm run/rank1_ascend_pt/*/kernel_details.csv
+    for flags in '--step 1' --step=1 '-r 0,2' '--time 0..' '-q --skip-bad -j 1'; do
+        try 0 "make -s -j 4 PROF_FLAGS='$flags'"
+        says_nothing
+        try 0 "make -s PROF_FLAGS='$flags' prof-out/run/report.html"
+    done
+    try 0 'make -s PROF_FLAGS="--step 1 -r 2"'
+    agree 'prof-steps run --step 1 -r 2' 'cat prof-out/run/steps.csv'
+    agree 'prof-memory run -r 2' 'cat prof-out/run/memory.csv'
 }

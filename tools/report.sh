@@ -196,11 +196,16 @@ write_page() {
 # Running the tools. Records called NAME are in NAME.csv, and their pipeline is in NAME.sh.
 
 # attempt TOOL ARGUMENT...: a failure ends the report. A warning is given once, and is noted in
-# the page under the $topic.
+# the page under the $topic. After a message that has the text $unless, nothing is said or fails,
+# and $unless is emptied.
 attempt() {
     tool=$1 && shift
     status=0
     "$bin/$tool" "$@" ${jobs:+-j "$jobs"} 2>"$work/said" || status=$?
+    if [ -n "$unless" ] && grep -qF -e "$unless" "$work/said"; then
+        unless=
+        return
+    fi
     if [ "$status" -ne 0 ]; then
         progress
         fresh "$work/told" <"$work/said" >&2
@@ -333,6 +338,22 @@ has() {
     return 1
 }
 
+# The settings that the page recommends, as the run's profiler spells them.
+name_settings() {
+    pipe run-ranks profilers prof-table --csv --no-header -c framework
+    if grep -qv '^msprof' "$work/profilers.csv"; then
+        text device-on ProfilerActivity.NPU
+        text level-on profiler_level=ProfilerLevel.Level1
+        text pipes-on aic_metrics=AiCMetrics.PipeUtilization
+        text memory-on profile_memory=True
+    else
+        text device-on msprof
+        text level-on --task-time=l1
+        text pipes-on '--ai-core=on --aic-metrics=PipeUtilization'
+        text memory-on '--task-memory=on --sys-hardware-mem=on'
+    fi
+}
+
 main() {
     parse_options "$@"
     check_options
@@ -345,7 +366,7 @@ main() {
     # shellcheck source=share/report/budget.sh
     . "$share/budget.sh"
 
-    work='' scratch='' section='' guard='' topic=profile
+    work='' scratch='' section='' guard='' unless='' topic=profile
     trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
     trap 'exit 1' HUP INT PIPE TERM
     work=$(mktemp -d --tmpdir prof-report.XXXXXX) || die 1 'set TMPDIR to a directory with room'
@@ -358,6 +379,7 @@ main() {
     [ -z "$ranks" ] || text rank-list "$ranks"
     survey run
     table run-ranks 32
+    name_settings
     if [ -n "$baseline" ]; then
         text baseline "$baseline"
         survey baseline

@@ -64,15 +64,20 @@ make_links() {
     table links 16 --sort -slow,relative
 }
 
-# A rank that has only statistics of its kernels has no bounds to add to those of the others.
+# A rank that has only statistics of its kernels, or no pipe times, has no bounds to add to those of
+# the others.
 make_kernels() {
     has_kernels run || return 0
-    if grep kernel-stats "$work/run-has.csv" | grep -qv kernels; then
-        ask_in_steps kernels prof-kernels "$run"
-    else
+    if ! grep kernel-stats "$work/run-has.csv" | grep -qv kernels; then
+        unless='pipe time is recorded'
         ask_in_steps kernels prof-kernels "$run" -c +bound,bound_pct
+    fi
+    if [ -n "$unless" ]; then
+        unless=
         pipe kernels bounded prof-table --csv -w '.bound != null'
         [ "$(count bounded)" -eq 0 ] || : >"$work/bounds"
+    else
+        ask_in_steps kernels prof-kernels "$run"
     fi
     tile kernels kernel -n 3
     table kernels 20 --bar share_pct
@@ -89,8 +94,8 @@ make_prediction() {
     : >"$work/source"
     has run kernels || return 0
     # Only one step is predicted, the last, and only from pipe counters.
-    ask_in_steps last prof-export kernels "$run" --no-header -c step,aic_mac_us,aiv_vec_us \
-        --sort -step,-aic_mac_us,-aiv_vec_us -n 1
+    ask_in_steps last prof-export kernels "$run" --if-any --no-header \
+        -c step,aic_mac_us,aiv_vec_us --sort -step,-aic_mac_us,-aiv_vec_us -n 1
     grep -q ',[0-9]' "$work/last.csv" || return 0
     last=$(cut -d, -f1 "$work/last.csv")
     ask prediction prof-predict "$run" -s "$source" ${steps:+--step "$last"} \

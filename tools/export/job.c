@@ -20,9 +20,9 @@ struct run {
 struct writer {
     struct lane *lane;
     struct selector *selector;
+    struct value *record;
     struct probe *probe; /* of one job */
 
-    struct value *record;
     int64_t selected; /* records since the last chunk was settled */
 };
 
