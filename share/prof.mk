@@ -24,11 +24,13 @@ endif
 
 # The flags, with each of these joined to its argument, so that a rule can take or leave it.
 prof_empty :=
+prof_comma := ,
 prof_space := $(prof_empty) $(prof_empty)
 prof_join = $(subst $(prof_space)$1$(prof_space),$(prof_space)$2,$3)
 prof_flags := $(call prof_join,--step,--step=,$(call prof_join,--time,--time=,\
 	$(call prof_join,--rank,--rank=,$(call prof_join,-r,--rank=,$(prof_space)$(strip $(PROF_FLAGS))))))
 prof_manner := $(filter -q --quiet --strict,$(prof_flags))
+prof_by_rank := $(filter --rank=% -r%,$(prof_flags))
 prof_by_event := $(filter --step=% --time=%,$(prof_flags))
 # Records that have no step or no time are left whole.
 prof_unfit.memory := --step=%
@@ -36,18 +38,25 @@ prof_unfit.tensors := --step=%
 prof_unfit.modules := --step=%
 prof_unfit.steps := --time=%
 prof_unfit.links := --time=%
-prof_flags_for = $(if $(prof_unfit.$1),$(filter-out $(prof_unfit.$1),$(prof_flags)),$(PROF_FLAGS))
+# $(call prof_flags_for,KIND,RANKS): a folder is asked only for those chosen ranks that it has.
+prof_flags_for = $(if $(prof_unfit.$1)$(prof_by_rank),\
+	$(filter-out $(prof_unfit.$1) $(prof_by_rank),$(prof_flags)),$(PROF_FLAGS))\
+	$(and $(prof_by_rank),$2,--rank=$(subst $(prof_space),$(prof_comma),$2))
 
-# A word KIND:FOLDER for each kind of record that a rank has. A path that make would misread, or a
-# failure, gives a word without a colon. A cluster's summary would repeat the ranks beside it.
-prof_survey = $(shell (cd $1 && prof-export ranks --skip-bad --tsv --no-header -c has,path \
-	$(filter -q --quiet --rank=% -r%,$(prof_flags)) . || echo failed) | \
-	LC_ALL=C awk -F '\t' 'NF != 2 || $$2 ~ /[^-+@.\/_a-zA-Z0-9\200-\377]/ { print "unfit"; next } \
+# A word KIND:FOLDER for each kind of record that a rank has, and rank.RANK:FOLDER. A path that make
+# would misread, or a failure, gives a word without a colon. A cluster's summary is left out where
+# it would repeat the ranks beside it.
+prof_survey = $(shell (cd $1 && prof-export ranks --skip-bad --tsv --no-header -c has,path,rank \
+	$(filter -q --quiet,$(prof_flags)) $(prof_by_rank) . || echo failed) | \
+	LC_ALL=C awk -F '\t' 'NF != 3 || $$2 ~ /[^-+@.\/_a-zA-Z0-9\200-\377]/ { print "unfit"; next } \
 	$$2 ~ /cluster_analysis_output$$/ && others { next } { others += $$2 !~ /cluster_analysis_output$$/ } \
-	{ sub(/^\.\//, "", $$2); for (n = split($$1, has, /[^-a-z]+/); n; n--) print has[n] ":" $$2 }')
+	{ sub(/^\.\//, "", $$2); for (n = split($$1, has, /[^-a-z]+/); n; n--) print has[n] ":" $$2 } \
+	$$3 != "" { print "rank." $$3 ":" $$2 }')
 
 # $(call prof_folders,NAME,KINDS): the folders that have any of those kinds.
 prof_folders = $(sort $(foreach kind,$2,$(patsubst $(kind):%,%,$(filter $(kind):%,$(prof_has.$1)))))
+# $(call prof_ranks,NAME,FOLDER): the chosen ranks in it, if there is a choice.
+prof_ranks = $(if $(prof_by_rank),$(patsubst rank.%:$2,%,$(filter rank.%:$2,$(prof_has.$1))))
 # $(call prof_parts,NAME,KINDS,FILE): that file of each such folder.
 prof_parts = $(patsubst %,$(PROF_OUT)/$1/ranks/%/$3,$(call prof_folders,$1,$2))
 prof_records = $(call prof_parts,$1,$2,$2.csv)
@@ -69,16 +78,16 @@ endef
 .PHONY: prof-all
 prof-all:
 
-# $(call prof_folder_rules,OUTPUT,FOLDER,SIGNATURE)
+# $(call prof_folder_rules,OUTPUT,FOLDER,SIGNATURE,RANKS)
 define prof_folder_rules
 prof_signatures += $3
 $(call prof_stamp_rule,$1/.read,$3)
 $1/%.csv: $1/.read.$3
-	prof-export $$* $$(call prof_flags_for,$$*) -o $$@ $2
+	prof-export $$* $$(call prof_flags_for,$$*,$4) -o $$@ $2
 $1/kernels.sum: $1/.read.$3
-	prof-kernels --by $$(PROF_KERNEL_KEYS) $$(PROF_FLAGS) -o $$@ $2
+	prof-kernels --by $$(PROF_KERNEL_KEYS) $$(call prof_flags_for,kernels,$4) -o $$@ $2
 $1/api.sum: $1/.read.$3
-	prof-api $$(PROF_FLAGS) -o $$@ $2
+	prof-api $$(call prof_flags_for,api,$4) -o $$@ $2
 endef
 
 # $(call prof_merge_rule,NAME,RESULT,PARTS,COMMAND)
@@ -100,7 +109,7 @@ prof_all_folders := $$(sort $$(foreach word,$$(prof_has.$1),$$(lastword $$(subst
 prof_signatures :=
 $$(foreach folder,$$(prof_all_folders),\
 	$$(eval $$(call prof_folder_rules,$(PROF_OUT)/$1/ranks/$$(folder),$2/$$(folder),$$(call \
-	prof_signature,$2/$$(folder)))))
+	prof_signature,$2/$$(folder)),$$(call prof_ranks,$1,$$(folder)))))
 prof_signature.$1 := $$(call prof_sum,echo $$(prof_signatures))
 prof_stamp.$1 := $(PROF_OUT)/$1/.whole.$$(prof_signature.$1)
 $$(eval $$(call prof_stamp_rule,$(PROF_OUT)/$1/.whole,$$(prof_signature.$1)))

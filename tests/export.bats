@@ -286,8 +286,8 @@ raw_rank() {
     prints name b
     try 0 'prof-export kernels run -c name -w "has(\"cube_utilization_pct\")" --sort -aic_mac_ratio'
     prints name b a c
-    try 0 'prof-export kernels -c all <run/rank0/kernel_details.csv | sed "s/.*,//"'
-    prints aic_mac_ratio 0.25 0.75
+    try 0 'prof-export kernels -c all <run/rank0/kernel_details.csv | grep -o "[^,]*,[^,]*$"'
+    prints aic_mac_ratio,dir 0.25, 0.75,
     try 0 'prof-export kernels run --list-columns | cut -d, -f1,2 | tail -n 1'
     prints cube_utilization_pct,no
     try 0 'prof-export kernels run -c name -w ".typo"'

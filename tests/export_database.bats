@@ -291,7 +291,7 @@ trace() {
 @test "export_summary refuses what it cannot honour" {
     database $DB
     for options in '-m slow_rank -d run' '-m export_summary' 'kernels -m export_summary -d run' \
-        '-m export_summary -d run -o x' '-m export_summary -d run --step 1' \
+        'kernels run --force' '-m export_summary -d run --step 1' \
         '-m export_summary -d run --rank_list x' '-m export_summary -d run other'; do
         try 2 "prof-export $options"
     done

@@ -55,8 +55,8 @@ load helper
 @test "records of the wrong kind are named" {
     try 1 'prof-export comm "$DEMO" -o comm.csv && prof-kernels <comm.csv'
     says 'found comm records' 'prof-export kernels RUN | prof-kernels'
-    put task_time.csv 'kernel_name,kernel_type,task_time(us),task_start(us)' a,AI_CORE,1,2
-    try 1 'prof-kernels task_time.csv'
+    put l2_cache.csv 'Stream Id,Task Id,Hit Rate,Victim Rate,Op Name' 2,1,0.5,0.1,a
+    try 1 'prof-kernels l2_cache.csv'
     says 'expected kernels'
 }
 

@@ -10,9 +10,9 @@ TOTAL='prof-kernels --by none -c count,total_us --no-header'
     put run/kernel_details.csv 'Name,Type,Accelerator Core,Start Time(us),Duration(us)' Add,N/A,N/A,1,5 Sum,N/A,N/A,8,5
     sed 's|N/A||g' run/kernel_details.csv >pandas.csv
     for command in "$TOTAL run" "$TOTAL pandas.csv" "prof-export kernels run | $TOTAL" \
-        "prof-export kernels run -c name,type,duration_us | $TOTAL" \
-        "prof-export kernels run -c name,type,duration_us --tsv | $TOTAL" \
-        "prof-kernels run --by name,type | $TOTAL"; do
+        "prof-export kernels run -q -c name,type,duration_us | $TOTAL" \
+        "prof-export kernels run -q -c name,type,duration_us --tsv | $TOTAL" \
+        "prof-kernels run -q --by name,type | $TOTAL"; do
         try 0 "$command"
         prints 2,10.000
         says_nothing

@@ -28,7 +28,7 @@ two_steps() {
     try 0 'prof-steps t.csv -c step,step_us --no-header'
     prints 1,100.000 1,200.000
     try 2 'prof-steps t.csv --by type'
-    says 'rank, capture, device, step, or none' '"type"'
+    says 'rank, capture, device, dir, step, or none' '"type"'
 }
 
 @test "an unknown part leaves the step unknown, and no communication leaves no overlap" {

@@ -102,8 +102,8 @@ static void find_core(struct layout *layout)
     struct binding *type = &layout->bindings[KERNEL_TYPE], *core = &layout->bindings[KERNEL_CORE];
     if (core->cell != NOT_FOUND)
         return;
-    if (layout_find(layout, "task_id") != NOT_FOUND &&
-        layout_find(layout, "kernel_type") != NOT_FOUND) {
+    if (layout_find(layout, "kernel_type") != NOT_FOUND &&
+        layout_find(layout, "task_time(us)") != NOT_FOUND) {
         layout->quirks |= FROM_TASK_TIME;
         core->cell = layout_find(layout, "kernel_type");
         layout_need(layout, KERNEL_CORE);

@@ -11,7 +11,8 @@ const char *const profiler_names[PROFILER_COUNT] = { NULL, "pytorch", "mindspore
 #define PIPES "aic_metrics=PipeUtilization"
 #define MSPROF_PIPES "--ai-core=on --aic-metrics=PipeUtilization"
 
-/* For a profiler that is not known, then for the two frameworks, then for msprof. */
+/* For a profiler that is not known, then for the two frameworks, then for msprof and for `msprof
+ * op`. */
 #define SETTING(framework, msprof)                                                 \
     {                                                                              \
         WITH framework " (msprof: " msprof ")", WITH framework, WITH framework,    \
@@ -40,9 +41,10 @@ static const char *const remedies[RECORDING_COUNT][PROFILER_COUNT] = {
                           "profile the whole of a distributed job with msprof --task-time=l1" },
     [RECORDS_MEMORY] = SETTING("profile_memory=True", "--task-memory=on --sys-hardware-mem=on"),
     [RECORDS_DATABASE] = SETTING("export_type db", "--type=db"),
+    [RECORDS_DIR] = { "give a directory, or records from prof-export -c +dir" },
 };
 
 const char *remedy_for(enum recording recording, enum profiler profiler)
 {
-    return remedies[recording][profiler];
+    return remedies[recording][remedies[recording][profiler] ? profiler : PROFILER_UNKNOWN];
 }

@@ -22,6 +22,7 @@ enum recording {
     RECORDS_TRAFFIC,
     RECORDS_MEMORY,
     RECORDS_DATABASE,
+    RECORDS_DIR, /* which is ours to record */
     RECORDING_COUNT
 };
 

@@ -3,7 +3,8 @@
 
 #include "query.h"
 
-enum { FACT_STEP, FACT_TYPE, FACT_COUNT = 8, MAX_WITNESSES = 2 };
+/* The facts from FACT_TYPE on are those of a kernel. */
+enum { FACT_STEP, FACT_DIR, FACT_TYPE, FACT_COUNT = 9, MAX_WITNESSES = 2 };
 
 static const struct fact {
     const char *name;    /* in a message */
@@ -13,6 +14,7 @@ static const struct fact {
     enum recording recording;
 } facts[FACT_COUNT] = {
     [FACT_STEP] = { "step", "step", { "step" }, RECORDS_STEPS },
+    [FACT_DIR] = { "directory", "dir", { "dir" }, RECORDS_DIR },
     [FACT_TYPE] = { "type", "type", { "type" }, RECORDS_OPERATORS },
     { "core", "core", { "core" }, RECORDS_OPERATORS },
     { "shape",
@@ -199,7 +201,7 @@ static void seek_facts(struct probe *probe, const struct value *record)
     const bool computes =
         kernel_role(UNKNOWN, UNKNOWN, cell(record, probe->core)) == KERNEL_COMPUTES;
     struct evidence *evidence = probe->evidence;
-    const unsigned sought = probe->sought & (computes ? ~0U : 1 << FACT_STEP);
+    const unsigned sought = probe->sought & (computes ? ~0U : (1U << FACT_TYPE) - 1);
     evidence->sought |= sought;
     for (size_t fact = 0; fact < FACT_COUNT; fact++)
         for (size_t i = 0; (sought & ~evidence->found) >> fact & 1 && i < MAX_WITNESSES; i++)
@@ -263,8 +265,8 @@ static const char *consequence_of(const struct audit *audit, unsigned lacking)
 {
     if (lacking == 1 << FACT_STEP)
         return audit->expected.steps ? ", so --step keeps nothing of it"
-                                     : ", so all of a capture counts as one step, also in a mean";
-    return lacking >> FACT_TYPE & 1 ? ", so kernels go by their names" : "";
+                                     : ", so all of a capture counts as one step, even in a mean";
+    return lacking >> FACT_TYPE & 1 ? ", so kernels can only be grouped by name" : "";
 }
 
 /* One warning for all the captures that lack any of these facts. The remedy for the last of them
@@ -318,7 +320,8 @@ void audit_close(struct audit *audit, bool read_to_the_end, remedy_function *rem
     if (!audit)
         return;
     groups_sort(audit->captures, NULL);
-    warn_of_facts(audit, ~(1U << FACT_STEP), remedy);
+    warn_of_facts(audit, ~0U << FACT_TYPE, remedy);
+    warn_of_facts(audit, 1 << FACT_DIR, remedy);
     warn_of_facts(audit, 1 << FACT_STEP, remedy);
     read_to_the_end &= !audit->expected.is_partial;
     if (read_to_the_end && audit->expected.ranks && audit->has_rank_column)

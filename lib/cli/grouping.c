@@ -27,7 +27,10 @@ static void add_key(struct grouping *grouping, struct schema *input, struct text
 
 bool list_names_dir(const char *columns)
 {
-    return columns && list_has(columns + (*columns == '+'), ',', text_of("dir"));
+    for (struct text rest = text_of(columns ? columns : ""), name; text_split(&rest, ',', &name);)
+        if (text_is(name, "dir") || text_is(name, "+dir") || text_ends(name, ".dir"))
+            return true;
+    return false;
 }
 
 void grouping_init(struct grouping *grouping, const struct options *options,

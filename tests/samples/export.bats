@@ -134,3 +134,18 @@ close_to() {
     prints 11
     says_nothing
 }
+
+@test "a cluster's summary is a profile" {
+    need_samples
+    try 0 'prof-steps "$SAMPLES/cluster-output" --by none -c count --no-header --strict'
+    prints 16
+    try 0 'prof-comm stragglers "$SAMPLES/cluster-output" -n 1 -c rank,caused_us --no-header'
+    near "${output#0,}" 3988 1
+}
+
+@test "operator_details.csv and task_time.csv give what the trace and op_summary do" {
+    need_samples
+    local figures='--level framework --name aten:: -c name,count,total_us --sort name'
+    agree "prof-api \"\$SAMPLES\"/five-steps $figures" "prof-api \"\$SAMPLES\"/five-steps/*/*/operator_details.csv $figures"
+    agree 'prof-kernels "$SAMPLES"/five-steps/*/PROF_* --by core' 'prof-kernels "$SAMPLES"/five-steps/*/PROF_*/*/task_time*.csv --by core'
+}

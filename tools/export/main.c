@@ -10,6 +10,8 @@
     "prof-export calls run --sort -self_us -n 10\n"                            \
     "prof-export -m export_summary -d run --output-dir summary\n"
 
+#define NO_EFFECT "with -m: accepted, and of no effect"
+
 static struct {
     const char *using, *among, *label, *callers_output, *mode, *rank_list;
     const char *export_type, *parallel_mode, *step_id, *output_path;
@@ -34,12 +36,12 @@ static const struct flag flags[] = {
     { 0, "overwrite", NULL, FLAG_SWITCH, &given.summary.overwrite,
       "with -m: replace files that exist" },
     /* msprof-analyze takes these in every mode, and none changes what export_summary writes. */
-    { 0, "force", NULL, FLAG_SWITCH, &given.force },
-    { 0, "agent", NULL, FLAG_SWITCH, &given.agent },
-    { 0, "export_type", "TYPE", FLAG_STRING, &given.export_type },
-    { 0, "parallel_mode", "MODE", FLAG_STRING, &given.parallel_mode },
-    { 0, "step_id", "STEP", FLAG_STRING, &given.step_id },
-    { 0, "output_path", "DIR", FLAG_STRING, &given.output_path },
+    { 0, "force", NULL, FLAG_SWITCH, &given.force, NO_EFFECT },
+    { 0, "agent", NULL, FLAG_SWITCH, &given.agent, NO_EFFECT },
+    { 0, "export_type", "TYPE", FLAG_STRING, &given.export_type, NO_EFFECT },
+    { 0, "parallel_mode", "MODE", FLAG_STRING, &given.parallel_mode, NO_EFFECT },
+    { 0, "step_id", "STEP", FLAG_STRING, &given.step_id, NO_EFFECT },
+    { 0, "output_path", "DIR", FLAG_STRING, &given.output_path, NO_EFFECT ", like -o" },
     /* For the other tools, which start this one. */
     { 0, "callers-output", "FILE", FLAG_STRING, &given.callers_output },
     { 0, "requests", "DESCRIPTOR", FLAG_COUNT, &given.requests },

@@ -4,12 +4,13 @@
 #include "db/analysis.h"
 #include "db/database.h"
 #include "db/timeline.h"
+#include "find/settings.h"
 #include "mindspore/tables.h"
 #include "sources.h"
 
 const struct product products[] = {
     { &kind_ranks, RECORDS_NONE, "" },
-    { &kind_settings, RECORDS_NONE, "keep profiler_info.json and profiler_metadata.json" },
+
     { &kind_kernels, RECORDS_DEVICE },
     { &kind_kernel_stats, RECORDS_OPERATORS, "export text, and ", &kind_kernels },
     { &kind_calls, RECORDS_DATABASE, "keep the trace, or " },
@@ -27,6 +28,7 @@ const struct product products[] = {
       "only MindSpore up to 2.4 writes it; look for the core AI_CPU among kernels" },
     { &kind_flops, RECORDS_NONE,
       "only MindSpore 1.3 to 2.4 writes it; prof-kernels -c +tflops estimates it" },
+    { &kind_settings, RECORDS_NONE, "keep profiler_info.json and profiler_metadata.json" },
 
     { 0 }
 };
@@ -107,6 +109,10 @@ static const struct provider providers[] = {
 
     { &kind_aicpu, FAMILY_TEXT, ROLE_MINDSPORE_AICPU },
     { &kind_flops, FAMILY_TEXT, ROLE_MINDSPORE_FLOPS },
+
+    { &kind_settings, FAMILY_TEXT, ROLE_INFO, read_settings },
+    { &kind_settings, FAMILY_TEXT, ROLE_METADATA, read_settings },
+    { &kind_settings, FAMILY_DATABASE, ROLE_DATABASE, read_settings },
 };
 
 /* A database that cannot be opened counts as having the tables, so that reading it reports why. */
@@ -136,11 +142,13 @@ static bool is_of(const struct provider *provider, const struct kind *kind, enum
     return provider->kind == kind && (family == FAMILY_ANY || provider->family == family);
 }
 
-/* The layout of a profiler's directory says at least which profiler it was. */
+/* Without metadata, the names of a capture's files may still say which profiler wrote them. */
 static bool has_settings(const struct capture *capture)
 {
-    return capture->producer || capture->files[ROLE_INFO] || capture->files[ROLE_METADATA] ||
-           capture->files[ROLE_DATABASE] || capture->files[ROLE_OP_BASIC_INFO];
+    struct settings settings = settings_load_quietly(capture);
+    const bool has = settings.profiler != PROFILER_UNKNOWN;
+    settings_free(&settings);
+    return has;
 }
 
 const struct provider *provider_for(const struct capture *capture, const struct kind *kind,

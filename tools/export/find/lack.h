@@ -2,7 +2,7 @@
 #ifndef EXPORT_FIND_LACK_H
 #define EXPORT_FIND_LACK_H
 
-#include "choice.h"
+#include "request.h"
 
 /* Reports a file of 0 bytes that `chosen`, which may be NULL, or a better provider would have read.
  * Returns whether there was one. */

@@ -30,18 +30,9 @@ static bool was_on(const struct settings *settings, enum recording recording)
     }
 }
 
-static struct settings load_quietly(const struct capture *capture)
-{
-    struct muted muted;
-    diag_mute(&muted);
-    const struct settings settings = settings_load(capture);
-    diag_unmute(&muted);
-    return settings;
-}
-
 const char *capture_setting_for(const struct capture *capture, enum recording recording)
 {
-    struct settings settings = load_quietly(capture);
+    struct settings settings = settings_load_quietly(capture);
     const char *remedy = remedy_for(recording, settings.profiler);
     settings_free(&settings);
     return remedy;
@@ -53,9 +44,10 @@ const char *capture_setting_for(const struct capture *capture, enum recording re
 
 const char *capture_remedy(const void *capture, enum recording recording)
 {
-    struct settings settings = load_quietly(capture);
+    struct settings settings = settings_load_quietly(capture);
     /* No other setting is of use without the device. */
-    if (settings_text(&settings, "activities").length && !was_on(&settings, RECORDS_DEVICE))
+    if (recording != RECORDS_DIR && settings_text(&settings, "activities").length &&
+        !was_on(&settings, RECORDS_DEVICE))
         recording = RECORDS_DEVICE;
     const char *remedy =
         !was_on(&settings, recording) ? remedy_for(recording, settings.profiler)

@@ -152,6 +152,15 @@ struct settings settings_load(const struct capture *capture)
     return settings;
 }
 
+struct settings settings_load_quietly(const struct capture *capture)
+{
+    struct muted muted;
+    diag_mute(&muted);
+    const struct settings settings = settings_load(capture);
+    diag_unmute(&muted);
+    return settings;
+}
+
 /* Only some frameworks give their arguments, but PyTorch's default group is always the whole job.
  */
 static void add_size_of_default_group(struct settings *settings, struct buffer groups)

@@ -12,6 +12,7 @@ struct settings {
 
 /* The profiler, its options and its versions. Warns of a damaged file. */
 struct settings settings_load(const struct capture *capture);
+struct settings settings_load_quietly(const struct capture *capture);
 /* Adds the job's sizes and environment, whose file grows with the number of ranks. */
 void settings_add_job(struct settings *settings, const struct capture *capture);
 void settings_free(struct settings *settings);

@@ -7,11 +7,16 @@ struct counters {
     struct stats blocks[COUNTER_COUNT];
 };
 
+static void bind_time(struct layout *layout, size_t column, const char *header)
+{
+    if (layout_find(layout, header) != NOT_FOUND)
+        layout->bindings[column] = (struct binding){ layout_find(layout, header), US };
+}
+
 static bool adapt_blocks(struct layout *layout)
 {
-    const size_t cube = layout_find(layout, "aic_cube_time(us)");
-    if (cube != NOT_FOUND)
-        layout->bindings[KERNEL_AIC_MAC] = (struct binding){ cube, US };
+    bind_time(layout, KERNEL_AIC, "aic_time(us)");
+    bind_time(layout, KERNEL_AIC_MAC, "aic_cube_time(us)");
     return true;
 }
 
@@ -40,7 +45,7 @@ void read_single_kernel(struct job *job)
     const struct kind blocks = { .name = "PipeUtilization",
                                  .columns = kind_kernels.columns,
                                  .count = kind_kernels.count,
-                                 .required = "aic_us|aiv_us",
+                                 .required = "aic_cycles|aiv_cycles|aiv_us",
                                  .labels = "",
                                  .adapt = adapt_blocks };
     struct counters counters = { 0 };
