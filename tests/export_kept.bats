@@ -38,6 +38,9 @@ cluster() {
     agree 'prof-export comm run -c rank,name' "prof-export comm -c rank,name <$CLUSTER/cluster_communication.json"
     try 1 'prof-kernels run'
     says "the ranks' own directories"
+    echo '3,node,"(0, 8)",20,5,0,5,1' >>$CLUSTER/cluster_step_trace_time.csv
+    try 1 'prof-steps run'
+    says 'cluster_step_trace_time.csv:5'
 }
 
 @test "a cluster's database gives what its text does" {

@@ -28,8 +28,8 @@ static bool adapt_steps(struct layout *layout)
     const size_t type = layout_find(layout, "Type"), index = layout_find(layout, "Index");
     if (type != NOT_FOUND && index != NOT_FOUND) {
         layout->bindings[COL_RANK].cell = index;
-        layout->only_cell = type;
-        layout->only_text = "rank";
+        layout->skipped_cell = type;
+        layout->skipped_text = "stage";
     }
     return true;
 }

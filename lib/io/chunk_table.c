@@ -166,11 +166,11 @@ static bool holds_a_record(struct chunk *chunk, struct row *row)
     return fits && !chunk->at_other_header;
 }
 
-static bool has_the_only_text(struct chunk *chunk, struct row *row)
+static bool is_skipped(struct chunk *chunk, struct row *row)
 {
     const struct layout *layout = &chunk->reading->header->layout;
-    return !layout->only_text || !chunk->reading->consumer->schema->kind ||
-           text_is_nocase(plain_cells(chunk, row)[layout->only_cell], layout->only_text);
+    return layout->skipped_text && chunk->reading->consumer->schema->kind &&
+           text_is_nocase(plain_cells(chunk, row)[layout->skipped_cell], layout->skipped_text);
 }
 
 static bool convert_slowly(struct chunk *chunk, const struct field *field, struct text raw)
@@ -239,7 +239,7 @@ static void convert_rows(struct chunk *chunk, struct row row)
         const bool plain = row.count == width && (row.start || !follows_header(chunk)) &&
                            is_plainly_a_record(chunk, &row);
         if (plain || holds_a_record(chunk, &row)) {
-            if (has_the_only_text(chunk, &row) && convert_row(chunk, &row))
+            if (!is_skipped(chunk, &row) && convert_row(chunk, &row))
                 chunk_emit(chunk);
         } else if (chunk->at_other_header) {
             return;

@@ -32,9 +32,9 @@ struct layout {
     bool is_summary;          /* see the kind's summary_column */
     unsigned quirks;          /* for a kind's adapt() to tell its mend() */
     const char *warning;      /* adapt() may leave one, to be shown if the file is read */
-    /* adapt() may leave these: rows with another text in that cell are not records of the kind. */
-    const char *only_text;
-    size_t only_cell;
+    /* adapt() may leave these: rows with this text in that cell are not records of the kind. */
+    const char *skipped_text;
+    size_t skipped_cell;
 };
 
 static inline bool layout_has(const struct layout *layout, size_t column)

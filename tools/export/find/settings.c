@@ -37,7 +37,7 @@ static void append_value(struct buffer *to, struct json *json, enum json_token t
         if (token >= JSON_STRING && token != JSON_NULL) {
             const struct text item = token == JSON_TRUE    ? text_of("true")
                                      : token == JSON_FALSE ? text_of("false")
-                                                           : json->text;
+                                                           : text_trim(json->text);
             buffer_printf(to, "%s%.*s", to->length ? ";" : "", TEXT_ARGS(item));
         }
         if (json->depth == depth)

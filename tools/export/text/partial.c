@@ -7,11 +7,16 @@ enum coverage covers_part(const struct capture *capture)
     return COVERS_PART;
 }
 
-/* On some chips a file of that name holds only statistics. */
+/* On some chips a file of that name holds only statistics. One that cannot be opened counts, so
+ * that reading it reports why. */
 enum coverage if_tasks_are_listed(const struct capture *capture)
 {
-    return table_has_header(capture->files[ROLE_MSPROF_TASK_TIME], "kernel_type") ? COVERS_PART
-                                                                                  : COVERS_NOTHING;
+    struct table table;
+    const bool is_other =
+        table_open(&table, capture->files[ROLE_MSPROF_TASK_TIME], &kind_kernels) &&
+        reader_layout(table.reader)->kind != &kind_kernels;
+    table_close(&table);
+    return is_other ? COVERS_NOTHING : COVERS_PART;
 }
 
 void read_task_times(struct job *job)
