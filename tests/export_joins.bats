@@ -26,14 +26,14 @@ TIMES='-c bytes,vendor_transit_us,vendor_wait_us,vendor_sync_us,vendor_idle_us -
 }
 
 @test "a replay is of the step in which it ran, not of that in which the graph was captured" {
-    tasks_database x.db "$(kernel 1 mm AI_CORE 10 20; ran 1 110 120; ran 1 210 220)
+    tasks_database x.db "$(kernel 1 mm AI_CORE 210 220; ran 1 110 120)
         UPDATE TASK SET connectionId = 5, modelId = 1;
         CREATE TABLE STEP_TIME (id, startNs, endNs);
         INSERT INTO STEP_TIME VALUES (1, 0, 100000), (2, 100000, 200000), (3, 200000, 300000);
         CREATE TABLE CANN_API (startNs, endNs, type, globalTid, connectionId, name);
         INSERT INTO CANN_API VALUES (1000, 2000, 10000, 1, 5, 1);"
     try 0 'prof-export kernels x.db -c step --no-header'
-    prints 1 2 3
+    prints 2 3
 }
 
 @test "RDMA is in transit until the tasks that close it have ended, on each plane" {
@@ -48,6 +48,21 @@ TIMES='-c bytes,vendor_transit_us,vendor_wait_us,vendor_sync_us,vendor_idle_us -
     prints 550,70.000,25.000,10.000,5.000 7,30.000,10.000,0.000,0.000
     try 0 'prof-export links x.db -c op,dst_index,transport,bytes,transit_us --no-header'
     prints allgather,1,RDMA,500,70.000 allgather,2,RDMA,50,20.000 receive,1,RDMA,7,30.000
+}
+
+@test "sends that are under way together count once on their link" {
+    tasks_database x.db "$(collective 1 hcom_send__1_0_1 0 100; subtask 1 1 payload 0 1 5 0 1; subtask 2 1 payload 1 2 5 0 2
+        subtask 3 1 payload 2 3 5 0 1; subtask 4 1 notify 3 4; subtask 5 1 wait 4 100)"
+    try 0 'prof-export links x.db -c dst_index,bytes,transit_us --no-header'
+    prints 1,10,100.000 2,5,99.000
+}
+
+@test "replays that share an operation's id, or overrun it, keep their own tasks" {
+    tasks_database x.db "$(collective 1 hcom_send__1_0_1 0 30; collective 1 hcom_send__1_0_2 100 130
+        collective 1 hcom_send__1_0_3 200 230; subtask 1 1 copy 0 31 10; subtask 1 1 copy 100 131 20
+        subtask 1 1 copy 200 230 30)"
+    try 0 'prof-export comm x.db -c bytes,vendor_transit_us --no-header'
+    prints 10,30.000 20,30.000 30,30.000
 }
 
 @test "RDMA whose end the capture lacks has bytes, and no times" {

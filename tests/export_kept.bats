@@ -84,6 +84,19 @@ EOF
     prints 0,7.000 0,16.000 8,26.000
 }
 
+@test "a cluster's summary hides no rank that it lacks, and needs no table of steps" {
+    cluster
+    put run/rank0_ascend_pt/$OUT/communication.json "{\"hcom_send__2_0_1@6\": $(took 9)}"
+    put run/rank0_ascend_pt/profiler_metadata.json '{"distributed_args": {"world_size": 9}}'
+    mkdir -p run/rank1_ascend_pt/$OUT
+    try 0 'prof-export steps run -c rank --no-header'
+    prints 0 8
+    says 'no steps in rank 1 ' 'ranks 2-7'
+    rm $CLUSTER/cluster_step_trace_time.csv
+    try 0 'prof-export comm run -c rank,elapsed_us --no-header'
+    prints 0,9000.000 8,1000.000 8,2000.000
+}
+
 @test "task_time.csv gives kernels, unless something better does" {
     local out=run/PROF_1_x/mindstudio_profiler_output
     put $out/task_time_1.csv 'kernel_name,kernel_type,stream_id,task_id,task_time(us),task_start(us),task_stop(us)' \

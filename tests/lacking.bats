@@ -39,6 +39,11 @@ warns_once() {
     try 0 'prof-steps "$DEMO" -r 0,1 --shard 1/2 --strict'
 }
 
+@test "the first rows do not show that no step is marked" {
+    { echo "$HEADER" && seq -f ',k%g,K,AI_CORE,0,1,2' 40000 && echo 1,k,K,AI_CORE,0,1,2; } >k.csv
+    try 0 'prof-export kernels k.csv -c name,step -n 1 --strict'
+}
+
 @test "bound without pipe counters names the metrics" {
     put run/a_ascend_pt/$OUT/kernel_details.csv "$HEADER" 1,mm,MatMul,AI_CORE,0,10,2
     info run/a_ascend_pt 0 '"ProfilerActivity.NPU"' Level1 ACL_AICORE_L2_CACHE
@@ -102,6 +107,9 @@ warns_once() {
     warns_once 'prof-kernels run' '1024 ranks' 'ranks 1-6, 8-1023'
     [ "${#stderr}" -lt 120 ]
     try 0 'prof-kernels run -r 0,7 --strict && prof-kernels run/r7 --strict && prof-kernels run/* --strict'
+    mkdir rank7
+    cp -R run/r7 rank7
+    try 0 'prof-kernels rank7 --strict'
     put run/r0/profiler_info_0.json {}
     put run/r0/profiler_metadata.json '{"parallel_group_info": {"a": {"global_ranks": [0, 1], "group_name": "tp"},' \
         '"b": {"global_ranks": [0, 1, 2, 3, 4, 5, 6, 7], "group_rank": 0, "group_name": "default_group"}}}'

@@ -54,7 +54,7 @@ PARTS='-c computing_us,comm_exposed_us,free_us --no-header'
 
 @test "what a database lists as scheduling is no computing, but for a user's kernel" {
     tasks_database x.db "$(scheduled 1 NewLauncher 0 5; scheduled 2 newopAicpuKernel 9 12
-        collective 1 hcom_newop__1_0_1 10 30; scheduled 3 TopKAicpuKernel 40 47)"
+        collective 1 hcom_newop__1_0_1 10 30; scheduled 3 TopKAicpuKernel 40 44; ran 3 25 28)"
     try 0 'prof-kernels x.db -c type,total_us --no-header'
     prints TopKAicpuKernel,7.000
     agree 'prof-steps x.db -q' 'prof-export kernels x.db | prof-steps -q'

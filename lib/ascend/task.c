@@ -7,10 +7,12 @@ struct core {
     enum kernel_role role;
 };
 
+enum { VECTOR, CUBE };
+
 /* The most frequent come first. */
 static const struct core cores[] = {
-    { TEXT("AI_VECTOR_CORE") },
-    { TEXT("AI_CORE") },
+    [VECTOR] = { TEXT("AI_VECTOR_CORE") },
+    [CUBE] = { TEXT("AI_CORE") },
     { TEXT("MIX_AIC") },
     { TEXT("MIX_AIV") },
     { TEXT("COMMUNICATION"), .role = KERNEL_COMMUNICATES },
@@ -37,8 +39,10 @@ static const struct core cores[] = {
 INLINE const struct core *find_core(struct value core)
 {
     const struct text name = value_text(core);
-    if (text_is(name, "AI_VECTOR_CORE") || text_is(name, "AI_CORE"))
-        return &cores[name.length == strlen("AI_CORE")];
+    if (text_is(name, "AI_VECTOR_CORE"))
+        return &cores[VECTOR];
+    if (text_is(name, "AI_CORE"))
+        return &cores[CUBE];
     for (const struct core *row = cores; row < cores + COUNT_OF(cores); row++)
         if (row->spelling.length == name.length && text_is_nocase(name, row->spelling.at))
             return row;
@@ -101,18 +105,19 @@ enum kernel_role kernel_role(struct value name, struct value type, struct value 
     return names_a_carrier(own, false) || names_a_carrier(sort, false) ? KERNEL_CARRIES : role;
 }
 
-/* There, a task of the core COMMUNICATION is only a small part of a collective. */
+/* In COMPUTE_TASK_INFO, a task of the core COMMUNICATION is only a small part of a collective. */
 bool task_is_hidden(struct value name, struct value core)
 {
     const struct core *row = find_core(core);
     return row && row->role != KERNEL_COMPUTES && !text_ends(value_text(name), "AivKernel");
 }
 
-/* msprof puts every kernel whose name ends like a carrier's into that table, a user's own too. */
+/* msprof lists every *AicpuKernel as scheduling communication, a user's own too. That one shows
+ * itself by running while no collective does. */
 struct value core_of_scheduled(struct value name, struct value type, struct value core,
-                               bool meets_a_collective)
+                               bool has_run_alone)
 {
-    const bool is_users = text_ends(value_text(name), "AicpuKernel") && !meets_a_collective;
+    const bool is_users = text_ends(value_text(name), "AicpuKernel") && has_run_alone;
     return is_users || kernel_role(name, type, core) == KERNEL_CARRIES
                ? core
                : string_value("HCCL_AI_CPU");

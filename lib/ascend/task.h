@@ -31,7 +31,7 @@ bool task_is_hidden(struct value name, struct value core);
 /* The core by which kernel_role() knows a task of COMMUNICATION_SCHEDULE_TASK_INFO for what it is.
  */
 struct value core_of_scheduled(struct value name, struct value type, struct value core,
-                               bool meets_a_collective);
+                               bool has_run_alone);
 
 /* Whether a computing kernel of this type also communicates, and so waits for other ranks. */
 bool type_is_fused_collective(struct text type);

@@ -322,7 +322,8 @@ void audit_close(struct audit *audit, bool read_to_the_end, remedy_function *rem
     groups_sort(audit->captures, NULL);
     warn_of_facts(audit, ~0U << FACT_TYPE, remedy);
     warn_of_facts(audit, 1 << FACT_DIR, remedy);
-    warn_of_facts(audit, 1 << FACT_STEP, remedy);
+    if (read_to_the_end) /* the first tasks may come before the first step */
+        warn_of_facts(audit, 1 << FACT_STEP, remedy);
     read_to_the_end &= !audit->expected.is_partial;
     if (read_to_the_end && audit->expected.ranks && audit->has_rank_column)
         warn_of_numbers("rank", audit->expected.ranks, audit->ranks);

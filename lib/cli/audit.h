@@ -29,8 +29,8 @@ void audit_note_rank(struct audit *audit, struct value rank);
 /* What to do about the input that was given to probe_open() as `origin`. */
 typedef const char *remedy_function(const void *origin, enum recording recording);
 
-/* Warns, and frees the audit. Ranks and steps can be missed only if all was `read_to_the_end`.
- * Without `remedy`, the advice suits any profiler. */
+/* Warns, and frees the audit. Ranks and steps, marked or chosen, can be missed only if all was
+ * `read_to_the_end`. Without `remedy`, the advice suits any profiler. */
 void audit_close(struct audit *audit, bool read_to_the_end, remedy_function *remedy);
 
 /* One thread's view of one input. */

@@ -85,7 +85,7 @@ static void put(const struct outlet *outlet, struct writer *writer, const struct
 {
     const struct destination *to = &outlet->run->to;
     const struct order *order = outlet->order;
-    if (order->ranks && !number_list_holds(order->ranks, record->values[COL_RANK]))
+    if (order->ranks_left_out && number_list_holds(order->ranks_left_out, record->values[COL_RANK]))
         return;
     if (to->audit && !writer->probe)
         writer->probe = probe_open(to->audit, to->schema, order->capture->path, order->capture);
@@ -184,7 +184,7 @@ void job_read_tables(struct job *job, mend_function *mend, const void *context)
     schema.wanted = allocate(schema.count, sizeof *schema.wanted);
     for (size_t i = 0; i < schema.count; i++)
         schema.wanted[i] = job_wants(job, i) || (mend && i < schema.kind->count);
-    schema.wanted[COL_RANK] |= job->outlet->order->ranks != NULL;
+    schema.wanted[COL_RANK] |= job->outlet->order->ranks_left_out != NULL;
 
     /* The reader's threads write and report for themselves, which they may only in our turn. */
     struct outlet *outlet = job->outlet;
@@ -274,6 +274,6 @@ void jobs_run(const struct orders *orders, const struct destination *destination
 void orders_free(struct orders *orders)
 {
     for (size_t i = 0; i < orders->count; i++)
-        free(orders->items[i].ranks);
+        free(orders->items[i].ranks_left_out);
     free(orders->items);
 }

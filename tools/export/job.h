@@ -45,7 +45,7 @@ struct order {
     const struct provider *provider;
     const void *context;
     const struct kind *kind; /* that the provider gives here */
-    char *ranks;             /* of a cluster's ranks, the only ones that it gives; or NULL */
+    char *ranks_left_out;    /* a list of those of a cluster's that other orders give; or NULL */
 };
 
 struct orders {

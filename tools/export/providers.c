@@ -12,8 +12,8 @@ const struct product products[] = {
     { &kind_ranks, RECORDS_NONE, "" },
 
     { &kind_kernels, RECORDS_DEVICE },
-    { &kind_kernel_stats, RECORDS_OPERATORS, "export text, and ", &kind_kernels },
-    { &kind_calls, RECORDS_DATABASE, "keep the trace, or " },
+    { &kind_kernel_stats, RECORDS_OPERATORS, "export the profile as text", &kind_kernels },
+    { &kind_calls, RECORDS_NONE, "keep the trace or the database" },
     { &kind_api, RECORDS_CALLS, NULL, &kind_calls },
 
     { &kind_steps, RECORDS_DEVICE },
@@ -23,7 +23,7 @@ const struct product products[] = {
     { &kind_memory, RECORDS_MEMORY },
     { &kind_tensors, RECORDS_MEMORY },
     { &kind_modules, RECORDS_MEMORY },
-    { &kind_static, RECORDS_MEMORY, "for a static graph, " },
+    { &kind_static, RECORDS_MEMORY, "run a static graph" },
     { &kind_aicpu, RECORDS_NONE,
       "only MindSpore up to 2.4 writes it; look for the core AI_CPU among kernels" },
     { &kind_flops, RECORDS_NONE,

@@ -16,6 +16,7 @@ enum action {
 struct subtask {
     int64_t id;
     int64_t start, end, bytes;
+    int64_t transit;       /* what it adds to its link's time */
     const char *transport; /* NULL unless it moves data */
     uint32_t from, to, plane;
     uint32_t order; /* of its row */

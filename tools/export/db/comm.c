@@ -136,7 +136,7 @@ static void add_to_totals(struct groups *totals, const struct collective *collec
         key[KEY_TRANSPORT] = string_value(subtask->transport);
         struct total *total = groups_get(totals, key, NULL);
         total->bytes = checked_add(total->bytes, subtask->bytes);
-        total->transit = checked_add(total->transit, subtask->end - subtask->start);
+        total->transit = checked_add(total->transit, subtask->transit);
         total->untimed |= subtask->is_untimed;
     }
 }

@@ -27,31 +27,42 @@ static void resolve_operation(struct timeline *timeline, struct operation *opera
                            task_is_hidden(traits[TRAIT_NAME], traits[TRAIT_CORE]);
 }
 
-/* A record has only its core to say that the task was listed among the collectives' helpers. */
-static void mark_carrier(struct timeline *timeline, const struct task *task, bool in_collective)
+static struct operation *operation_of_task(struct timeline *timeline, const struct task *task)
 {
-    struct value *traits =
-        ((struct operation *)groups_block(timeline->operations, task->operation->number))->traits;
-    traits[TRAIT_CORE] = core_of_scheduled(traits[TRAIT_NAME], traits[TRAIT_TYPE],
-                                           traits[TRAIT_CORE], in_collective);
+    return groups_block(timeline->operations, task->operation->number);
 }
 
-static void mark_carriers(struct timeline *timeline)
+static bool overlap(const struct task *a, const struct task *b)
 {
-    const struct task *collective = NULL, *scheduled = NULL; /* the last of each to end so far */
-    for (size_t i = 0; i < timeline->tasks.count; i++) {
-        const struct task *task = &timeline->tasks.items[i];
-        const enum listing listing = task->operation->listing;
-        if (listing == LISTED_AS_COMPUTE)
+    return a->device == b->device && a->start <= b->end && b->start <= a->end;
+}
+
+/* Finds the scheduled operations that have run while no collective did. */
+static void find_lone_runs(struct timeline *timeline)
+{
+    const struct task *end = timeline->tasks.items + timeline->tasks.count;
+    const struct task *longest = NULL,
+                      *next = timeline->tasks.items; /* collectives before and after */
+    for (const struct task *task = timeline->tasks.items; task < end; task++) {
+        if (task->operation->listing == LISTED_AS_COLLECTIVE &&
+            (!longest || longest->device != task->device || longest->end < task->end))
+            longest = task;
+        if (task->operation->listing != LISTED_AS_SCHEDULE)
             continue;
-        const struct task **own = listing == LISTED_AS_SCHEDULE ? &scheduled : &collective;
-        const struct task *other = listing == LISTED_AS_SCHEDULE ? collective : scheduled;
-        const bool meet = other && other->device == task->device && other->end >= task->start;
-        if (listing == LISTED_AS_SCHEDULE || meet)
-            mark_carrier(timeline, listing == LISTED_AS_SCHEDULE ? task : other, meet);
-        if (!*own || (*own)->device != task->device || (*own)->end < task->end)
-            *own = task;
+        while (next < end && (next < task || next->operation->listing != LISTED_AS_COLLECTIVE))
+            next++;
+        if (!(longest && overlap(longest, task)) && !(next < end && overlap(next, task)))
+            operation_of_task(timeline, task)->has_run_alone = true;
     }
+}
+
+/* A record has only its core to say that its task was listed among the collectives' helpers. */
+static void mark_carrier(struct operation *operation)
+{
+    struct value *traits = operation->traits;
+    if (operation->listing == LISTED_AS_SCHEDULE)
+        traits[TRAIT_CORE] = core_of_scheduled(traits[TRAIT_NAME], traits[TRAIT_TYPE],
+                                               traits[TRAIT_CORE], operation->has_run_alone);
 }
 
 void timeline_resolve(struct timeline *timeline)
@@ -69,5 +80,8 @@ void timeline_resolve(struct timeline *timeline)
             timeline->tasks.items[kept++] = task;
     }
     timeline->tasks.count = kept;
-    mark_carriers(timeline);
+    if (kept)
+        find_lone_runs(timeline);
+    for (size_t i = 0; i < groups_count(timeline->operations); i++)
+        mark_carrier(groups_block(timeline->operations, i));
 }

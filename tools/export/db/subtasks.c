@@ -146,30 +146,45 @@ static int by_id_and_collective(const void *left, const void *right)
     return first != second ? COMPARE(first, second) : COMPARE(a->order, b->order);
 }
 
+static int64_t middle_of(struct run run)
+{
+    return run.start + (run.end - run.start) / 2;
+}
+
+/* Of two rows that describe one task, whether the second is about this run. Where the replays share
+ * an id too, the rows are taken in turn. */
+static bool is_about_later_run(const struct subtask *row, struct run run, bool is_taken)
+{
+    const struct task *own = row[0].collective->task, *next = row[1].collective->task;
+    return own == next ? is_taken : own->end < middle_of(run) && next->start <= run.end;
+}
+
 /* A subtask for each run. Every replay of a graph repeats the ids of its tasks, and a run then
- * belongs to the collective within which it ends. A task that TASK lacks never ran. */
+ * belongs to the collective within which it lies. A task that TASK lacks never ran. */
 static struct subtasks join_runs(struct subtasks described, struct runs runs,
                                  const struct index *index)
 {
     struct subtasks joined = { 0 };
     sort_array(described.items, described.count, sizeof *described.items, by_id_and_collective);
     sort_array(runs.items, runs.count, sizeof *runs.items, compare_runs);
-    for (size_t i = 0, at = 0; i < runs.count; i++) {
+    for (size_t i = 0, at = 0, taken = NOT_FOUND; i < runs.count; i++) {
         const struct run run = runs.items[i];
         while (described.items[at].id < run.id ||
                (at + 1 < described.count && described.items[at + 1].id == run.id &&
-                described.items[at].collective->task->end < run.end &&
-                described.items[at + 1].collective->task->start <= run.end))
+                is_about_later_run(&described.items[at], run, at == taken)))
             at++;
         struct subtask subtask = described.items[at];
-        subtask.start = run.start;
-        subtask.end = run.end;
         const bool repeats = (i && runs.items[i - 1].id == run.id) ||
                              (i + 1 < runs.count && runs.items[i + 1].id == run.id);
         if (repeats)
-            subtask.collective = find_collective(index, subtask.collective->id, run.end);
-        if (!repeats || (subtask.collective && subtask.collective->task->start <= run.end))
-            APPEND(&joined, subtask);
+            subtask.collective = find_collective(index, subtask.collective->id, middle_of(run));
+        if (repeats && (!subtask.collective || subtask.collective->task->start > run.end))
+            continue;
+        subtask.start = run.start;
+        subtask.end = run.end;
+        subtask.transit = run.end - run.start;
+        APPEND(&joined, subtask);
+        taken = at;
     }
     free(described.items);
     free(runs.items);
@@ -190,11 +205,30 @@ static int by_collective_and_plane(const void *left, const void *right)
     return a->plane != b->plane ? COMPARE(a->plane, b->plane) : by_start(a, b);
 }
 
+/* How long a link of a plane has been busy with a collective's sends. */
+struct link {
+    const struct collective *collective;
+    int64_t end;
+};
+
+/* Sends that are under way together count once in their link's time. */
+static void extend_send(struct subtask *send, int64_t arrival, struct groups *links)
+{
+    struct link *link =
+        groups_get(links, (struct value[]){ id_value(send->plane), id_value(send->to) }, NULL);
+    const int64_t start =
+        link->collective == send->collective ? MAX(link->end, send->start) : send->start;
+    send->end = MAX(send->end, arrival);
+    send->transit = MAX(0, send->end - start);
+    *link = (struct link){ send->collective, start + send->transit };
+}
+
 /* A send only posts its data. That has arrived when the notifications and waits which follow a row
  * of sends on their plane have ended: two after a send or a receive, and four with a collective's
- * barrier. On each link, the row's first send takes all of that time. */
-static void time_rdma_sends(struct subtask *subtasks, size_t count, struct text name)
+ * barrier. */
+static void time_rdma_sends(struct subtask *subtasks, size_t count, struct groups *links)
 {
+    const struct text name = value_text(subtasks->collective->task->operation->traits[TRAIT_NAME]);
     const size_t closing =
         text_contains_nocase(name, "send") || text_contains_nocase(name, "receive") ? 2 : 4;
     for (size_t first = 0, end; first < count; first = MAX(end, first + 1)) {
@@ -204,10 +238,9 @@ static void time_rdma_sends(struct subtask *subtasks, size_t count, struct text 
             end++;
         const size_t last = end + closing - 1;
         for (struct subtask *send = subtasks + first; send < subtasks + end; send++) {
-            const bool leads = send == subtasks + first || send->to != send[-1].to;
             send->is_untimed = last >= count || subtasks[last].plane != plane;
-            send->end =
-                leads && !send->is_untimed ? MAX(send->end, subtasks[last].end) : send->start;
+            if (!send->is_untimed)
+                extend_send(send, subtasks[last].end, links);
         }
     }
 }
@@ -224,16 +257,17 @@ void subtasks_load(struct collectives *collectives, struct database *database)
     free(index.items);
 
     sort_array(all->items, all->count, sizeof *all->items, by_collective_and_plane);
+    struct groups *links = groups_new(2, sizeof(struct link));
     for (size_t first = 0, count; first < all->count; first += count) {
         struct subtask *own = &all->items[first];
         bool is_sized = false;
         for (count = 0; first + count < all->count && own[count].collective == own->collective;
              count++)
             is_sized |= own[count].is_sized && own[count].action != ACTION_OTHER;
-        time_rdma_sends(own, count,
-                        value_text(own->collective->task->operation->traits[TRAIT_NAME]));
+        time_rdma_sends(own, count, links);
         sort_array(own, count, sizeof *own, by_start);
         own->collective->subtasks = own;
         own->collective->subtask_count = is_sized ? count : 0;
     }
+    groups_free(links);
 }

@@ -21,7 +21,7 @@ struct loader {
     struct idmap kernels;      /* from globalTaskId to an operation */
     struct idmap collectives;  /* from connectionId to a task */
     struct idmap launches;     /* from connectionId to a host's step */
-    struct idmap graph_tasks;  /* the ids of those that have run in a step */
+    struct groups *graph_runs; /* of struct launched, by a task's id and connection */
     struct idmap step_windows; /* from device and host's step to a window */
 };
 
@@ -130,13 +130,43 @@ static size_t look_up(const struct idmap *map, struct value id)
     return known(id) ? idmap_find(map, id.integer) : NOT_FOUND;
 }
 
-/* A graph's tasks keep the launch by which they were captured, which says nothing about the step of
- * a later replay. */
-static bool is_replay(struct loader *loader, struct rows *rows, struct value id)
+/* A task that the host launched during a step. */
+struct launched {
+    struct range span;
+    uint32_t device;
+    size_t step, runs;
+};
+
+static void widen_window(struct loader *loader, const struct launched *task)
 {
-    const size_t count = loader->graph_tasks.count;
-    return row_id(rows, TASK_MODEL) != NO_ID &&
-           idmap_add(&loader->graph_tasks, id.integer, count) != count;
+    struct window *window = window_of(loader, task->device, task->step, task->span.min);
+    window->open = MIN(window->open, task->span.min);
+    window->close = MAX(window->close, task->span.max);
+}
+
+/* A graph's tasks keep the launch by which they were captured, which says nothing about the steps
+ * of their replays. So such a task counts for its launch's step only if it turns out to run once.
+ */
+static void note_launched(struct loader *loader, struct launched task, bool in_graph,
+                          const struct value key[2])
+{
+    struct launched *kept = in_graph ? groups_get(loader->graph_runs, key, NULL) : NULL;
+    if (!kept) {
+        widen_window(loader, &task);
+        return;
+    }
+    task.runs = kept->runs + 1;
+    *kept = task;
+}
+
+static void widen_windows_by_graphs(struct loader *loader)
+{
+    for (size_t i = 0; i < groups_count(loader->graph_runs); i++) {
+        const struct launched *task = groups_block(loader->graph_runs, i);
+        if (task->runs == 1)
+            widen_window(loader, task);
+    }
+    groups_free(loader->graph_runs);
 }
 
 static void take_task(void *context, struct rows *rows)
@@ -158,11 +188,9 @@ static void take_task(void *context, struct rows *rows)
     struct range span;
     if ((kernel == NOT_FOUND && step == NOT_FOUND) || !row_span(rows, TASK_START, &span))
         return;
-    if (step != NOT_FOUND && !is_replay(loader, rows, id)) {
-        struct window *window = window_of(loader, device, step, span.min);
-        window->open = MIN(window->open, span.min);
-        window->close = MAX(window->close, span.max);
-    }
+    if (step != NOT_FOUND)
+        note_launched(loader, (struct launched){ span, device, step },
+                      row_id(rows, TASK_MODEL) != NO_ID, (struct value[]){ id, connection });
     if (kernel != NOT_FOUND)
         APPEND(&timeline->tasks,
                (struct task){ span.min, span.max, groups_block(timeline->operations, kernel), NULL,
@@ -258,6 +286,7 @@ static void load_tasks(struct loader *loader, struct database *database)
     load_collectives(loader, database);
     const size_t collectives = timeline->tasks.count;
 
+    loader->graph_runs = groups_new(2, sizeof(struct launched));
     rows_each(database, "TASK",
               "startNs endNs globalTaskId ?connectionId ?deviceId ?streamId "
               "?taskId ?modelId ?contextId",
@@ -265,7 +294,7 @@ static void load_tasks(struct loader *loader, struct database *database)
     idmap_free(&loader->kernels);
     idmap_free(&loader->collectives);
     idmap_free(&loader->launches);
-    idmap_free(&loader->graph_tasks);
+    widen_windows_by_graphs(loader);
 
     join_collectives(timeline, collectives, only_device(timeline));
     sort_array(timeline->tasks.items, timeline->tasks.count, sizeof *timeline->tasks.items,

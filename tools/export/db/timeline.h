@@ -49,8 +49,9 @@ struct operation {
     struct value traits[TRAIT_COUNT];
     struct value input_shapes, output_shapes; /* in our spelling */
     enum listing listing;
-    bool is_hidden; /* its tasks are left out */
-    size_t number;  /* among the timeline's operations */
+    bool has_run_alone; /* at some time without a collective; known only if it is scheduled */
+    bool is_hidden;     /* its tasks are left out */
+    size_t number;      /* among the timeline's operations */
 };
 
 /* A step on one device. It opens with the first task that the host launched during the step, and

@@ -88,6 +88,7 @@ struct capture {
     const char *sections;                 /* or its kinds between commas, if it has several */
     const struct file *empty[ROLE_COUNT]; /* files of 0 bytes */
     const char *passed_over[ROLE_COUNT];  /* a file that lost to one in its own folder */
+    struct groups *members;               /* a cluster's ranks, as keys; else NULL */
     enum producer producer;
     size_t serial; /* the order in which it was found */
     bool raw;      /* holds the data that the profiler parses */

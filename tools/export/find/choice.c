@@ -51,46 +51,44 @@ bool search_answers(const struct search *search, const struct request *request)
     return false;
 }
 
-/* Leaves to a cluster's order the ranks whose own directories have none of the kinds. False if
- * there are no such ranks. */
+/* Takes from a cluster's order the ranks whose own directories answer. False if that leaves none.
+ */
 static bool leave_own_ranks_out(struct order *order, const struct search *search,
                                 const struct request *request)
 {
-    struct groups *own = groups_new(1, 0), *rest = groups_new(1, 0),
-                  *all = cluster_ranks(order->capture, NULL);
+    const struct groups *members = order->capture->members;
+    struct groups *own = groups_new(1, 0);
     for (size_t i = 0; i < search->captures.count; i++) {
         const struct capture *capture = search->captures.items[i];
         const struct provider *provider;
         if (cluster_repeats(order->capture, capture) && kind_to_read(capture, request, &provider))
             groups_get(own, &capture->identity.rank, NULL);
     }
-    for (size_t i = 0; i < groups_count(all); i++)
-        if (!groups_find(own, groups_key(all, groups_block(all, i)), NULL))
-            groups_get(rest, groups_key(all, groups_block(all, i)), NULL);
-    const bool gives_some = !groups_count(own) || groups_count(rest);
-    if (groups_count(own) && gives_some) {
+    bool leaves_some = !groups_count(members); /* without its steps, it may have any rank */
+    for (size_t i = 0; i < groups_count(members); i++)
+        leaves_some |= !groups_find(own, groups_key(members, groups_block(members, i)), NULL);
+    if (leaves_some && groups_count(own)) {
         struct buffer list = { 0 };
-        number_list_append(&list, rest, ',');
+        number_list_append(&list, own, ',');
         buffer_add_char(&list, '\0');
-        order->ranks = list.bytes;
+        order->ranks_left_out = list.bytes;
     }
     groups_free(own);
-    groups_free(rest);
-    groups_free(all);
-    return gives_some;
+    return leaves_some;
 }
 
 /* A cluster's folder and a rank's directory stand in for each other. */
 static bool has_stand_in(const struct capture *capture, const struct search *search,
                          const struct request *request)
 {
-    const bool is_cluster = capture_is_cluster(capture);
+
     for (size_t i = 0; i < search->captures.count; i++) {
         const struct capture *other = search->captures.items[i];
         const struct provider *provider;
-        if (is_cluster ? cluster_repeats(capture, other)
-                       : capture_is_cluster(other) && cluster_repeats(other, capture) &&
-                             kind_to_read(other, request, &provider))
+        if (capture->members
+                ? cluster_repeats(capture, other)
+                : other->members && groups_find(other->members, &capture->identity.rank, NULL) &&
+                      cluster_repeats(other, capture) && kind_to_read(other, request, &provider))
             return true;
     }
     return false;
@@ -130,7 +128,7 @@ struct orders choose_sources(const struct search *search, const struct request *
     if (lacking.count)
         report_lacking(&lacking, request, !orders.count && !search_answers(search, request));
     if (reports && !request->ranks && request->shard.index == 0)
-        warn_of_missing_ranks(search);
+        warn_of_missing_ranks(search, &orders);
     if (first_product(request)->kind == &kind_ranks) {
         warn_of_unparsed(&selected);
     } else if (!request->may_lack) {

@@ -25,13 +25,16 @@ static void describe_captures(struct buffer *to, const struct captures *captures
 static void add_remedy(struct buffer *to, const struct capture *capture,
                        const struct product *product)
 {
-    if (capture_is_cluster(capture))
+    if (capture->members) {
         buffer_add_string(to, "only the ranks' own directories have more");
-    else if (product->advice || capture->is_file)
-        buffer_printf(to, "%s%s", product->advice ? product->advice : "",
-                      product->recording ? capture_setting_for(capture, product->recording) : "");
-    else
-        buffer_add_string(to, capture_remedy(capture, product->recording));
+    } else if (product->advice) {
+        buffer_add_string(to, product->advice);
+        if (product->recording && !capture_asked_for(capture, product->recording))
+            buffer_printf(to, "; %s", capture_setting_for(capture, product->recording));
+    } else {
+        buffer_add_string(to, capture->is_file ? capture_setting_for(capture, product->recording)
+                                               : capture_remedy(capture, product->recording));
+    }
 }
 
 #define UNPARSED "raw data that was never parsed; where CANN is installed, run "
@@ -171,25 +174,58 @@ bool report_alone(const struct capture *capture, const struct request *request)
     return false;
 }
 
-/* Captures that the user named one by one, or whose rank is not known, say nothing of what is
- * missing. */
-void warn_of_missing_ranks(const struct search *search)
+/* Whether the user named the capture, or a directory such as rank3 that holds it. */
+static bool was_given_alone(const struct capture *capture)
 {
-    const struct capture *const *all = (const struct capture *const *)search->captures.items,
-                                *found = NULL;
+    if (!*capture->below || strchr(capture->below, '/'))
+        return !*capture->below;
+    struct arena arena = { 0 };
+    const bool wrapped =
+        known(rank_in_directory_name(path_name(path_parent(capture->rank_dir, &arena))));
+    arena_free(&arena);
+    return wrapped;
+}
+
+/* A capture that the search found, and whose metadata thus speaks for its neighbours; or NULL. One
+ * whose rank is not known could be any that seems to be missing. */
+static const struct capture *witness_of_job(const struct search *search)
+{
+    const struct capture *found = NULL;
     for (size_t i = 0; i < search->captures.count; i++) {
-        if (!known(all[i]->identity.rank))
-            return;
-        found = !found && *all[i]->below ? all[i] : found;
+        const struct capture *capture = search->captures.items[i];
+        if (capture->members)
+            continue;
+        if (!known(capture->identity.rank))
+            return NULL;
+        if (!found && !was_given_alone(capture))
+            found = capture;
     }
-    const struct value size = found ? capture_world_size(found) : UNKNOWN;
+    return found;
+}
+
+static struct groups *ranks_present(const struct search *search, const struct orders *orders)
+{
+    struct groups *ranks = groups_new(1, 0);
+    for (size_t i = 0; i < search->captures.count; i++)
+        if (!search->captures.items[i]->members)
+            groups_get(ranks, &search->captures.items[i]->identity.rank, NULL);
+    for (size_t i = 0; i < orders->count; i++) {
+        const struct groups *members = orders->items[i].capture->members;
+        for (size_t member = 0; members && member < groups_count(members); member++)
+            groups_get(ranks, groups_key(members, groups_block(members, member)), NULL);
+    }
+    return ranks;
+}
+
+void warn_of_missing_ranks(const struct search *search, const struct orders *orders)
+{
+    const struct capture *witness = witness_of_job(search);
+    const struct value size = witness ? capture_world_size(witness) : UNKNOWN;
     if (size.integer < 1)
         return;
-    struct groups *ranks = groups_new(1, 0);
+    struct groups *ranks = ranks_present(search, orders);
     struct buffer absent = { 0 };
     char *job = format("0-%" PRId64, size.integer - 1);
-    for (size_t i = 0; i < search->captures.count; i++)
-        groups_get(ranks, &all[i]->identity.rank, NULL);
     describe_absent_numbers(&absent, "rank", job, ranks);
     if (absent.length)
         diag_warn("missing from this job of %" PRId64 " ranks, with no directory: %s", size.integer,

@@ -21,6 +21,6 @@ const char *how_to_parse(const struct capture *capture);
 
 void warn_of_twins(const struct orders *orders, const struct request *request);
 /* Names the ranks that the job's size implies, and that left no directory. */
-void warn_of_missing_ranks(const struct search *search);
+void warn_of_missing_ranks(const struct search *search, const struct orders *orders);
 
 #endif

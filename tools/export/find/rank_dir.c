@@ -112,7 +112,7 @@ struct value rank_in_file_name(const char *name)
     return known(rank) ? rank : rank_in_mindspore_name(name);
 }
 
-static struct value rank_in_directory_name(const char *name)
+struct value rank_in_directory_name(const char *name)
 {
     const size_t word = strlen("rank");
     if (strlen(name) <= word || !text_is_nocase((struct text){ name, word }, "rank"))

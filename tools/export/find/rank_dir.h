@@ -31,6 +31,8 @@ bool is_regular_file(const char *path);
 bool file_name_is(const char *name, const char *unpacked);
 /* The rank in a name such as ascend_pytorch_profiler_3.db or flops_3.txt. */
 struct value rank_in_file_name(const char *name);
+/* The same for rank3 or rank_3_any. */
+struct value rank_in_directory_name(const char *name);
 /* The date and time between underscores in a name, else the name. */
 struct value capture_in_name(const char *name, struct arena *arena);
 

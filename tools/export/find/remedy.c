@@ -38,9 +38,31 @@ const char *capture_setting_for(const struct capture *capture, enum recording re
     return remedy;
 }
 
-#define LOST                                                                                \
-    "the device's data was lost in collecting, parsing or copying: look for errors in the " \
-    "profiler's logs, and parse the profile again"
+bool capture_asked_for(const struct capture *capture, enum recording recording)
+{
+    struct settings settings = settings_load_quietly(capture);
+    const bool asked = was_on(&settings, recording);
+    settings_free(&settings);
+    return asked;
+}
+
+#define LOST(data)                                                                               \
+    data " was lost in collecting, parsing or copying: look for errors in the profiler's logs, " \
+         "and parse the profile again"
+
+static const char *explain_loss(enum recording recording)
+{
+    switch (recording) {
+    case RECORDS_TRAFFIC:
+        return "the settings would record it, so the job did not communicate, or " LOST("the data");
+    case RECORDS_CALLS:
+    case RECORDS_MEMORY:
+    case RECORDS_DATABASE:
+        return "the settings would record it, so " LOST("the file");
+    default:
+        return "the settings would record it, so " LOST("the device's data");
+    }
+}
 
 const char *capture_remedy(const void *capture, enum recording recording)
 {
@@ -49,11 +71,8 @@ const char *capture_remedy(const void *capture, enum recording recording)
     if (recording != RECORDS_DIR && settings_text(&settings, "activities").length &&
         !was_on(&settings, RECORDS_DEVICE))
         recording = RECORDS_DEVICE;
-    const char *remedy =
-        !was_on(&settings, recording) ? remedy_for(recording, settings.profiler)
-        : recording == RECORDS_TRAFFIC
-            ? "the settings would record it, so the job did not communicate, or " LOST
-            : "the settings would record it, so " LOST;
+    const char *remedy = was_on(&settings, recording) ? explain_loss(recording)
+                                                      : remedy_for(recording, settings.profiler);
     settings_free(&settings);
     return remedy;
 }

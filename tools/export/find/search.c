@@ -3,6 +3,7 @@
 
 #include "../db/analysis.h"
 #include "../db/database.h"
+#include "cluster.h"
 
 #include <dirent.h>
 
@@ -232,6 +233,9 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
         if (!search->captures.items[i]->dropped)
             search->captures.items[kept++] = search->captures.items[i];
     search->captures.count = kept;
+    for (size_t i = 0; i < kept; i++)
+        if (capture_is_cluster(search->captures.items[i]))
+            search->captures.items[i]->members = cluster_ranks(search->captures.items[i], NULL);
     sort_array(search->captures.items, search->captures.count, sizeof *search->captures.items,
                compare_captures);
 }
@@ -243,6 +247,8 @@ void search_free(struct search *search)
         source_close(search->streams.items[i].source);
     }
     free(search->streams.items);
+    for (size_t i = 0; i < search->captures.count; i++)
+        groups_free(search->captures.items[i]->members);
     free(search->captures.items);
     groups_free(search->visited);
     arena_free(&search->arena);

@@ -27,7 +27,8 @@ struct value capture_world_size(const struct capture *capture);
 /* What to set so that a capture like this one has the recording; or, if that was set, that the data
  * was lost. It is a remedy_function. */
 const char *capture_remedy(const void *capture, enum recording recording);
-/* The same, for a recording that is not always exported: it never says that data was lost. */
+/* The two halves of that. */
+bool capture_asked_for(const struct capture *capture, enum recording recording);
 const char *capture_setting_for(const struct capture *capture, enum recording recording);
 
 #endif
