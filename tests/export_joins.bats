@@ -69,6 +69,7 @@ TIMES='-c bytes,vendor_transit_us,vendor_wait_us,vendor_sync_us,vendor_idle_us -
     tasks_database x.db "$(collective 1 hcom_allGather__1_0_1 0 20; subtask 1 1 payload 0 1 300; subtask 2 1 wait 1 20)"
     try 0 "prof-export comm x.db $TIMES && prof-export links x.db -c bytes,transit_us --no-header"
     prints 300,,,, 300,
+    says 'no end in the capture'
 }
 
 @test "UB moves data, beside SDMA" {
@@ -137,6 +138,8 @@ TIMES='-c bytes,vendor_transit_us,vendor_wait_us,vendor_sync_us,vendor_idle_us -
     prints 11,
     put run/x_ascend_ms/profiler_info_11.json '{"ms_version": "2.4.10"}'
     sed -i s/NPU:3/NPU:11/ $out/operator_memory.csv
+    try 0 "prof-memory holders run -c device --no-header | uniq"
+    prints '""'
     echo GE,9,0,2,0,NPU:3 >>$out/memory_record.csv
     try 0 "$devices"
     prints 3

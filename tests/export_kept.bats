@@ -122,6 +122,11 @@ EOF
     done
     try 0 'prof-api run'
     says '--level framework'
+    try 1 'prof-api run --level framework --time 0..'
+    says 'keep the trace or the database'
+    put $out/api_statistic.csv 'Level,API Name,Time(us),Count' acl,aclnnMm,3,1
+    try 0 'prof-api run --level all -c name,total_us --no-header --strict'
+    prints aten::mm,10.000 aclnnMm,3.000
     put run/a_ascend_pt/PROF_1_x/mindstudio_profiler_output/msprof_1.json \
         '[{"name": "AscendCL@aclnnMm", "ph": "X", "ts": 1, "dur": 4, "args": {"level": "acl"}}]'
     try 0 'prof-export calls run -c name --no-header'
@@ -142,6 +147,7 @@ EOF
     prints 20260101120000,1,mm,AI_CORE,9.000,7.000,180, 20260101130000,1,gelu,AI_VECTOR_CORE,,,,
     try 0 "prof-kernels $one -c type,bound --no-header --strict"
     prints mm,aic_mac
+    try 0 'prof-report run -o page.html'
 }
 
 @test "the column dir tells roles apart, in every tool" {

@@ -29,6 +29,8 @@ warns_once() {
         warns_once "prof-export kernels run | prof-kernels $question" Level1 --task-time=l1
     done
     warns_once 'prof-export kernels run -c name,input_shapes' shape Level1
+    try 1 'prof-diff run run --by name,input_shapes --strict'
+    says 'no shape is recorded' Level1
     try 0 'prof-kernels run --by name --strict && prof-export kernels run --strict && prof-steps run --strict'
 }
 
@@ -42,6 +44,24 @@ warns_once() {
 @test "the first rows do not show that no step is marked" {
     { echo "$HEADER" && seq -f ',k%g,K,AI_CORE,0,1,2' 40000 && echo 1,k,K,AI_CORE,0,1,2; } >k.csv
     try 0 'prof-export kernels k.csv -c name,step -n 1 --strict'
+}
+
+@test "a capture of level 0 is found among others that have more" {
+    put run/a/rank0/kernel_details.csv "$HEADER" 1,mm,MatMul,AI_CORE,0,10,2
+    put run/b/rank0/kernel_details.csv "$HEADER" "${LEVEL_0[@]}"
+    warns_once 'prof-kernels run --by dir,core' 'no core is recorded in rank 0 (run/b/rank0)'
+    mv run/b/rank0 run/b/rank1
+    warns_once 'prof-export kernels run | prof-kernels --by core' 'no core is recorded in rank 1'
+}
+
+@test "predictions and transfer times say when no step is marked" {
+    cp -R "$DEMO" run
+    chmod -R u+w run
+    sed -i -E '2,$ s/^([^,]*),[0-9]+,/\1,,/' run/rank1*/*/step_trace_time.csv
+    sed -i -E 's/"step[0-9]+"/"step"/' run/rank1*/*/communication_matrix.json
+    try 1 'prof-predict run -t H200 --strict'
+    says 'no step is marked in 1 of 4 captures'
+    warns_once 'prof-comm transfer run' 'no step is recorded in rank 1'
 }
 
 @test "bound without pipe counters names the metrics" {
@@ -58,7 +78,7 @@ warns_once() {
     put run/PROF_1_x/mindstudio_profiler_output/op_summary_1.csv \
         'Op Name,OP Type,Task Type,Task Start Time(us),Task Duration(us)' mm,N/A,N/A,0,10
     for command in 'prof-kernels run' 'prof-diff run run' 'prof-predict run' 'prof-comm run' \
-        'prof-memory run' 'prof-api run' 'prof-report run' 'prof-export -m export_summary -d run'; do
+        'prof-memory run' 'prof-api run' 'prof-report run' 'prof-kernels run/*/*/*.csv' 'prof-export -m export_summary -d run'; do
         run bash -c "$command 2>&1"
         [[ $output == *'msprof --'* && $output != *profiler_level* && $output != *profile_memory=* ]] ||
             fail "$command" "$output"
@@ -93,6 +113,7 @@ warns_once() {
     put run/rank0/kernel_details.csv "$HEADER" 1,a,A,AI_CORE,0,10,2 2,a,A,AI_CORE,10,10,2
     put run/rank1/kernel_details.csv "$HEADER" ,a,A,AI_CORE,0,10,2 ,a,A,AI_CORE,10,10,2
     warns_once 'prof-steps run --by none' 'no step is recorded in rank 1' 'even in a mean'
+    warns_once 'prof-diff run/rank0 run --per-step' 'no step marked'
     warns_once 'prof-kernels run --by step' 'no step is recorded in rank 1'
     warns_once 'prof-kernels run --step 1' 'rank 1' '--step keeps nothing'
     try 0 'prof-kernels run --strict && prof-steps run -r 0 --strict'

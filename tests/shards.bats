@@ -112,9 +112,11 @@ redone() {
 
 @test "prof.mk: ranks that lack a kind are passed over, and a broken one leaves no result" {
     rm run/rank1_ascend_pt/*/{kernel_details,op_statistic}.csv
+    try 2 'make PROF_FLAGS=--strict PROF_OUT=strict strict/run/kernels.csv'
+    says 'kernels.csv lacks'
     echo broken,row >>run/rank2_ascend_pt/ASCEND_PROFILER_OUTPUT/step_trace_time.csv
     try 2 'make -k -j 4 prof-out/run/{kernels,steps}.csv'
-    says step_trace_time.csv
+    says step_trace_time.csv 'kernels.csv lacks 1 of the folders, such as rank1_ascend_pt'
     [ ! -e prof-out/run/steps.csv ]
     agree 'prof-kernels run $KERNELS' 'prof-table --csv $KERNELS prof-out/run/kernels.csv'
 }
@@ -176,10 +178,23 @@ redone() {
     rm run/rank1_ascend_pt/*/kernel_details.csv
     for flags in '--step 1' --step=1 '-r 0,2' '--time 0..' '-q --skip-bad -j 1'; do
         try 0 "make -s -j 4 PROF_FLAGS='$flags'"
-        same "$(grep -v 'members are missing' <<<"$stderr")" ""
+        same "$(grep -vE 'members are missing|kernels.csv lacks' <<<"$stderr")" ""
         try 0 "make -s PROF_FLAGS='$flags' prof-out/run/report.html"
     done
     try 0 'make -s PROF_FLAGS="--step 1 -r 2"'
     agree 'prof-steps run --step 1 -r 2' 'cat prof-out/run/steps.csv'
     agree 'prof-memory run -r 2' 'cat prof-out/run/memory.csv'
+}
+
+@test "prof.mk: a cluster's summary gives the ranks that have no folder, and deep files are watched" {
+    local deep=run/rank0_ascend_pt/PROF_1_x/device_0/summary/op_summary_0_1.csv
+    put run/cluster_analysis_output/cluster_step_trace_time.csv \
+        'Step,Type,Index,Computing,Communication(Not Overlapped),Free' 1,rank,0,1,1,1 1,rank,3,2,2,2
+    rm -r run/rank3_ascend_pt run/rank0_ascend_pt/*/kernel_details.csv
+    put $deep 'Op Name,OP Type,Task Duration(us)' a,Old,1
+    try 0 'make -s prof-out/run/{steps,kernels}.csv'
+    agree 'prof-steps run' 'cat prof-out/run/steps.csv'
+    sed -i s/Old/New/ $deep
+    try 0 'make -s prof-out/run/kernels.csv'
+    grep -q ^New, prof-out/run/kernels.csv
 }

@@ -26,12 +26,17 @@ PARTS='-c computing_us,comm_exposed_us,free_us --no-header'
     prints TopKAicpuKernel,10.000
 }
 
-@test "a carrier without any collective is not dropped in silence" {
+@test "a carrier without any collective has none to repeat" {
     put k.csv "$HEADER" 1,mm,MatMul,AI_CORE,0,10 1,reduceAicpuKernel,reduceAicpuKernel,AI_CPU,10,5
     try 0 "prof-steps k.csv $PARTS"
     prints 15.000,0.000,0.000
-    try 1 'prof-kernels k.csv --strict'
-    says 'no collective has a row of its own'
+    try 0 'prof-kernels k.csv -c type,p50_us --no-header --strict'
+    prints MatMul,10.000 reduceAicpuKernel,5.000
+    agree 'prof-kernels k.csv' 'prof-export kernels k.csv | prof-kernels'
+    says 'no collective has a row'
+    echo 1,hcom_reduce_1,hcom_reduce_,HCCL,10,5 >>k.csv
+    try 0 'prof-kernels k.csv -w ".core != \"COMMUNICATION\"" -c type,p50_us --no-header --strict'
+    prints MatMul,10.000
 }
 
 @test "cores are known in any case, and housekeeping is nothing" {
@@ -53,7 +58,7 @@ PARTS='-c computing_us,comm_exposed_us,free_us --no-header'
 }
 
 @test "what a database lists as scheduling is no computing, but for a user's kernel" {
-    tasks_database x.db "$(scheduled 1 NewLauncher 0 5; scheduled 2 newopAicpuKernel 9 12
+    tasks_database x.db "$(kernel 1 NewLauncher AI_CPU 0 5; scheduled 1 NewLauncher 5 6; scheduled 2 newopAicpuKernel 9 12
         collective 1 hcom_newop__1_0_1 10 30; scheduled 3 TopKAicpuKernel 40 44; ran 3 25 28)"
     try 0 'prof-kernels x.db -c type,total_us --no-header'
     prints TopKAicpuKernel,7.000

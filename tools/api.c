@@ -118,7 +118,8 @@ static void warn_of_levels(struct api *api)
             diag_warn("--level: \"%.*s\" is none of %s", TEXT_ARGS(level), usual);
 
     if (api->saw_framework && !api->saw_other && !groups_count(api->summary.grouping.groups))
-        diag_warn("the input has only the framework's operators; --level framework shows them");
+        diag_warn("the only calls are the framework's, which --level framework shows; CANN's are "
+                  "in the trace or the database");
 
     struct groups *all = groups_new(1, 0);
     for (size_t worker = 0; worker < MAX_JOBS; worker++)
@@ -129,20 +130,15 @@ static void warn_of_levels(struct api *api)
     groups_free(all);
 }
 
-/* The profiler sometimes loses a call's start, and the call then seems to last for days or years.
- */
 static void warn_of_impossible_calls(const struct grouping *grouping)
 {
-    const int64_t hour = INT64_C(3600) * SECOND;
+
     int64_t longest = 0;
     for (size_t i = 0; i < groups_count(grouping->groups); i++) {
         const struct stats *stats = groups_block(grouping->groups, i);
         longest = MAX(longest, MAX(stats_max(stats).integer, stats_mean(stats).integer));
     }
-    if (longest > 3 * hour)
-        diag_warn("a call of %lld hours has a bad timestamp, and distorts the totals and shares; "
-                  "--sort -max_us shows it, and --where can leave it out",
-                  (long long)(longest / hour));
+    warn_if_call_is_impossible(longest);
 }
 
 static void merge_groups(void *into, void *from)

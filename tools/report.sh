@@ -324,6 +324,7 @@ survey() {
     ask "$1-ranks" prof-export ranks "$profile"
     guard=
     pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
+    pipe "$1-ranks" "$1-profilers" prof-table --csv --no-header -c framework
     ! grep -qvxE '(""|raw)?' "$work/$1-has.csv" || return 0
     ask nothing prof-export kernels "$profile" # to have it say what is there
     die 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
@@ -340,8 +341,7 @@ has() {
 
 # The settings that the page recommends, as the run's profiler spells them.
 name_settings() {
-    pipe run-ranks profilers prof-table --csv --no-header -c framework
-    if grep -qv '^msprof' "$work/profilers.csv"; then
+    if grep -qv '^msprof' "$work/run-profilers.csv"; then
         text device-on ProfilerActivity.NPU
         text level-on profiler_level=ProfilerLevel.Level1
         text pipes-on aic_metrics=AiCMetrics.PipeUtilization

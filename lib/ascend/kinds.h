@@ -229,6 +229,9 @@ extern const struct kind kind_memory, kind_tensors, kind_modules, kind_static;
 /* Makes unknown the values with which the profilers say "none", in a record from any source. */
 void clear_none_values(const struct kind *kind, struct value *record);
 
+/* Given the longest of some calls. */
+void warn_if_call_is_impossible(int64_t duration);
+
 /* For adapt(): marks the timestamps that a spreadsheet has rounded and then written out in full. */
 void find_rounded_stamps(struct layout *layout);
 

@@ -1,5 +1,5 @@
 /* none.c - numbers in a profile that are no measurements: the writers' ways to say "none", and
- * timestamps that a spreadsheet has ruined. */
+ * timestamps that the profiler has lost or a spreadsheet has ruined. */
 #include "kinds.h"
 #include "task.h"
 
@@ -49,6 +49,17 @@ void clear_none_values(const struct kind *kind, struct value *record)
             record[row->column] = UNKNOWN;
     if (kind == &kind_tensors)
         clear_false_release(record);
+}
+
+/* The profiler sometimes loses a call's start, and the call then seems to last for days or years.
+ */
+void warn_if_call_is_impossible(int64_t duration)
+{
+    const int64_t hour = INT64_C(3600) * SECOND;
+    if (duration > 3 * hour)
+        diag_warn("a call of %lld hours has a bad timestamp, and distorts the totals and shares; "
+                  "prof-api --sort -max_us shows it, and --where can leave it out",
+                  (long long)(duration / hour));
 }
 
 static struct text sample_cell(const struct layout *layout, size_t row, size_t column)

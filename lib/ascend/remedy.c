@@ -1,7 +1,7 @@
 /* remedy.c - the profilers' settings, as each spells them. */
 #include "remedy.h"
 
-#include <stddef.h>
+#include <string.h>
 
 const char *const profiler_names[PROFILER_COUNT] = { NULL, "pytorch", "mindspore", "msprof",
                                                      "msprof-op" };
@@ -26,7 +26,8 @@ static const char *const remedies[RECORDING_COUNT][PROFILER_COUNT] = {
                         WITH LEVEL_1 " and " PIPES,
                         WITH LEVEL_1 " and " PIPES " (before 2.6: aicore_metrics)",
                         WITH "msprof --task-time=l1 " MSPROF_PIPES,
-                        WITH "msprof op --aic-metrics=PipeUtilization" },
+                        "give the folder, with the PipeUtilization.csv of msprof op "
+                        "--aic-metrics=PipeUtilization" },
     [RECORDS_STEPS] = { "give the framework's profiler a schedule, and call its step() after each",
                         WITH "a schedule, and call prof.step() after each step",
                         WITH "a schedule, and call prof.step() after each step",
@@ -47,4 +48,16 @@ static const char *const remedies[RECORDING_COUNT][PROFILER_COUNT] = {
 const char *remedy_for(enum recording recording, enum profiler profiler)
 {
     return remedies[recording][remedies[recording][profiler] ? profiler : PROFILER_UNKNOWN];
+}
+
+/* A framework's directory holds one of msprof's. */
+enum profiler profiler_of_path(const char *path)
+{
+    if (strstr(path, "_ascend_pt/"))
+        return PROFILER_TORCH_NPU;
+    if (strstr(path, "_ascend_ms/"))
+        return PROFILER_MINDSPORE;
+    if (strstr(path, "OPPROF_"))
+        return PROFILER_MSPROF_OP;
+    return strstr(path, "PROF_") ? PROFILER_MSPROF : PROFILER_UNKNOWN;
 }

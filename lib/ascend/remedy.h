@@ -29,6 +29,9 @@ enum recording {
 /* As the setting `framework` has them; NULL for the unknown one. */
 extern const char *const profiler_names[PROFILER_COUNT];
 
+/* By the names of the folders that lead to a file. */
+enum profiler profiler_of_path(const char *path);
+
 /* The end of a message, such as "profile with profile_memory=True". */
 const char *remedy_for(enum recording recording, enum profiler profiler);
 

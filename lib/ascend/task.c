@@ -19,6 +19,7 @@ static const struct core cores[] = {
     { TEXT("HCCL"), "COMMUNICATION", KERNEL_COMMUNICATES },
     { TEXT("AI_CPU") },
     { TEXT("DSA_SQE") },
+    { TEXT("DSA") },
     { TEXT("DVPP") },
     { TEXT("HCCL_AI_CPU"), .role = KERNEL_CARRIES },
     { TEXT("WRITE_BACK"), .role = KERNEL_IS_NOTHING },
@@ -73,19 +74,23 @@ static bool is_operation_of_hccl(struct text stem)
     for (size_t i = 0; i < COUNT_OF(own_words); i++)
         if (text_is_nocase(stem, own_words[i]))
             return true;
-    return !stem.length || text_ends(stem, "Mc2") ||
-           list_has("broadcast reduce send receive gather scatter", ' ', stem);
+    return !stem.length || list_has("broadcast reduce send receive gather scatter", ' ', stem);
 }
 
 INLINE bool names_a_carrier(struct text name, bool core_communicates)
 {
-    if (!text_ends(name, "Kernel"))
-        return text_is(name, "hcomAicpuInit");
+
     const bool on_aiv = text_ends(name, "AivKernel");
     if (!on_aiv && !text_ends(name, "AicpuKernel"))
         return false;
     name.length -= strlen(on_aiv ? "AivKernel" : "AicpuKernel");
     return core_communicates || is_operation_of_hccl(name);
+}
+
+/* These set HCCL up, or help a fused kernel, so they need no collective to be left out. */
+INLINE bool names_a_helper(struct text name)
+{
+    return text_is(name, "hcomAicpuInit") || text_ends(name, "Mc2AicpuKernel");
 }
 
 enum kernel_role kernel_role(struct value name, struct value type, struct value core)
@@ -102,6 +107,8 @@ enum kernel_role kernel_role(struct value name, struct value type, struct value 
         return names_a_carrier(own, true) || (!known(name) && text_ends(sort, "AivKernel"))
                    ? KERNEL_CARRIES
                    : role;
+    if (names_a_helper(own) || names_a_helper(sort))
+        return KERNEL_IS_NOTHING;
     return names_a_carrier(own, false) || names_a_carrier(sort, false) ? KERNEL_CARRIES : role;
 }
 
@@ -118,7 +125,7 @@ struct value core_of_scheduled(struct value name, struct value type, struct valu
                                bool has_run_alone)
 {
     const bool is_users = text_ends(value_text(name), "AicpuKernel") && has_run_alone;
-    return is_users || kernel_role(name, type, core) == KERNEL_CARRIES
+    return is_users || kernel_role(name, type, core) != KERNEL_COMPUTES
                ? core
                : string_value("HCCL_AI_CPU");
 }

@@ -10,7 +10,7 @@ enum kernel_role {
     /* It launches or carries out a collective that has a row of its own, so it is neither computing
      * nor more communication. */
     KERNEL_CARRIES,
-    KERNEL_IS_NOTHING /* housekeeping that the profiler lists only in its database */
+    KERNEL_IS_NOTHING /* housekeeping */
 };
 
 enum kernel_role kernel_role(struct value name, struct value type, struct value core);

@@ -73,7 +73,9 @@ bool admission_read(struct admission *admission, struct reader *reader, struct i
 {
     struct schema *schema = admission->consumer->schema;
     const struct value defaults[] = { IDENTITY_VALUES(identity) };
-    if (admission->captures_read)
+    /* Our own streams may hold several captures, of which only some lack what is expected. */
+    if (admission->captures_read ||
+        (admission->audit && schema->kind && !reader_layout(reader)->vendor))
         SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE);
     if (admission->selection && schema->takes_all) {
         schema_add_spare_columns(schema, reader_layout(reader));

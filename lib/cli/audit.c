@@ -179,7 +179,7 @@ static struct value cell(const struct value *record, size_t column)
     return column == NOT_FOUND ? UNKNOWN : record[column];
 }
 
-/* Records come in long runs of one capture. The input's name counts only if they name none. */
+/* Records come in long runs of one capture. A file's name counts only if they name no rank. */
 static void find_capture(struct probe *probe, const struct value *record)
 {
     struct value key[KEY_COUNT] = { cell(record, probe->rank), cell(record, probe->capture) };
@@ -189,7 +189,7 @@ static void find_capture(struct probe *probe, const struct value *record)
             text_equal(value_text(key[KEY_CAPTURE]), value_text(last[KEY_CAPTURE])))
             return;
     }
-    key[KEY_NAME] = known(key[KEY_RANK]) ? UNKNOWN : probe->name;
+    key[KEY_NAME] = known(key[KEY_RANK]) && !probe->origin ? UNKNOWN : probe->name;
     probe->evidence = groups_get(probe->seen.captures, key, NULL);
     probe->is_chosen = number_list_holds(probe->seen.expected.ranks, key[KEY_RANK]);
     note_number(probe->seen.ranks, key[KEY_RANK]);
@@ -296,7 +296,7 @@ static void warn_of_facts(const struct audit *audit, unsigned among, remedy_func
                       count ? ", ..." : "");
         diag_warn("no %s%s; %s", buffer_string(&message), consequence_of(audit, lacking),
                   remedy ? remedy(first->origin, recording)
-                         : remedy_for(recording, PROFILER_UNKNOWN));
+                         : remedy_for(recording, profiler_of_path(first->name)));
         buffer_free(&message);
     }
     groups_free(ranks);

@@ -30,7 +30,7 @@ void audit_note_rank(struct audit *audit, struct value rank);
 typedef const char *remedy_function(const void *origin, enum recording recording);
 
 /* Warns, and frees the audit. Ranks and steps, marked or chosen, can be missed only if all was
- * `read_to_the_end`. Without `remedy`, the advice suits any profiler. */
+ * `read_to_the_end`. Without `remedy`, the advice suits the profiler that the name suggests. */
 void audit_close(struct audit *audit, bool read_to_the_end, remedy_function *remedy);
 
 /* One thread's view of one input. */

@@ -25,11 +25,14 @@ static void add_key(struct grouping *grouping, struct schema *input, struct text
     schema_add(&grouping->result, key);
 }
 
-bool list_names_dir(const char *columns)
+bool list_names(const char *columns, const char *column)
 {
-    for (struct text rest = text_of(columns ? columns : ""), name; text_split(&rest, ',', &name);)
-        if (text_is(name, "dir") || text_is(name, "+dir") || text_ends(name, ".dir"))
+    for (struct text rest = text_of(columns ? columns : ""), name; text_split(&rest, ',', &name);) {
+        const char *dot = memchr(name.at, '.', name.length);
+        if (text_is(text_after(name, dot ? (size_t)(dot + 1 - name.at) : text_starts(name, "+")),
+                    column))
             return true;
+    }
     return false;
 }
 
@@ -44,7 +47,8 @@ void grouping_init(struct grouping *grouping, const struct options *options,
             diag_misuse("--by: expected names between commas, or none, found \"%s\"", list);
         add_key(grouping, input, text_trim(name));
     }
-    if (!options->by && list_has(list, ',', text_of("capture")) && list_names_dir(options->columns))
+    if (!options->by && list_has(list, ',', text_of("capture")) &&
+        list_names(options->columns, "dir"))
         add_key(grouping, input, text_of("dir"));
     grouping->groups = groups_new(grouping->keys.count, block_size);
 }

@@ -63,7 +63,7 @@ static inline void grouping_put(struct grouping *grouping)
     output_put(grouping->output, grouping->row);
 }
 
-/* Whether a list as --columns takes it, or NULL, names `dir`. */
-bool list_names_dir(const char *columns);
+/* Whether a list as --columns takes it, or NULL, names the column. */
+bool list_names(const char *columns, const char *column);
 
 #endif

@@ -5,7 +5,8 @@
 # Statistics have no steps to choose from.
 has_kernels() { has "$1" kernels || { [ -z "$steps" ] && has "$1" kernel-stats; }; }
 has_calls() { has "$1" calls || { [ -z "$steps" ] && has "$1" api; }; }
-has_steps() { has "$1" steps kernels; }
+# The kernels of `msprof op` have no start times.
+has_steps() { has "$1" steps kernels && grep -qvx msprof-op "$work/$1-profilers.csv"; }
 
 make_changes() {
     if has_steps baseline && has_steps run; then

@@ -41,6 +41,8 @@ int main(int argc, char **argv)
     struct selection *read = &options->selection;
 
     options_parse(options, &command, argc, argv);
+    if (options->view == VIEW_TRANSFER && !options->by)
+        expect_columns(&options->expected, "step");
     if (options->view != VIEW_TRANSFER) {
         request.shown.ranks = read->ranks;
         read->ranks = NULL;

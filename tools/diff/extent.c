@@ -47,6 +47,7 @@ void extent_measure(struct extent *extent, const struct side *side, const struct
         extent->steps = MAX(extent->steps, *steps);
         extent->names_ranks |= known(unit[UNIT_RANK]) || known(unit[UNIT_DEVICE]);
         extent->names_steps |= known(unit[UNIT_STEP]);
+        extent->has_unmarked |= !known(unit[UNIT_STEP]);
     }
     extent->ranks = (int64_t)groups_count(cards);
     groups_free(captures_with_steps);
@@ -82,6 +83,10 @@ void extents_check(const struct extent extents[SIDE_COUNT], const struct side si
             if (extents[i].units && !extents[i].names_steps)
                 diag_warn("%s names no steps, so --per-step takes it for one; a summary needs "
                           "rank and step among its keys",
+                          sides[i].name);
+            else if (extents[i].has_unmarked)
+                diag_warn("%s has captures with no step marked, so --per-step takes each for one "
+                          "step beside the others' real ones",
                           sides[i].name);
         return;
     }

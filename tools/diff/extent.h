@@ -9,6 +9,7 @@ struct extent {
     int64_t ranks, steps; /* steps of the rank that has most; repeated captures count again */
     int64_t units;        /* steps of all ranks together */
     bool names_ranks, names_steps;
+    bool has_unmarked;            /* some capture has no steps */
     size_t key_parts[UNIT_PARTS]; /* the positions in a row's key of rank, step and so on */
     struct groups *units_by_key;  /* the number of units under each value of those parts */
 };

@@ -99,6 +99,19 @@ static void warn_of_cut(const struct join *join, const struct operand *operands)
                       operands[side].name);
 }
 
+/* An input of 0 bytes, and a rank or step that is not there, have had their own warnings. */
+static void warn_of_empty_sides(const struct side *sides, const struct operand *operands,
+                                const struct selection *selection)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (!sides[side].rows && sides[!side].rows && !operands[side].is_empty)
+            diag_warn("%s has no rows, so all of the other's show as %s", operands[side].name,
+                      side == BASE ? "added" : "removed");
+    if (!sides[BASE].rows && !sides[OTHER].rows && !selection->ranks && !selection->steps &&
+        !operands[BASE].is_empty && !operands[OTHER].is_empty)
+        diag_warn("neither side has any rows");
+}
+
 static void compare(const struct options *options, struct operand *operands,
                     const struct basis *basis, const int64_t *limit_ppm)
 {
@@ -107,11 +120,8 @@ static void compare(const struct options *options, struct operand *operands,
     bool both_read = true;
     for (size_t side = 0; side < SIDE_COUNT; side++)
         both_read &= side_read(&sides[side], &operands[side], basis, options) || sides[side].rows;
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        if (both_read && options->path_count && !sides[side].rows && !operands[side].is_empty &&
-            !limit_ppm)
-            diag_warn("%s has no rows, so all of the other's show as %s", operands[side].name,
-                      side == BASE ? "added" : "removed");
+    if (both_read && options->path_count && !limit_ppm)
+        warn_of_empty_sides(sides, operands, &options->selection);
     if (both_read) {
         struct join join;
         struct schema schema = { 0 };

@@ -221,9 +221,10 @@ bool side_read(struct side *side, struct operand *operand, const struct basis *b
                            .units = groups_new(UNIT_PARTS, 0) };
     if (!operand->input || operand->is_empty)
         return true;
-    if (!basis->pairs && operand_is_raw_kernels(operand) &&
-        schema_find(&basis->keys, text_of("type")) != NOT_FOUND)
-        input_expect(operand->input, "type");
+    for (size_t i = 0; !basis->pairs && operand_is_raw_kernels(operand) && i < basis->keys.count;
+         i++)
+        if (basis->keys_given || strcmp(basis->keys.columns[i].name, "type") == 0)
+            input_expect(operand->input, basis->keys.columns[i].name);
     const bool whole = operand->is_profile ? read_profile(side, operand, basis)
                                            : read_stream(side, operand, basis, options);
     input_close(operand->input);

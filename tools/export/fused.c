@@ -63,7 +63,7 @@ static void look_in_database(struct look *look, const struct file *file)
 }
 
 /* The steps do not rest on these files, so their damage is not reported. */
-void warn_of_fused_kernels(const struct capture *capture)
+bool warn_of_fused_kernels(const struct capture *capture)
 {
     const struct file *const *files = capture->files;
     struct look look = { 0 };
@@ -80,7 +80,9 @@ void warn_of_fused_kernels(const struct capture *capture)
     else if (files[ROLE_DATABASE])
         look_in_database(&look, files[ROLE_DATABASE]);
     diag_unmute(&muted);
-    if (look.found.length)
+    const bool found = look.found.length;
+    if (found)
         warn_of_fused_collective(buffer_text(&look.found));
     buffer_free(&look.found);
+    return found;
 }

@@ -152,17 +152,20 @@ int main(int argc, char **argv)
     };
     struct options options;
     options_parse(&options, &command, argc, argv);
-    const struct export_settings settings = {
-        { .kinds = given.among,
-          .only = given.among ? products[options.view].kind : NULL,
-          .family = parse_family(given.using),
-          .ranks = options.selection.ranks,
-          .shard = shard_parse(options.shard),
-          .may_lack = given.if_any,
-          .shows_dir = list_names_dir(options.columns) },
+    struct export_settings settings = {
+        {
+            .kinds = given.among,
+            .only = given.among ? products[options.view].kind : NULL,
+            .family = parse_family(given.using),
+            .ranks = options.selection.ranks,
+            .shard = shard_parse(options.shard),
+            .may_lack = given.if_any,
+        },
         given.label,
         given.callers_output,
     };
+
+    request_note_options(&settings.request, &options);
 
     if (given.mode) {
         export_summary(&options, settings.request);

@@ -72,7 +72,7 @@ void export_on_request(const struct options *options, const struct export_settin
         request.kinds = asked.kinds;
         request.ranks = asked.selection.ranks;
         request.may_lack = asked.may_lack;
-        request.shows_dir = list_names_dir(asked.columns);
+        request_note_options(&request, &own);
         answer(&search, &own, &request, file);
     }
     arena_free(&arena);

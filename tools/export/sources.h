@@ -11,9 +11,10 @@ void read_ranks(struct job *job);
 /* settings.c */
 void read_settings(struct job *job);
 
-/* fused.c: warns if the steps that the profiler stored for the capture count waiting as computing.
+/* fused.c: warns if the steps that the profiler stored for the capture count waiting as computing,
+ * and returns whether it did.
  */
-void warn_of_fused_kernels(const struct capture *capture);
+bool warn_of_fused_kernels(const struct capture *capture);
 
 /* summary/files.c: the database is preferred to the CSV files that export_summary or msprof-analyze
  * made from it. */

@@ -40,13 +40,15 @@ struct group {
 
 struct kernels {
     struct summary summary;
+    struct summary carriers; /* kept apart until it is known whether they have collectives */
     bool with_communication;
     const char *type_patterns;
     struct groups *type_verdicts[MAX_JOBS];
     bool by_type, by_name, percentiles, bound, tflops;
     const char *unmergeable; /* the first column asked for that needs single kernels */
     struct groups *folders;  /* the kind of the first of the vendor's files in each */
-    atomic_bool nameless, saw_collective, saw_carrier;
+    bool saw_stream;         /* of our own records, from which rows may have been taken out */
+    atomic_bool nameless, saw_collective;
     _Atomic uint64_t implausible;
 };
 
@@ -76,32 +78,40 @@ struct kernel_names {
     size_t name, type, core;
 };
 
-static bool is_counted(struct kernels *kernels, unsigned worker, const struct value *record,
-                       struct kernel_names at)
+/* Where the record counts, or NULL. Statistics never list the collectives of their carriers. */
+static struct summary *summary_for(struct kernels *kernels, unsigned worker,
+                                   const struct value *record, struct kernel_names at)
 {
-    const enum kernel_role role = kernel_role(record[at.name], record[at.type], record[at.core]);
+    enum kernel_role role = kernel_role(record[at.name], record[at.type], record[at.core]);
+    struct summary *summary = &kernels->summary;
     if (role == KERNEL_COMMUNICATES && !kernels->saw_collective)
         kernels->saw_collective = true;
-    /* Statistics never list the collectives. */
-    if (role == KERNEL_CARRIES && at.name == KERNEL_NAME && !kernels->saw_carrier)
-        kernels->saw_carrier = true;
-    return (kernel_is_counted(role, kernels->with_communication) ||
-            kernels->summary.merges_summary) &&
-           (!kernels->type_patterns ||
-            type_matches(kernels, worker, record[known(record[at.type]) ? at.type : at.name]));
+    if (role == KERNEL_CARRIES && at.name == KERNEL_NAME) {
+        role = kernel_role(UNKNOWN, UNKNOWN, record[at.core]);
+        summary = &kernels->carriers;
+    }
+    const bool counts =
+        (kernel_is_counted(role, kernels->with_communication) || kernels->summary.merges_summary) &&
+        (!kernels->type_patterns ||
+         type_matches(kernels, worker, record[known(record[at.type]) ? at.type : at.name]));
+    return counts ? summary : NULL;
 }
 
-/* The kernel's group, or NULL if it has no time. A kernel without a type is grouped by name. */
+/* The kernel's group; NULL if it is not counted or has no time. A kernel without a type is grouped
+ * by name. */
 static struct group *group_of(struct kernels *kernels, unsigned worker, const struct value *record,
                               const struct keys *keys, struct kernel_names at, struct value time)
 {
+    struct summary *summary = summary_for(kernels, worker, record, at);
+    if (!summary)
+        return NULL;
     if (known(record[at.type]) || !kernels->by_type || kernels->by_name || !known(time))
-        return summary_block(&kernels->summary, worker, record, keys->items, time);
+        return summary_block(summary, worker, record, keys->items, time);
 
     size_t columns[MAX_COLUMNS];
     for (size_t i = 0; i < keys->count; i++)
         columns[i] = keys->items[i] == at.type ? at.name : keys->items[i];
-    return summary_block(&kernels->summary, worker, record, columns, time);
+    return summary_block(summary, worker, record, columns, time);
 }
 
 /* Warns if one folder gives both kernels and statistics, which would count the same time twice. */
@@ -136,6 +146,7 @@ static bool begin_kernels(void *context, const struct layout *layout)
 {
     struct kernels *kernels = context;
     kernels->summary.merges_summary = false;
+    kernels->saw_stream |= !layout->vendor && !layout->section;
     note_folder(kernels, layout);
     return true;
 }
@@ -145,8 +156,7 @@ static void add_kernel(void *context, unsigned worker, const struct record *reco
     static const struct kernel_names at = { KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE };
     struct kernels *kernels = context;
     const struct value *kernel = record->values;
-    if (!is_counted(kernels, worker, kernel, at))
-        return;
+
     struct group *group = group_of(kernels, worker, kernel, &kernels->summary.grouping.keys, at,
                                    kernel[KERNEL_DURATION]);
     if (!group)
@@ -176,8 +186,7 @@ static void add_statistics(void *context, const struct record *record)
     /* MindSpore's oldest detail file has only means, and its type file adds those up. */
     const bool only_mean = !known(row[KERNEL_STATS_TOTAL]) && !known(row[KERNEL_STATS_COUNT]);
     const size_t total = only_mean ? KERNEL_STATS_MEAN : KERNEL_STATS_TOTAL;
-    if (!is_counted(kernels, 0, row, at))
-        return;
+
     struct group *group =
         group_of(kernels, 0, row, &kernels->summary.statistics_keys, at, row[total]);
     if (!group)
@@ -276,13 +285,29 @@ static void want_columns(struct kernels *kernels, struct expectation *expected)
         SCHEMA_WANT(&summary->statistics, column);
 }
 
-static void warn_of_incomplete_data(const struct kernels *kernels)
+/* With no collective in the input, a carrier has none to repeat, and counts as its core says. A
+ * selection may have hidden them, though. */
+static void settle_carriers(struct kernels *kernels)
 {
     const struct selection *selection = &kernels->summary.grouping.options->selection;
-    if (kernels->saw_carrier && !kernels->saw_collective && !selection->name && !selection->where &&
-        !selection->time.given)
-        diag_warn("left out kernels such as allreduceAicpuKernel, which carry out collectives, "
-                  "though no collective has a row of its own");
+    struct groups *carriers =
+        groups_new(kernels->summary.grouping.keys.count, sizeof(struct group));
+    for (size_t worker = 0; worker < MAX_JOBS; worker++)
+        groups_absorb(carriers, kernels->carriers.of_worker[worker], merge_groups);
+    if (kernels->saw_collective || selection->name || selection->where || selection->time.given) {
+        for (size_t i = 0; i < groups_count(carriers); i++)
+            free_details(((struct group *)groups_block(carriers, i))->details);
+        groups_free(carriers);
+        return;
+    }
+    if (groups_count(carriers) && kernels->saw_stream)
+        diag_warn("kernels such as allreduceAicpuKernel are counted, since no collective has a "
+                  "row; if those were taken out, take these out too");
+    groups_absorb(kernels->summary.grouping.groups, carriers, merge_groups);
+}
+
+static void warn_of_incomplete_data(const struct kernels *kernels)
+{
     if (kernels->nameless)
         diag_warn("some input is only statistics by type, so its names are empty");
     if (kernels->implausible)
@@ -316,6 +341,7 @@ int main(int argc, char **argv)
     schema_add_all(&summary->grouping.result, own_columns, COUNT_OF(own_columns));
     grouping_open(&summary->grouping);
     want_columns(&kernels, &options.expected);
+    kernels.carriers = (struct summary){ summary->grouping, .block_size = sizeof(struct group) };
     kernels.folders = groups_new(1, sizeof(const struct kind *));
 
     summary_read(summary,
@@ -323,6 +349,7 @@ int main(int argc, char **argv)
                  (struct consumer){ &summary->statistics, &kernels, begin_statistics,
                                     .take = add_statistics },
                  kernels.unmergeable ? EVENTS_ONLY : EVENTS_FIRST);
+    settle_carriers(&kernels);
     warn_of_incomplete_data(&kernels);
     write_groups(summary);
 

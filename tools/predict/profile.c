@@ -207,7 +207,7 @@ static void take_setting(void *profiler, const struct record *record)
             *(enum profiler *)profiler = which;
 }
 
-static const char *how_to_profile(const struct sources *sources)
+static const char *how_to_record(enum recording recording, const struct sources *sources)
 {
     enum profiler profiler = PROFILER_UNKNOWN;
     struct schema settings;
@@ -216,7 +216,7 @@ static const char *how_to_profile(const struct sources *sources)
     read_records(open_auxiliary(sources, NULL),
                  &(struct consumer){ &settings, &profiler, .take = take_setting });
     schema_free(&settings);
-    return remedy_for(RECORDS_PIPES, profiler);
+    return remedy_for(recording, profiler);
 }
 
 static void report_no_counters(const struct profile *profile, const struct sources *sources)
@@ -236,12 +236,12 @@ static void report_no_counters(const struct profile *profile, const struct sourc
                    (long long)first->step.integer, span);
     else if (count)
         diag_error("no kernel has pipe times, such as aic_mac_time(us); %s",
-                   how_to_profile(sources));
+                   how_to_record(RECORDS_PIPES, sources));
     else if (untimed)
         diag_error("no kernel on an AI core has a duration");
     else
         diag_error("no kernel is marked as run on an AI core, as in a profile of level 0; %s",
-                   how_to_profile(sources));
+                   how_to_record(RECORDS_PIPES, sources));
     free(span);
 }
 
@@ -377,6 +377,11 @@ void profile_read(struct profile *profile, const struct profile_plan *plan,
     close_auxiliary(&sources, from);
     if (has_asked_step(&steps, plan->kernel_sums.step))
         read_rest(profile, plan, &sources, &steps);
+    if (profile->has_step_times && step_table_unmarked(&steps))
+        diag_warn("no step is marked in %zu of %zu captures, so all of each counts as one step, "
+                  "even in a mean; %s",
+                  step_table_unmarked(&steps), groups_count(steps.identities),
+                  how_to_record(RECORDS_STEPS, &sources));
     input_close(sources.operands);
     if (profile->predicted.count && !profile->has_step_times &&
         (looked_for_steps || plan->links_file))

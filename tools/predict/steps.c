@@ -114,6 +114,14 @@ void step_table_free(struct step_table *step_table)
     groups_free(step_table->identities);
 }
 
+size_t step_table_unmarked(const struct step_table *step_table)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < groups_count(step_table->identities); i++)
+        count += !known(((const struct step_row *)groups_block(step_table->identities, i))->step);
+    return count;
+}
+
 struct value step_table_first_rank(const struct step_table *step_table)
 {
     if (groups_count(step_table->identities) < 2)

@@ -70,6 +70,8 @@ struct step_table step_table_of_links(struct record_source from, struct value wa
                                       bool between_cards);
 void step_table_free(struct step_table *step_table);
 
+/* The number of identities in which no step is marked. */
+size_t step_table_unmarked(const struct step_table *step_table);
 /* The lowest rank; unknown unless there are several identities. */
 struct value step_table_first_rank(const struct step_table *step_table);
 

@@ -145,6 +145,7 @@ static void emit_links(const struct collectives *collectives, struct traffic *tr
 {
     struct groups *totals = groups_new(KEY_COUNT, sizeof(struct total));
     struct buffer name = { 0 };
+    bool untimed = false;
 
     for (size_t i = 0; i < collectives->count; i++)
         add_to_totals(totals, &collectives->items[i], &name);
@@ -159,7 +160,12 @@ static void emit_links(const struct collectives *collectives, struct traffic *tr
         record[LINK_BYTES] = integer_value(total->bytes);
         record[LINK_TRANSIT] = total->untimed ? UNKNOWN : integer_value(total->transit);
         job_emit(traffic->job);
+        untimed |= total->untimed;
     }
+    if (untimed && job_wants(traffic->job, LINK_TRANSIT))
+        diag_warn(
+            "%s: some sends over RDMA have no end in the capture, so their links have no time",
+            traffic->job->file->name);
     buffer_free(&name);
     groups_free(totals);
 }

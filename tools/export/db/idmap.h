@@ -34,6 +34,12 @@ static inline size_t idmap_find(const struct idmap *map, int64_t id)
     return map->count ? idmap_probe(map, id)->position_after - 1 : NOT_FOUND;
 }
 
+/* Gives an id that is there another position. */
+static inline void idmap_move(struct idmap *map, int64_t id, size_t position)
+{
+    idmap_probe(map, id)->position_after = position + 1;
+}
+
 /* Gives a new id this position. Returns the id's position, new or old. */
 size_t idmap_add(struct idmap *map, int64_t id, size_t position);
 void idmap_free(struct idmap *map);

@@ -25,6 +25,11 @@ struct loader {
     struct idmap step_windows; /* from device and host's step to a window */
 };
 
+static size_t look_up(const struct idmap *map, struct value id)
+{
+    return known(id) ? idmap_find(map, id.integer) : NOT_FOUND;
+}
+
 /* Finds or adds an operation. Its key holds string ids, which timeline_resolve() looks up. */
 static struct operation *operation_of(struct loader *loader, const struct value *key)
 {
@@ -52,10 +57,21 @@ static void take_kernel(void *loader, struct rows *rows)
     take_traits(loader, rows, TRAIT_COUNT, LISTED_AS_COMPUTE);
 }
 
-/* A kernel on the AI CPU that carries out a collective. */
-static void take_scheduler(void *loader, struct rows *rows)
+/* A kernel on the AI CPU that carries out a collective. It may have been described already. */
+static void take_scheduler(void *context, struct rows *rows)
 {
-    take_traits(loader, rows, TRAIT_CORE + 1, LISTED_AS_SCHEDULE);
+    struct loader *loader = context;
+    const struct value id = row_integer(rows, 0);
+    const size_t described = look_up(&loader->kernels, id);
+    if (described == NOT_FOUND) {
+        take_traits(loader, rows, TRAIT_CORE + 1, LISTED_AS_SCHEDULE);
+        return;
+    }
+    const struct groups *operations = loader->timeline->operations;
+    struct value key[OPERATION_KEY_COUNT];
+    memcpy(key, groups_key(operations, groups_block(operations, described)), sizeof key);
+    key[OPERATION_LISTING] = integer_value(LISTED_AS_SCHEDULE);
+    idmap_move(&loader->kernels, id.integer, operation_of(loader, key)->number);
 }
 
 /* These are the timeline's first tasks. Where several share a connection, `id` has the position of
@@ -124,11 +140,6 @@ enum task_cell {
     TASK_MODEL,
     TASK_CONTEXT
 };
-
-static size_t look_up(const struct idmap *map, struct value id)
-{
-    return known(id) ? idmap_find(map, id.integer) : NOT_FOUND;
-}
 
 /* A task that the host launched during a step. */
 struct launched {

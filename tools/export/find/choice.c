@@ -33,7 +33,8 @@ static const struct kind *kind_to_read(const struct capture *capture, const stru
         const struct kind *kind = product_named(name)->kind;
         enum coverage coverage;
         const struct provider *provider = provider_for(capture, kind, request->family, &coverage);
-        if (coverage > most) {
+        if (coverage > most &&
+            !(provider->role == ROLE_OPERATOR_DETAILS && request->places_calls)) {
             most = coverage;
             best = kind;
             *chosen = provider;
@@ -94,14 +95,27 @@ static bool has_stand_in(const struct capture *capture, const struct search *sea
     return false;
 }
 
-/* The stages of a pipeline differ, so both ends of the job are looked at. */
+/* The stages of a pipeline differ, so captures from all over the job are looked at, and its last.
+ */
 static void check_stored_steps(const struct orders *orders)
 {
-    for (size_t i = 0; i < orders->count; i += MAX(1, orders->count - 1)) {
+    enum { CAPTURES_SEEN = 16 };
+    const size_t stride = 1 + orders->count / (CAPTURES_SEEN + 1);
+    for (size_t i = 0; i < orders->count; i++) {
         const struct order *order = &orders->items[i];
-        if (order->kind == &kind_steps && order->provider->role != ROLE_DATABASE)
-            warn_of_fused_kernels(order->capture);
+        if ((i % stride == 0 || i + 1 == orders->count) && order->kind == &kind_steps &&
+            order->provider->role != ROLE_DATABASE && warn_of_fused_kernels(order->capture))
+            return;
     }
+}
+
+/* A filter that prefers calls wants every level, and CANN's statistics lack the framework's. */
+static void add_framework_calls(struct orders *orders, const struct capture *capture,
+                                const struct request *request)
+{
+    const struct provider *provider = provider_for(capture, &kind_calls, request->family, NULL);
+    if (provider && !request->only && first_product(request)->kind == &kind_calls)
+        APPEND(orders, (struct order){ capture, provider, .kind = &kind_calls });
 }
 
 struct orders choose_sources(const struct search *search, const struct request *request)
@@ -120,6 +134,8 @@ struct orders choose_sources(const struct search *search, const struct request *
             if (order.kind != &kind_ranks)
                 report_passed_over(capture, order.provider->role);
             APPEND(&orders, order);
+            if (order.kind == &kind_api)
+                add_framework_calls(&orders, capture, request);
         } else if (!order.kind && reports && !report_alone(capture, request) &&
                    !has_stand_in(capture, search, request)) {
             APPEND(&lacking, capture);

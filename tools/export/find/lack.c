@@ -27,6 +27,9 @@ static void add_remedy(struct buffer *to, const struct capture *capture,
 {
     if (capture->members) {
         buffer_add_string(to, "only the ranks' own directories have more");
+    } else if (product->kind == &kind_kernels &&
+               provider_for(capture, &kind_kernel_stats, FAMILY_ANY, NULL)) {
+        buffer_add_string(to, "only their statistics were kept");
     } else if (product->advice) {
         buffer_add_string(to, product->advice);
         if (product->recording && !capture_asked_for(capture, product->recording))
@@ -149,7 +152,7 @@ void warn_of_twins(const struct orders *orders, const struct request *request)
 {
     for (size_t i = 1; i < orders->count; i++) {
         const struct capture *a = orders->items[i - 1].capture, *b = orders->items[i].capture;
-        if (a->is_file || b->is_file || !same_rank(a, b) ||
+        if (a == b || a->is_file || b->is_file || !same_rank(a, b) ||
             value_compare(a->identity.capture, b->identity.capture) != 0)
             continue;
         const bool dirs_differ = strcmp(a->below, b->below) != 0;

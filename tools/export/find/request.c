@@ -48,3 +48,12 @@ bool request_reports(const struct request *request)
 {
     return !request->may_lack && (!request->only || request->only == first_product(request)->kind);
 }
+
+void request_note_options(struct request *request, const struct options *options)
+{
+    const char *columns = options->columns;
+    request->shows_dir = list_names(columns, "dir");
+    request->places_calls = options->selection.steps || options->selection.time.given ||
+                            list_names(columns, "step") || list_names(columns, "start_us") ||
+                            list_names(columns, "thread");
+}

@@ -18,6 +18,7 @@ struct request {
     struct shard shard;
     bool may_lack; /* nothing is said of captures that have none of the kinds */
     bool shows_dir;
+    bool places_calls; /* it rests on their steps, times or threads */
     bool among_others; /* other kinds are exported too, so that its absence is only a warning */
 };
 
@@ -35,6 +36,9 @@ const struct product *product_named(struct text name);
 void check_kinds(const char *list, const char *what);
 
 const struct product *first_product(const struct request *request);
+
+/* Sets what follows from the columns and the selection. */
+void request_note_options(struct request *request, const struct options *options);
 
 /* Whether it reports on the search and on missing data. Under --among, only the first kind does. */
 bool request_reports(const struct request *request);

@@ -97,6 +97,7 @@ void summary_write_api(struct outfile *file, const struct calls *calls)
                       "API Name,Count,Total Time(us),Avg Time(us),Min Time(us),Max Time(us)\n");
     struct groups *names = calls_merge(calls, (const size_t[]){ SITE_NAME }, 1);
     groups_sort(names, by_falling_total);
+    int64_t longest = 0;
     for (size_t i = 0; i < groups_count(names); i++) {
         const struct site *sum = groups_block(names, i);
         add_text(&text, sum->parts[SITE_NAME]);
@@ -106,7 +107,9 @@ void summary_write_api(struct outfile *file, const struct calls *calls)
         add_time(&text, stats_min(&sum->stats));
         add_time(&text, stats_max(&sum->stats));
         end_line(&text);
+        longest = MAX(longest, stats_max(&sum->stats).integer);
     }
+    warn_if_call_is_impossible(longest);
     outfile_write(file, text.bytes, text.length);
     groups_free(names);
     buffer_free(&text);

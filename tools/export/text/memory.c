@@ -17,7 +17,8 @@ struct zeros {
     const struct timed_table *table; /* the one being read */
     struct groups *by_device;        /* of struct earliest */
     struct earliest overall;
-    struct value device; /* if it is known, that of every record */
+    bool has_one_device; /* and then this is that of every record, though it may be unknown */
+    struct value device;
 };
 
 static void note_time(void *context, const struct record *record)
@@ -25,7 +26,7 @@ static void note_time(void *context, const struct record *record)
     struct zeros *zeros = context;
     const struct value time = record->values[zeros->table->time];
     const struct value *device =
-        known(zeros->device) ? &zeros->device : &record->values[COL_DEVICE];
+        zeros->has_one_device ? &zeros->device : &record->values[COL_DEVICE];
     earliest_note(groups_get(zeros->by_device, device, NULL), time);
     earliest_note(&zeros->overall, time);
 }
@@ -59,8 +60,8 @@ static void share_times_without_device(struct zeros *zeros)
 }
 
 /* MindSpore writes the rank for the device in its memory records, but for the rows of GE, and
- * before 2.5 in its tensors too. Unknown for any other profiler, and if nothing tells. */
-static struct value mindspore_device(const struct capture *capture)
+ * before 2.5 in its tensors too. */
+static void find_mindspore_device(struct zeros *zeros, const struct capture *capture)
 {
     static const enum role truthful[] = { ROLE_MODULE_MEMORY, ROLE_KERNEL_DETAILS,
                                           ROLE_OPERATOR_MEMORY };
@@ -69,23 +70,24 @@ static struct value mindspore_device(const struct capture *capture)
     struct settings settings = settings_load(capture);
     const struct text version = settings_text(&settings, "ms_version");
     const size_t count = COUNT_OF(truthful) - (version.length && strverscmp(version.at, "2.5") < 0);
-    struct value device = UNKNOWN;
     if (settings.profiler == PROFILER_MINDSPORE && capture->producer == PRODUCER_FRAMEWORK) {
-        device = known(capture->identity.device)
-                     ? capture->identity.device
-                     : table_device(capture->files[ROLE_MEMORY_RECORD], "GE");
+        struct value device = known(capture->identity.device)
+                                  ? capture->identity.device
+                                  : table_device(capture->files[ROLE_MEMORY_RECORD], "GE");
         for (size_t i = 0; i < count && !known(device); i++)
             device = table_device(capture->files[truthful[i]], NULL);
+        zeros->has_one_device =
+            known(device) || (count < COUNT_OF(truthful) && capture->identity.rank.integer);
+        zeros->device = device;
     }
     settings_free(&settings);
     diag_unmute(&muted);
-    return device;
 }
 
 static bool complete(const void *context, struct value *record)
 {
     const struct zeros *zeros = context;
-    if (known(zeros->device))
+    if (zeros->has_one_device)
         record[COL_DEVICE] = zeros->device;
     const struct earliest *earliest = groups_find(zeros->by_device, &record[COL_DEVICE], NULL);
     if (earliest && !known(record[zeros->table->origin]))
@@ -98,14 +100,14 @@ void read_memory_table(struct job *job)
     const struct timed_table *own = timed_tables;
     while (own->kind != job->provider->kind)
         own++;
-    struct zeros zeros = { .by_device = groups_new(1, sizeof(struct earliest)),
-                           .device = mindspore_device(job->capture) };
+    struct zeros zeros = { .by_device = groups_new(1, sizeof(struct earliest)) };
+    find_mindspore_device(&zeros, job->capture);
     const bool wants_origin = job_wants(job, own->origin);
     for (zeros.table = timed_tables;
          wants_origin && zeros.table < timed_tables + COUNT_OF(timed_tables); zeros.table++)
         scan(&zeros, job->capture);
     share_times_without_device(&zeros);
     zeros.table = own;
-    job_read_tables(job, wants_origin || known(zeros.device) ? complete : NULL, &zeros);
+    job_read_tables(job, wants_origin || zeros.has_one_device ? complete : NULL, &zeros);
     groups_free(zeros.by_device);
 }
