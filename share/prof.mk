@@ -27,7 +27,8 @@ prof_empty :=
 prof_comma := ,
 prof_space := $(prof_empty) $(prof_empty)
 prof_flags := $(prof_space)$(strip $(PROF_FLAGS))
-prof_join = $(eval prof_flags := $$(subst $$(prof_space)$1$$(prof_space),$$(prof_space)$2=,$$(prof_flags)))
+prof_join = $(eval prof_flags := \
+	$$(subst $$(prof_space)$1$$(prof_space),$$(prof_space)$2=,$$(prof_flags)))
 $(foreach flag,--step --time --name --rank --jobs,$(call prof_join,$(flag),$(flag)))
 $(call prof_join,-r,--rank)
 $(call prof_join,-j,--jobs)
@@ -105,6 +106,9 @@ prof-all: $(PROF_OUT)/$1/$2
 $(PROF_OUT)/$1/$2: $(call prof_parts,$1,$3,$4) $(prof_stamp.$1)
 	@$(call prof_miss,$2,$(filter-out $(call prof_folders,$1,$3),$(prof_all_folders)))
 	$5 $(prof_manner) -o $$@ $(call prof_parts,$1,$3,$4)
+else
+$(PROF_OUT)/$1/$2: $(prof_stamp.$1)
+	@echo 'prof.mk: $$@: no folder has the records for it' >&2; false
 endif
 endef
 

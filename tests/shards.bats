@@ -171,6 +171,9 @@ redone() {
     find run -exec touch -d 2001-01-01 {} +
     try 0 'make -s prof-out/run/kernels.csv'
     grep -q MatNul prof-out/run/kernels.csv
+    rm run/*/*/{kernel_details,op_statistic}.csv
+    try 2 'make -s prof-out/run/kernels.csv'
+    says 'no folder has the records'
 }
 
 @test "prof.mk: a common option suits every rule, whatever a rank lacks" {

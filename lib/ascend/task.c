@@ -45,7 +45,8 @@ INLINE const struct core *find_core(struct value core)
     if (text_is(name, "AI_CORE"))
         return &cores[CUBE];
     for (const struct core *row = cores; row < cores + COUNT_OF(cores); row++)
-        if (row->spelling.length == name.length && text_is_nocase(name, row->spelling.at))
+        if (row->spelling.length == name.length &&
+            (text_equal(name, row->spelling) || text_is_nocase(name, row->spelling.at)))
             return row;
     return NULL;
 }
@@ -79,7 +80,6 @@ static bool is_operation_of_hccl(struct text stem)
 
 INLINE bool names_a_carrier(struct text name, bool core_communicates)
 {
-
     const bool on_aiv = text_ends(name, "AivKernel");
     if (!on_aiv && !text_ends(name, "AicpuKernel"))
         return false;

@@ -63,6 +63,7 @@ struct probe {
     size_t witnesses[FACT_COUNT][MAX_WITNESSES];
     size_t rank, capture, step, core; /* columns, or NOT_FOUND */
     bool has_one_capture, is_chosen;
+    bool is_satisfied;         /* no further record can tell anything */
     struct evidence *evidence; /* of the record before */
     struct value last_step;
 };
@@ -208,10 +209,8 @@ static void seek_facts(struct probe *probe, const struct value *record)
             evidence->found |= (unsigned)known(cell(record, probe->witnesses[fact][i])) << fact;
 }
 
-void probe_note(struct probe *probe, const struct value *record)
+static __attribute__((noinline)) void examine(struct probe *probe, const struct value *record)
 {
-    if (!probe)
-        return;
     if (!probe->evidence || !probe->has_one_capture)
         find_capture(probe, record);
     if (!probe->is_chosen)
@@ -223,6 +222,14 @@ void probe_note(struct probe *probe, const struct value *record)
         note_number(probe->seen.steps, step);
         probe->last_step = step.tag == TAG_INTEGER ? step : UNKNOWN;
     }
+    probe->is_satisfied = probe->has_one_capture && probe->step == NOT_FOUND &&
+                          probe->evidence->found == probe->sought;
+}
+
+void probe_note(struct probe *probe, const struct value *record)
+{
+    if (probe && !probe->is_satisfied)
+        examine(probe, record);
 }
 
 void probe_close(struct probe *probe)
