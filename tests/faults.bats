@@ -216,3 +216,15 @@ load helper
     try 0 'ls -A run'
     prints kernel_details.csv result.csv
 }
+
+@test "setup enables the repository CRB on RHEL, and names it if packages are still missing" {
+    put mock/dnf '#!/bin/sh' \
+        '[ "$1" != repolist ] || { echo "crb-source Sources"; echo "crb CodeReady Builder"; exit; }' \
+        'echo "dnf $*"; exit 1'
+    put mock/sudo '#!/bin/sh' 'exec "$@"'
+    chmod +x mock/*
+    ln -s "$(type -P bash)" "$(type -P awk)" mock
+    try 1 'PATH=$PWD/mock CC=false "$ROOT/tests/setup.sh"'
+    [[ $output == *'dnf install -y --enablerepo=crb gcc '*jq-devel* ]] || fail "$output"
+    says CRB EPEL
+}

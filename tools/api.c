@@ -132,7 +132,6 @@ static void warn_of_levels(struct api *api)
 
 static void warn_of_impossible_calls(const struct grouping *grouping)
 {
-
     int64_t longest = 0;
     for (size_t i = 0; i < groups_count(grouping->groups); i++) {
         const struct stats *stats = groups_block(grouping->groups, i);

@@ -82,7 +82,6 @@ static bool leave_own_ranks_out(struct order *order, const struct search *search
 static bool has_stand_in(const struct capture *capture, const struct search *search,
                          const struct request *request)
 {
-
     for (size_t i = 0; i < search->captures.count; i++) {
         const struct capture *other = search->captures.items[i];
         const struct provider *provider;

@@ -43,7 +43,7 @@ static void copy_from_file(struct buffer *copy, const struct file *file, const c
             continue;
         const size_t brace = json_offset(&json) - 1;
         json_skip(&json, JSON_OBJECT);
-        buffer_add(copy, whole.bytes + brace, json_offset(&json) - brace);
+        buffer_add(copy, buffer_text(&whole).at + brace, json_offset(&json) - brace);
     }
     json_close(&json);
     buffer_free(&whole);

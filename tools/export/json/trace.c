@@ -102,7 +102,6 @@ static void identify(const struct trace *trace, struct value *key)
 /* MindSpore has Python::PythonObserved::ProfilerStep#3 where PyTorch has ProfilerStep#3. */
 static struct value step_in_name(struct text name)
 {
-
     size_t digits = name.length;
     while (digits && is_digit(name.at[digits - 1]))
         digits--;
