@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Many processes give the result of one: under GNU parallel, and under make with prof.mk.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load helper
 

@@ -210,7 +210,7 @@ static struct value read_transport(struct document *document)
 {
     const enum json_token token = json_next(&document->json);
     if (token == JSON_STRING)
-        return text_value(keep(&document->transport, document->json.text));
+        return text_value(keep(&document->transport, text_trim(document->json.text)));
     json_skip(&document->json, token);
     return UNKNOWN;
 }
