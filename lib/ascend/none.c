@@ -5,7 +5,6 @@
 
 #define NO_NUMBER INT64_C(4294967295)
 
-/* The rows of a kind are together, and the most frequent kind is first. */
 static const struct none_value {
     const struct kind *kind;
     size_t column;
@@ -91,7 +90,7 @@ static bool kernels_of_a_stream_start_together(const struct layout *layout)
     for (size_t row = 1; row < layout->sample_rows; row++) {
         const struct value core = text_value(sample_cell(layout, row, KERNEL_CORE));
         bool together = !means_unknown(sample_cell(layout, row, KERNEL_STREAM), true) &&
-                        kernel_role(UNKNOWN, UNKNOWN, core) == KERNEL_COMPUTES;
+                        core_role(core) == KERNEL_COMPUTES;
         for (size_t i = 0; i < COUNT_OF(shared); i++)
             together &= text_equal(sample_cell(layout, row, shared[i]),
                                    sample_cell(layout, row - 1, shared[i]));

@@ -110,8 +110,7 @@ static const struct task_label *label_of(struct occupancy *occupancy, const stru
 {
     const struct value name = kernel[KERNEL_NAME];
     const bool carries = role == KERNEL_CARRIES;
-    const bool communicates =
-        (carries ? kernel_role(UNKNOWN, UNKNOWN, kernel[KERNEL_CORE]) : role) != KERNEL_COMPUTES;
+    const bool communicates = (carries ? core_role(kernel[KERNEL_CORE]) : role) != KERNEL_COMPUTES;
     const bool receives = communicates && text_starts(value_text(name), "hcom_receive");
     const struct value key[] = { known(kernel[KERNEL_TYPE]) ? kernel[KERNEL_TYPE] : name,
                                  occupancy->keeps_names ? name : UNKNOWN,

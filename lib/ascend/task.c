@@ -57,6 +57,12 @@ struct value core_name(struct value core)
     return !row ? core : row->usual ? string_value(row->usual) : text_value(row->spelling);
 }
 
+enum kernel_role core_role(struct value core)
+{
+    const struct core *row = find_core(core);
+    return row ? row->role : KERNEL_COMPUTES;
+}
+
 bool core_computes(struct value core)
 {
     const struct core *row = find_core(core);
@@ -96,8 +102,7 @@ INLINE bool names_a_helper(struct text name)
 enum kernel_role kernel_role(struct value name, struct value type, struct value core)
 {
     const struct text own = value_text(name), sort = value_text(type);
-    const struct core *row = find_core(core);
-    enum kernel_role role = row ? row->role : KERNEL_COMPUTES;
+    enum kernel_role role = core_role(core);
     if (!known(core) && (text_starts(own, "hcom_") || text_starts(sort, "hcom_")))
         role = KERNEL_COMMUNICATES;
 
@@ -115,8 +120,7 @@ enum kernel_role kernel_role(struct value name, struct value type, struct value 
 /* In COMPUTE_TASK_INFO, a task of the core COMMUNICATION is only a small part of a collective. */
 bool task_is_hidden(struct value name, struct value core)
 {
-    const struct core *row = find_core(core);
-    return row && row->role != KERNEL_COMPUTES && !text_ends(value_text(name), "AivKernel");
+    return core_role(core) != KERNEL_COMPUTES && !text_ends(value_text(name), "AivKernel");
 }
 
 /* msprof lists every *AicpuKernel as scheduling communication, a user's own too. That one shows

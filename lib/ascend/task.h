@@ -14,6 +14,8 @@ enum kernel_role {
 };
 
 enum kernel_role kernel_role(struct value name, struct value type, struct value core);
+/* What the core alone says. */
+enum kernel_role core_role(struct value core);
 
 /* Whether a kernel's time counts in totals of kernel time. */
 static inline bool kernel_is_counted(enum kernel_role role, bool with_communication)

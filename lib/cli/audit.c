@@ -199,8 +199,7 @@ static void find_capture(struct probe *probe, const struct value *record)
 /* A collective's row is no evidence of a kernel's facts: it has its core even at level 0. */
 static void seek_facts(struct probe *probe, const struct value *record)
 {
-    const bool computes =
-        kernel_role(UNKNOWN, UNKNOWN, cell(record, probe->core)) == KERNEL_COMPUTES;
+    const bool computes = core_role(cell(record, probe->core)) == KERNEL_COMPUTES;
     struct evidence *evidence = probe->evidence;
     const unsigned sought = probe->sought & (computes ? ~0U : (1U << FACT_TYPE) - 1);
     evidence->sought |= sought;

@@ -79,7 +79,6 @@ static void name_if_untyped(const struct side_reader *reader, const struct recor
     struct value *type = &reader->key[reader->type_key];
     reader->side->has_types |= known(*type);
     reader->side->lacks_types |= !known(*type);
-
     if (!known(*type))
         *type = cell(record, reader->name);
 }

@@ -1,12 +1,10 @@
 /* export.c - the kinds that the user asks for: one alone, or several as sections of one stream. */
 #include "export.h"
 
-/* A list that starts with a minus names the columns that are not wanted. */
 static struct expectation expected_by(const struct options *options)
 {
     struct expectation expected = options->expected;
-    if (options->columns && *options->columns != '-')
-        expect_columns(&expected, options->columns);
+    expect_columns(&expected, options->columns);
     expect_columns(&expected, options->sort);
     return expected;
 }

@@ -22,8 +22,7 @@ struct writer {
     struct selector *selector;
     struct value *record;
     struct probe *probe; /* of one job */
-
-    int64_t selected; /* records since the last chunk was settled */
+    int64_t selected;    /* records since the last chunk was settled */
 };
 
 struct outlet {
@@ -262,7 +261,6 @@ static bool mostly_large_tables(const struct orders *orders)
 void jobs_run(const struct orders *orders, const struct destination *destination)
 {
     const struct options *options = destination->options;
-
     if (!orders->count)
         return;
     const unsigned side_by_side =

@@ -102,7 +102,6 @@ static void export_summary(const struct options *options, struct request request
         diag_misuse("--mode: expected export_summary, found \"%s\"; prof-cookbook(7) has "
                     "msprof-analyze's other modes",
                     given.mode);
-
     if (options->views || options->columns || options->sort || options->top >= 0 ||
         options->format_given || options->no_header || options->list_columns || given.using ||
         given.among || given.if_any || given.label || !selection_is_empty(&beyond_ranks))

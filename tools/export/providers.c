@@ -10,7 +10,6 @@
 
 const struct product products[] = {
     { &kind_ranks, RECORDS_NONE, "" },
-
     { &kind_kernels, RECORDS_DEVICE },
     { &kind_kernel_stats, RECORDS_OPERATORS, "export the profile as text", &kind_kernels },
     { &kind_calls, RECORDS_NONE, "keep the trace or the database" },

@@ -83,7 +83,6 @@ static void look_in_database(struct findings *findings, const struct file *file,
 
     if (!known(findings->record[COL_DEVICE]))
         findings->record[COL_DEVICE] = database_sole_integer(database, device_table, "deviceId");
-
     database_close(database);
 }
 

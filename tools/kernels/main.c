@@ -87,7 +87,7 @@ static struct summary *summary_for(struct kernels *kernels, unsigned worker,
     if (role == KERNEL_COMMUNICATES && !kernels->saw_collective)
         kernels->saw_collective = true;
     if (role == KERNEL_CARRIES && at.name == KERNEL_NAME) {
-        role = kernel_role(UNKNOWN, UNKNOWN, record[at.core]);
+        role = core_role(record[at.core]);
         summary = &kernels->carriers;
     }
     const bool counts =
@@ -156,7 +156,6 @@ static void add_kernel(void *context, unsigned worker, const struct record *reco
     static const struct kernel_names at = { KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE };
     struct kernels *kernels = context;
     const struct value *kernel = record->values;
-
     struct group *group = group_of(kernels, worker, kernel, &kernels->summary.grouping.keys, at,
                                    kernel[KERNEL_DURATION]);
     if (!group)
@@ -186,7 +185,6 @@ static void add_statistics(void *context, const struct record *record)
     /* MindSpore's oldest detail file has only means, and its type file adds those up. */
     const bool only_mean = !known(row[KERNEL_STATS_TOTAL]) && !known(row[KERNEL_STATS_COUNT]);
     const size_t total = only_mean ? KERNEL_STATS_MEAN : KERNEL_STATS_TOTAL;
-
     struct group *group =
         group_of(kernels, 0, row, &kernels->summary.statistics_keys, at, row[total]);
     if (!group)

@@ -57,7 +57,7 @@ struct row {
 struct breakdown {
     const struct request *request;
     struct grouping grouping;
-    bool by_step, by_dir;
+    bool by_step;
     struct occupancy *occupancy;
     int64_t step_count, outside_count;
 };
@@ -129,7 +129,7 @@ static void take_derived(void *context, const struct derived_step *step)
         breakdown->outside_count++;
 }
 
-static void read_steps(struct breakdown *breakdown)
+static void read_steps(struct breakdown *breakdown, bool by_dir)
 {
     struct schema steps, kernels;
     schema_init(&steps, &kind_steps);
@@ -138,7 +138,7 @@ static void read_steps(struct breakdown *breakdown)
     for (enum figure i = COMPUTING; i < TIME_COUNT; i++)
         SCHEMA_WANT(&steps, time_sources[i]);
     occupancy_want(&kernels);
-    steps.wanted[COL_DIR] = kernels.wanted[COL_DIR] = breakdown->by_dir;
+    steps.wanted[COL_DIR] = kernels.wanted[COL_DIR] = by_dir;
     breakdown->occupancy = occupancy_new(false);
 
     const struct consumer consumers[] = { { &steps, breakdown, .take = take_step },
@@ -214,11 +214,9 @@ void show_breakdown(const struct request *request)
     grouping_reshape(grouping, 1, sizeof(struct row));
     breakdown.by_step = schema_find(&grouping->result, text_of("step")) != NOT_FOUND;
     describe_figures(&grouping->result, options->by);
-
     grouping_open(grouping);
-    breakdown.by_dir = keys.wanted[COL_DIR];
 
-    read_steps(&breakdown);
+    read_steps(&breakdown, keys.wanted[COL_DIR]);
     grouping_write(grouping, breakdown.by_step ? NULL : longest_first, write_row, NULL);
     grouping_close(grouping);
     schema_free(&keys);

@@ -37,8 +37,9 @@ struct counters *counters_load(struct database *database, bool names_only);
 void counters_resolve(struct counters *counters, const struct names *strings);
 void counters_free(struct counters *counters);
 
-/* The position of the task's first run, then of its second, and so on; NO_RUN after the last. */
 #define NO_RUN UINT32_MAX
+
+/* The position of the task's first run, then of its second, and so on; NO_RUN after the last. */
 uint32_t counters_take_run(struct counters *counters, int64_t task);
 
 static inline struct value counter_value(const struct counter *counter, size_t position)

@@ -88,7 +88,7 @@ struct capture {
     const char *sections;                 /* or its kinds between commas, if it has several */
     const struct file *empty[ROLE_COUNT]; /* files of 0 bytes */
     const char *passed_over[ROLE_COUNT];  /* a file that lost to one in its own folder */
-    struct groups *members;               /* a cluster's ranks, as keys; else NULL */
+    struct groups *members;               /* in a cluster's summary alone: its ranks, as keys */
     enum producer producer;
     size_t serial; /* the order in which it was found */
     bool raw;      /* holds the data that the profiler parses */
@@ -135,15 +135,6 @@ static inline bool role_is_mindspore(enum role role)
 static inline bool role_is_cluster(enum role role)
 {
     return role >= ROLE_CLUSTER_STEPS && role <= ROLE_CLUSTER_DATABASE;
-}
-
-/* Whether it is msprof-analyze's summary of a job, whose records each name their rank. */
-static inline bool capture_is_cluster(const struct capture *capture)
-{
-    for (enum role role = ROLE_CLUSTER_STEPS; role_is_cluster(role); role++)
-        if (capture->files[role])
-            return true;
-    return false;
 }
 
 /* The whole of a small JSON file. Empty, with a warning, if it is damaged; and if it is NULL. The

@@ -14,7 +14,7 @@ struct captures choose_captures(const struct search *search, const struct reques
         position += i && !same_rank(all[i - 1], all[i]);
         /* A table, or a cluster's file, may have a rank in each record. */
         if (position % request->shard.count == request->shard.index &&
-            (all[i]->files[ROLE_TABLE] || capture_is_cluster(all[i]) ||
+            (all[i]->files[ROLE_TABLE] || all[i]->members ||
              number_list_holds(request->ranks, all[i]->identity.rank)))
             APPEND(&selected, all[i]);
     }
@@ -127,7 +127,7 @@ struct orders choose_sources(const struct search *search, const struct request *
         struct order order = { capture };
         order.kind = kind_to_read(capture, request, &order.provider);
         if (order.provider && (!request->only || order.kind == request->only)) {
-            if (capture_is_cluster(capture) && !leave_own_ranks_out(&order, search, request))
+            if (capture->members && !leave_own_ranks_out(&order, search, request))
                 continue;
             report_empty_file(capture, request, order.kind, order.provider);
             if (order.kind != &kind_ranks)

@@ -1,6 +1,7 @@
 /* cluster.c - which ranks a cluster's folder has, and which directories are theirs. */
 #include "cluster.h"
 
+#include "../db/analysis.h"
 #include "../db/database.h"
 #include "../text/table.h"
 #include "../traffic.h"
@@ -26,8 +27,7 @@ static void look_in_database(struct members *members, const struct file *file)
 {
     struct database *database = file ? database_open(file) : NULL;
     struct rows *rows =
-        database ? rows_open(database, "ClusterStepTraceTime", "index step", "WHERE type = 'rank'")
-                 : NULL;
+        database ? rows_open(database, CLUSTER_STEPS, "index step", "WHERE type = 'rank'") : NULL;
     while (rows && rows_next(rows))
         add_member(members, row_integer(rows, 0), step_number(value_text(row_text(rows, 1))));
     rows_close(rows);

@@ -223,6 +223,14 @@ static void search_operand(struct search *search, const char *path)
     }
 }
 
+static bool has_cluster_files(const struct capture *capture)
+{
+    for (enum role role = ROLE_CLUSTER_STEPS; role_is_cluster(role); role++)
+        if (capture->files[role])
+            return true;
+    return false;
+}
+
 void search_operands(struct search *search, const char *const *paths, size_t count)
 {
     search->visited = groups_new(2, sizeof(struct visit));
@@ -234,7 +242,7 @@ void search_operands(struct search *search, const char *const *paths, size_t cou
             search->captures.items[kept++] = search->captures.items[i];
     search->captures.count = kept;
     for (size_t i = 0; i < kept; i++)
-        if (capture_is_cluster(search->captures.items[i]))
+        if (has_cluster_files(search->captures.items[i]))
             search->captures.items[i]->members = cluster_ranks(search->captures.items[i], NULL);
     sort_array(search->captures.items, search->captures.count, sizeof *search->captures.items,
                compare_captures);

@@ -182,12 +182,17 @@ static void add_size_of_default_group(struct settings *settings, struct buffer g
     buffer_free(&groups);
 }
 
-void settings_add_job(struct settings *settings, const struct capture *capture)
+static void add_sizes(struct settings *settings, const struct capture *capture)
 {
     add_document(settings, capture_metadata(capture, "distributed_args"), NULL);
     add(settings, text_of("world_size"), settings_text(settings, "rank_size"));
     if (!settings_text(settings, "world_size").length)
         add_size_of_default_group(settings, capture_metadata(capture, "parallel_group_info"));
+}
+
+void settings_add_job(struct settings *settings, const struct capture *capture)
+{
+    add_sizes(settings, capture);
     add_document(settings, capture_metadata(capture, "ENV_VARIABLES"), NULL);
 }
 
@@ -202,7 +207,7 @@ struct value capture_world_size(const struct capture *capture)
     struct muted muted;
     diag_mute(&muted);
     struct settings settings = settings_load(capture);
-    settings_add_job(&settings, capture);
+    add_sizes(&settings, capture);
     const struct value size = settings_integer(&settings, "world_size");
     settings_free(&settings);
     diag_unmute(&muted);

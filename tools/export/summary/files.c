@@ -167,7 +167,6 @@ static void add_row(struct buffer *line, const struct kernel_writer *writer,
     add_integer(line, id_value(task->task));
 
     const struct counters *counters = writer->timeline->counters;
-
     for (size_t i = 0; i < counters->count; i++)
         add_counter(line, counter_value(&counters->items[i], task->run), counters->items[i].unit);
     add_time(line, integer_value(timeline_wait(writer->timeline, task)));

@@ -178,7 +178,7 @@ void summary_export(const struct summary_settings *settings, const struct reques
     struct orders orders = { 0 };
     for (size_t i = 0; i < selected.count; i++) {
         const struct capture *capture = selected.items[i];
-        if (capture_is_cluster(capture) && all.count > 1)
+        if (capture->members && all.count > 1)
             continue;
         if (!capture->files[ROLE_DATABASE]) {
             report_no_database(capture);

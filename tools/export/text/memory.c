@@ -65,12 +65,14 @@ static void find_mindspore_device(struct zeros *zeros, const struct capture *cap
 {
     static const enum role truthful[] = { ROLE_MODULE_MEMORY, ROLE_KERNEL_DETAILS,
                                           ROLE_OPERATOR_MEMORY };
+    if (capture->producer != PRODUCER_FRAMEWORK)
+        return;
     struct muted muted;
     diag_mute(&muted);
     struct settings settings = settings_load(capture);
     const struct text version = settings_text(&settings, "ms_version");
     const size_t count = COUNT_OF(truthful) - (version.length && strverscmp(version.at, "2.5") < 0);
-    if (settings.profiler == PROFILER_MINDSPORE && capture->producer == PRODUCER_FRAMEWORK) {
+    if (settings.profiler == PROFILER_MINDSPORE) {
         struct value device = known(capture->identity.device)
                                   ? capture->identity.device
                                   : table_device(capture->files[ROLE_MEMORY_RECORD], "GE");
