@@ -183,6 +183,14 @@ warns_once() {
     warns_once 'prof-export settings b_ascend_ms -c value' 'damaged JSON'
 }
 
+@test "settings name a file of 0 bytes, though there is no other" {
+    mkdir a_ascend_pt
+    touch a_ascend_pt/profiler_metadata.json
+    try 1 'prof-export settings a_ascend_pt -c setting,value --no-header'
+    prints framework,pytorch
+    says 'profiler_metadata.json: the file is empty'
+}
+
 @test "a key of directories needs them" {
     warns_once 'prof-export kernels "$DEMO" | prof-kernels --by dir' '-c +dir'
 }

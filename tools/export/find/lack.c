@@ -83,12 +83,15 @@ bool report_empty_file(const struct capture *capture, const struct request *requ
     const struct file *empty = provider_empty_file(capture, kind, request->family, chosen);
     if (!empty)
         return false;
-    if (chosen && !capture->empty[chosen->role])
+    const struct file *own = chosen ? capture->empty[chosen->role] : NULL;
+    /* Settings may be read though the capture has no file of them. */
+    const struct file *instead = chosen && !own ? capture->files[chosen->role] : NULL;
+    if (instead)
         diag_warn("%s: the file is empty (0 bytes); reading %s instead", empty->name,
-                  path_name(capture->files[chosen->role]->name));
+                  path_name(instead->name));
     else
         diag_bad("%s: the file is empty (0 bytes); copy it, or parse the profile, again",
-                 (chosen ? capture->empty[chosen->role] : empty)->name);
+                 (own ? own : empty)->name);
     return true;
 }
 
