@@ -1,8 +1,9 @@
 # fill.awk - prints page.html with its parts filled in, a line at a time.
 # Usage: awk -f fill.awk SHARE WORK. A part is a file in WORK, else in SHARE.
 #
-#   {{part}}        the part's text, or nothing if there is none; a name with a dot must exist
-#   {{if part}}     alone on a line: what follows, up to {{else}} or {{end}}, needs the part
+#   {{part}}          the part's text, or nothing if there is none; a name with a dot must exist
+#   {{if part}}       alone on a line: what follows, up to {{else}} or {{end}}, needs the part
+#   {{include file}}  alone on a line: another template
 #
 # A part is never searched for braces, so what a profile holds cannot steer the template.
 
@@ -39,18 +40,26 @@ function expand(text,    part) {
     print text
 }
 
-BEGIN {
-    shown[depth = 0] = 1
-    template = locate("page.html")
+function fill(name,    template, part) {
+    template = locate(name)
     while ((getline <template) > 0) {
+        part = substr($2, 1, length($2) - 2)
         if ($1 == "{{if") {
             depth++
-            shown[depth] = shown[depth - 1] && locate(substr($2, 1, length($2) - 2)) != ""
+            shown[depth] = shown[depth - 1] && locate(part) != ""
         } else if ($1 == "{{else}}")
             shown[depth] = shown[depth - 1] && !shown[depth]
         else if ($1 == "{{end}}")
             depth--
+        else if (shown[depth] && $1 == "{{include")
+            fill(part)
         else if (shown[depth])
             expand($0)
     }
+    close(template)
+}
+
+BEGIN {
+    shown[depth = 0] = 1
+    fill("page.html")
 }

@@ -1,0 +1,16 @@
+# memory.sh - the part of prof-report that has the pipelines of the section on memory.
+# shellcheck shell=sh disable=SC2154 # the options and $work are prof-report's
+
+make_memory() {
+    if has run memory; then
+        ask peaks prof-memory peak "$run"
+        tile peaks memory --sort -allocated_bytes,-reserved_bytes -n 1
+        table peaks 12 --sort -allocated_bytes,-reserved_bytes
+    fi
+    if has run memory && has run tensors; then
+        ask holders prof-memory holders "$run"
+        table holders 12 --sort -bytes --bar bytes
+    fi
+    embed_within "$max_points" thin global stream component static-curve
+    embed_within "$max_rows" keep_largest tensors components static
+}
