@@ -8,7 +8,7 @@ set -eu
 export LC_ALL=C
 
 VERSION=1.0.0
-SECTIONS=changes,steps,stragglers,links,kernels,calls,prediction,memory
+SECTIONS=changes,timeline,steps,stragglers,links,kernels,calls,prediction,memory
 
 usage() {
     cat <<USAGE
@@ -309,6 +309,8 @@ main() {
     . "$share/budget.sh"
     # shellcheck source=share/report/sections.sh
     . "$share/sections.sh"
+    # shellcheck source=share/report/timeline.sh
+    . "$share/timeline.sh"
     # shellcheck source=share/report/memory.sh
     . "$share/memory.sh"
 

@@ -215,3 +215,19 @@ class Explorer {
         return `${compared ? `prof-diff <(${first}) <(${second})` : first} | prof-table`;
     }
 }
+
+async function startExplorers() {
+    const set = await loadSets('[data-profile]');
+    for (const [id, subject] of [
+        ['dynamic', DYNAMIC],
+        ['static', STATIC],
+    ]) {
+        const root = document.getElementById(id);
+        const cards = findCards(set, subject.sets);
+        if (cards.length) new Explorer(root, subject, cards, set);
+        else
+            root?.replaceWith(
+                html('p', { class: 'missing' }, 'No records of this kind are in the page.'),
+            );
+    }
+}

@@ -9,17 +9,7 @@ fill(
 
 showOverview(await loadSets('[data-set$="-tile"]'));
 
-const set = await loadSets('[data-profile]');
-for (const [id, subject] of [
-    ['dynamic', DYNAMIC],
-    ['static', STATIC],
-]) {
-    const root = document.getElementById(id);
-    const cards = findCards(set, subject.sets);
-    if (cards.length) new Explorer(root, subject, cards, set);
-    else
-        root?.replaceWith(
-            html('p', { class: 'missing' }, 'No records of this kind are in the page.'),
-        );
-}
+await startTables();
+await startTimeline();
+await startExplorers();
 document.body.removeAttribute('aria-busy');

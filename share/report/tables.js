@@ -1,0 +1,3 @@
+// tables.js - sorting and searching in the page's tables.
+
+async function startTables() {}

@@ -1,0 +1,3 @@
+// timeline.js - the timeline of kernels, communication and host operators.
+
+async function startTimeline() {}
