@@ -3,6 +3,7 @@
 
 import { spawn, spawnSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
 const FLAGS = [
@@ -24,6 +25,28 @@ const FLAGS = [
     ...(process.getuid() === 0 ? ['--no-sandbox'] : []), // as root it will not start otherwise
 ];
 
+const MODIFIERS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+const BUTTONS = { none: 0, left: 1, right: 2, middle: 4 };
+// The browser's own actions, such as moving the focus, go by these codes.
+const KEY_CODES = {
+    Backspace: 8,
+    Tab: 9,
+    Enter: 13,
+    Escape: 27,
+    ' ': 32,
+    PageUp: 33,
+    PageDown: 34,
+    End: 35,
+    Home: 36,
+    ArrowLeft: 37,
+    ArrowUp: 38,
+    ArrowRight: 39,
+    ArrowDown: 40,
+    Delete: 46,
+};
+
+const modifierBits = names => names.reduce((bits, name) => bits | MODIFIERS[name], 0);
+
 function findBrowser() {
     const names = process.env.CHROMIUM
         ? [process.env.CHROMIUM]
@@ -41,6 +64,7 @@ export class Tab {
     #ended;
     #session;
     #url;
+    #scripts;
 
     // What the page should never do: write to the console, throw, or ask for another file.
     faults = [];
@@ -59,12 +83,42 @@ export class Tab {
         for (const domain of ['Page', 'Runtime', 'Log', 'Network'])
             await this.send(`${domain}.enable`);
         await this.send('Emulation.setFocusEmulationEnabled', { enabled: true });
+        await this.emulate();
+    }
+
+    // The reader's device. What is not given returns to its default; `scripts` and `touch` are for
+    // the next page that is opened.
+    async emulate({
+        width = 1280,
+        height = 1000,
+        dark = false,
+        print = false,
+        scripts = true,
+        touch = false,
+    } = {}) {
+        this.#scripts = scripts;
+        await this.send('Emulation.setScriptExecutionDisabled', { value: !scripts });
+        await this.send('Emulation.setTouchEmulationEnabled', { enabled: touch });
+        await this.send('Emulation.setEmulatedMedia', {
+            media: print ? 'print' : 'screen',
+            features: [{ name: 'prefers-color-scheme', value: dark ? 'dark' : 'light' }],
+        });
         await this.send('Emulation.setDeviceMetricsOverride', {
-            width: 1280,
-            height: 1000,
+            width,
+            height,
             deviceScaleFactor: 1,
             mobile: false,
         });
+        await this.settle();
+    }
+
+    // Returns once the page is drawn, and has answered a change of size. A page without scripts
+    // calls nothing back.
+    async settle() {
+        if (!this.#scripts) return;
+        await this.run(
+            () => new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+        );
     }
 
     // Chromium leaves when its pipe closes.
@@ -151,11 +205,11 @@ export class Tab {
 
     // While one document replaces another, there is none to ask.
     #isReady() {
-        const ready = url =>
+        const ready = (url, scripts) =>
             location.href === url &&
             document.readyState === 'complete' &&
-            !document.body.hasAttribute('aria-busy');
-        return this.run(ready, this.#url).catch(error => {
+            !(scripts && document.body.hasAttribute('aria-busy'));
+        return this.run(ready, this.#url, this.#scripts).catch(error => {
             if (!this.#calls) throw error;
         });
     }
@@ -175,49 +229,103 @@ export class Tab {
         return this.run((query, key) => document.querySelector(query)[key], selector, name);
     }
 
-    // The point at a fraction of the element's width, once it is scrolled into view and drawn.
-    locate(selector, fraction = 0.5) {
-        return this.run(
-            async (query, across) => {
-                const node = document.querySelector(query);
-                node.scrollIntoView({ block: 'center', inline: 'nearest' });
-                await new Promise(resolve =>
-                    requestAnimationFrame(() => requestAnimationFrame(resolve)),
-                );
-                const { left, top, width, height } = node.getBoundingClientRect();
-                if (!width) throw new Error('not visible');
-                return { x: left + width * across, y: top + height / 2 };
-            },
+    // The point at fractions of the element's width and height, once it is scrolled into view.
+    async locate(selector, across = 0.5, down = 0.5) {
+        await this.run(
+            query =>
+                document.querySelector(query).scrollIntoView({ block: 'center', inline: 'nearest' }),
             selector,
-            fraction,
+        );
+        await this.settle();
+        const { left, top, width, height } = await this.box(selector);
+        if (!width) throw new Error(`not visible: ${selector}`);
+        return { x: left + width * across, y: top + height * down };
+    }
+
+    // Where the element is in the window now.
+    box(selector) {
+        return this.run(
+            query => document.querySelector(query).getBoundingClientRect().toJSON(),
+            selector,
         );
     }
 
-    #mouse(type, place, button = 'none') {
-        return this.send('Input.dispatchMouseEvent', { type, ...place, button, clickCount: 1 });
+    // One event of the mouse at { x, y }: mouseMoved, mousePressed or mouseReleased.
+    mouse(type, place, button = 'none', more = {}) {
+        const buttons = type === 'mouseReleased' ? 0 : BUTTONS[button];
+        const event = { type, ...place, button, buttons, clickCount: 1, ...more };
+        return this.send('Input.dispatchMouseEvent', event);
     }
 
-    async point(selector, fraction) {
-        const place = await this.locate(selector, fraction);
-        await this.#mouse('mouseMoved', place);
+    async point(selector, across, down) {
+        const place = await this.locate(selector, across, down);
+        await this.mouse('mouseMoved', place);
         return place;
     }
 
     pointAway() {
-        return this.#mouse('mouseMoved', { x: 1, y: 1 });
+        return this.mouse('mouseMoved', { x: 1, y: 1 });
     }
 
-    async click(selector, button = 'left') {
-        const place = await this.point(selector);
-        await this.#mouse('mousePressed', place, button);
-        await this.#mouse('mouseReleased', place, button);
+    async click(selector, button = 'left', across = 0.5, down = 0.5) {
+        const place = await this.point(selector, across, down);
+        await this.mouse('mousePressed', place, button);
+        await this.mouse('mouseReleased', place, button);
     }
 
-    async drag(selector, from, to) {
-        await this.#mouse('mousePressed', await this.point(selector, from), 'left');
-        const end = await this.locate(selector, to);
-        await this.#mouse('mouseMoved', end, 'left');
-        await this.#mouse('mouseReleased', end, 'left');
+    async drag(selector, from, to, { button = 'left', down, keys = [] } = {}) {
+        const held = { modifiers: modifierBits(keys) };
+        await this.mouse('mousePressed', await this.point(selector, from, down), button, held);
+        const end = await this.locate(selector, to, down);
+        await this.mouse('mouseMoved', end, button, held);
+        await this.mouse('mouseReleased', end, button, held);
+    }
+
+    // A positive `deltaY` is the way that scrolls down. `keys` are held, as in ['Control'].
+    async wheel(selector, { deltaX = 0, deltaY = 0, across, down, keys = [] }) {
+        const place = await this.point(selector, across, down);
+        const modifiers = modifierBits(keys);
+        await this.mouse('mouseWheel', place, 'none', { deltaX, deltaY, modifiers });
+        await this.settle();
+    }
+
+    // A finger's tap; the device must have `touch`.
+    async tap(selector, across, down) {
+        const touchPoints = [await this.locate(selector, across, down)];
+        await this.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints });
+        await this.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+        await this.settle();
+    }
+
+    focus(selector) {
+        return this.run(query => document.querySelector(query).focus(), selector);
+    }
+
+    // Presses a key where the focus is, as in press('w') or press('Tab', 'Shift').
+    async press(key, ...held) {
+        const text = key === 'Enter' ? '\r' : key.length === 1 ? key : undefined;
+        const event = { key, windowsVirtualKeyCode: KEY_CODES[key], modifiers: modifierBits(held) };
+        await this.send('Input.dispatchKeyEvent', { type: 'keyDown', ...event, text });
+        await this.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event });
+    }
+
+    // Writes a PNG of the element, or else of the window.
+    async screenshot(path, selector) {
+        const area = query => {
+            const { left, top, width, height } = document
+                .querySelector(query)
+                .getBoundingClientRect();
+            return { x: left + scrollX, y: top + scrollY, width, height, scale: 1 };
+        };
+        const clip = selector && (await this.run(area, selector));
+        const shot = { clip, captureBeyondViewport: Boolean(clip) };
+        writeFileSync(path, (await this.send('Page.captureScreenshot', shot)).data, 'base64');
+    }
+
+    // Prints on A4 paper.
+    async printTo(path) {
+        const paper = { paperWidth: 8.27, paperHeight: 11.69, preferCSSPageSize: true };
+        writeFileSync(path, (await this.send('Page.printToPDF', paper)).data, 'base64');
     }
 
     // Replaces what the field holds, and leaves it.

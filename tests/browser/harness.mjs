@@ -58,10 +58,12 @@ function pageFor(options) {
 }
 
 // A test of the page that prof-report makes with these options, which also fails on any fault.
-export function testPage(name, options, body) {
+// `device` is as for Tab.emulate.
+export function testPage(name, options, body, device = {}) {
     const skip = options.includes('$SAMPLES') && !SAMPLES && 'PROF_SAMPLES is not set';
     test(name, { skip, timeout: HANG_MS }, async () => {
         await (started ??= tab.start(scratch));
+        await tab.emulate(device);
         tab.faults.length = 0;
         await tab.open(pageFor(options));
         assert.deepEqual(tab.faults, []);
