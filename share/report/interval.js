@@ -1,0 +1,1 @@
+// interval.js - the explorer's interval: its fields, its lock, and the zooms that can be undone.
