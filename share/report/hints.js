@@ -1,0 +1,1 @@
+// hints.js - explains a term when it is pointed at, focused or tapped.
