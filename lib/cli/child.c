@@ -1,114 +1,49 @@
 /* child.c - running prof-export, from an argument vector and without a shell, and talking to it. */
 #include "child.h"
 
+#include "process.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <signal.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 struct child {
-    pid_t process;
+    struct process process;
     int requests;
     struct sections answers;
     bool failed;
 };
-
-struct words {
-    char **items;
-    size_t count, capacity;
-};
-
-static void add(struct words *words, const char *word)
-{
-    APPEND(words, format("%s", word));
-}
-
-static void add_option(struct words *words, const char *name, const char *argument)
-{
-    if (argument)
-        APPEND(words, format("--%s=%s", name, argument));
-}
-
-static void add_switch(struct words *words, const char *word, bool on)
-{
-    if (on)
-        add(words, word);
-}
-
-static char *find_program(void)
-{
-    char self[PATH_MAX];
-    const ssize_t length = readlink("/proc/self/exe", self, sizeof self);
-    const char *slash = length > 0 ? memrchr(self, '/', (size_t)length) : NULL;
-    char *beside = format("%.*s/prof-export", slash ? (int)(slash - self) : 0, self);
-    if (slash && access(beside, X_OK) == 0)
-        return beside;
-    free(beside);
-    return format("prof-export");
-}
 
 /* `mode` is an option, which this frees. Returns 0, or the reason why it could not be started. */
 static int spawn(struct child *child, const struct options *options, char *mode, const char *label,
                  const char *const *paths, size_t count)
 {
     struct words words = { 0 };
-    APPEND(&words, find_program());
+    words_add(&words, "prof-export");
     APPEND(&words, mode);
     APPEND(&words, format("--jobs=%u", options->jobs));
-    add_option(&words, "label", label);
-    add_option(&words, "shard", options->shard);
-    add_option(&words, "callers-output", options->output);
-    add_switch(&words, "--quiet", diag_settings.quiet);
-    add_switch(&words, "--strict", diag_settings.strict);
-    add_switch(&words, "--skip-bad", diag_settings.skip_bad);
-    add(&words, "--");
+    words_add_option(&words, "label", label);
+    words_add_option(&words, "shard", options->shard);
+    words_add_option(&words, "callers-output", options->output);
+    words_add_switch(&words, "--quiet", diag_settings.quiet);
+    words_add_switch(&words, "--strict", diag_settings.strict);
+    words_add_switch(&words, "--skip-bad", diag_settings.skip_bad);
+    words_add(&words, "--");
     for (size_t i = 0; i < count; i++)
-        add(&words, paths[i]);
-    APPEND(&words, NULL);
+        words_add(&words, paths[i]);
 
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        diag_fatal("cannot make a pipe for prof-export: %s", strerror(errno));
-    /* Whoever started us may have left children to be reaped unseen. */
-    signal(SIGCHLD, SIG_DFL);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    const int error =
-        posix_spawnp(&child->process, words.items[0], &actions, NULL, words.items, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    for (size_t i = 0; i < words.count; i++)
-        free(words.items[i]);
-    free(words.items);
-    child->answers = (struct sections){ source_adopt(ends[0], "prof-export"), true };
+    const int error = process_start(&child->process, &words, STDERR_FILENO);
+    child->answers = (struct sections){ child->process.output, true };
     return error;
 }
 
 static void wait_for(struct child *child)
 {
-    struct source *output = child->answers.stream;
-    for (struct text rest; (rest = source_peek(output, 1)).length;)
-        source_skip(output, rest.length);
-    int status = 0;
-    while (child->process > 0 && waitpid(child->process, &status, 0) < 0 && errno == EINTR)
-        continue;
-    child->process = 0;
+    const int status = process_wait(&child->process);
     child->failed |= status != 0;
-    if (WIFSIGNALED(status))
-        diag_error("prof-export was ended by a signal (%s), so the result is incomplete",
-                   strsignal(WTERMSIG(status)));
-    else if (WEXITSTATUS(status) == EXIT_MISUSE)
-        exit_now(EXIT_MISUSE);
-    else if (WEXITSTATUS(status) == EXIT_BAD_DATA)
-        diag_adopt(EXIT_BAD_DATA);
-    else if (status)
-        diag_error("prof-export failed with status %d", WEXITSTATUS(status));
+    process_adopt_status("prof-export", status);
 }
 
 struct child *child_start(const struct options *options, const char *const *paths, size_t count,

@@ -12,6 +12,7 @@
 #include "per_kind.h"
 #include "query.h"
 #include "selection.h"
+#include "sibling.h"
 #include "summary.h"
 
 #endif

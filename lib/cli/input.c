@@ -39,9 +39,9 @@ struct input *input_open(const struct options *options, enum input_use use)
     return input;
 }
 
-struct input *input_open_file(const struct options *options, const char *path)
+struct input *input_open_file(const struct options *options, const char *path, enum input_use use)
 {
-    struct input *input = input_open(options, INPUT_ASKED_ONCE);
+    struct input *input = input_open(options, use);
     input->file = path;
     input->options.paths = &input->file;
     input->options.path_count = 1;
@@ -172,6 +172,8 @@ static bool read_records(const struct asking *asking, struct operand *operand)
     const struct layout *layout = reader_layout(operand->reader);
     const struct consumer *consumer =
         consumer_for(asking, layout->kind ? layout->kind->name : NULL);
+    if (!consumer && layout->kind && asking->input->options.may_lack)
+        return true;
     if (!consumer) {
         refuse_header(asking, layout, asking->candidates.expected[0]);
         return false;
@@ -189,6 +191,7 @@ struct preview input_preview(struct input *input, struct candidates candidates)
 {
     struct operand *operand = operand_at(input, 0);
     struct preview preview = { operand->name, operand->form == FORM_FAILED, is_profile(operand) };
+    preview.path = operand->copy ? operand->copy : operand->paths[0];
     if (operand->form == FORM_RECORDS) {
         preview.failed = !open_records(operand, candidates);
         preview.layout = preview.failed ? NULL : reader_layout(operand->reader);
@@ -386,6 +389,7 @@ bool input_ask(struct input *input, struct input_request request)
 {
     if (!request.selection)
         request.selection = &input->options.selection;
+    request.may_lack |= input->options.may_lack;
     struct asking asking = { input, request, .candidates.others = all_kinds };
     for (size_t i = 0; i < request.count; i++) {
         describe_consumer(&asking, i);

@@ -32,8 +32,8 @@ enum input_use {
 };
 
 struct input *input_open(const struct options *options, enum input_use use);
-/* One path instead of the operands, such as that of --steps-file. It is asked once. */
-struct input *input_open_file(const struct options *options, const char *path);
+/* One path instead of the operands, such as that of --steps-file. */
+struct input *input_open_file(const struct options *options, const char *path, enum input_use use);
 /* Close it before the output, which is kept only if prof-export too has succeeded. */
 void input_close(struct input *input);
 /* Adds to what its options expect; see expect_columns(). */
@@ -48,6 +48,7 @@ struct preview {
     bool failed, is_profile;
     const struct layout *layout; /* of a file of records, until it is read; else NULL */
     struct source *source;       /* that file, at its first record */
+    const char *path; /* for a sibling: its own, or under INPUT_READ_TWICE that of a pipe's copy */
 };
 struct preview input_preview(struct input *input, struct candidates candidates);
 

@@ -25,6 +25,7 @@ static const struct flag common_flags[] = {
     { 'w', "where", "EXPR", FLAG_STRING, &parsed.selection.where,
       "keep input records for which the jq EXPR is true" },
     { 0, "shard", "I/N", FLAG_STRING, &parsed.shard, "take every N-th rank, from I on; or slurm" },
+    { 0, "if-any", NULL, FLAG_SWITCH, &parsed.may_lack, NULL },
     { 'g', "by", "COLS", FLAG_STRING, &parsed.by, "group by these columns; none for one row" },
     { 'c', "columns", "COLS", FLAG_STRING, &parsed.columns,
       "write these; +a,b adds to the defaults; or all" },
@@ -88,7 +89,7 @@ static void write_help(struct buffer *help, const struct command *command)
             describe_flag(help, flag);
     buffer_add_string(help, "\nCommon options:\n");
     for (const struct flag *flag = common_flags; flag->name; flag++)
-        if (applies(command, flag))
+        if (flag->help && applies(command, flag))
             describe_flag(help, flag);
     buffer_printf(help, "\nSee %s(1) and prof(7).\n", command->name);
 }

@@ -31,7 +31,7 @@ struct flag {
     const char *argument; /* its label in the help; NULL for a switch */
     enum flag_type type;
     void *to;
-    const char *help;  /* NULL hides a second spelling */
+    const char *help;  /* NULL hides a second spelling, or a flag that only tools give */
     const char *views; /* if only some views take it, their names between commas */
 };
 
@@ -62,6 +62,7 @@ struct options {
     struct expectation expected; /* by the selection and --by; a tool adds what its figures need */
     const char *shard;           /* passed on to prof-export */
     const char *by;
+    bool may_lack; /* for a sibling: input without the wanted kind is no fault, and is empty */
 
     const char *columns, *sort;
     bool tool_chose_columns; /* another tool asked for them, so a fault is not that of --columns */

@@ -26,7 +26,7 @@ void operand_as_profile(struct operand *operand)
 
 bool operand_open(struct operand *operand, const struct options *options, const char *path)
 {
-    struct input *input = input_open_file(options, path);
+    struct input *input = input_open_file(options, path, INPUT_ASKED_ONCE);
     const struct preview preview = input_preview(
         input, (struct candidates){ { &kind_kernel_stats, &kind_kernels }, all_kinds });
     *operand = (struct operand){ .is_empty = !preview.layout,

@@ -58,7 +58,9 @@ void moments_read(struct cards *memory, const struct request *request, struct in
                               .skips_origin = skips_origin,
                               .take = take,
                               .context = memory };
-    struct input *file = request->memory_file ? input_open_file(given, request->memory_file) : NULL;
+    struct input *file = request->memory_file
+                             ? input_open_file(given, request->memory_file, INPUT_ASKED_ONCE)
+                             : NULL;
     cards_read_from(memory, file ? file : operands,
                     (struct input_request){ .selection = &selection,
                                             .from = file ? ASK_ALL : ASK_PROFILES,

@@ -21,7 +21,7 @@ static bool filters_kernels(const struct selection *selection)
 static struct record_source open_auxiliary(const struct sources *sources, const char *file)
 {
     if (file)
-        return (struct record_source){ input_open_file(sources->options, file),
+        return (struct record_source){ input_open_file(sources->options, file, INPUT_ASKED_ONCE),
                                        { .selection = &sources->ranks } };
     return (struct record_source){
         filters_kernels(&sources->options->selection) ? NULL : sources->operands,
