@@ -1,0 +1,1 @@
+// timeline-lanes.js - the embedded spans, sorted into captures, tracks and lanes.

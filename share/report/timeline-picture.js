@@ -1,0 +1,1 @@
+// timeline-picture.js - draws the lanes that are in view.

@@ -1,0 +1,1 @@
+// timeline-tensor.js - finds the operator that allocated a tensor.

@@ -1,0 +1,1 @@
+// timeline-words.js - what the timeline says about its spans.
