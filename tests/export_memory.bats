@@ -119,6 +119,27 @@ database() {
     prints HCCL,5.000,64,1.000 99,5.000,1,1.000
 }
 
+@test "memory that lies outside its database's session counts from its own earliest time" {
+    local db=$OUT/ascend_pytorch_profiler_3.db
+    database "
+        CREATE TABLE MEMORY_RECORD (component, timestamp, totalAllocated, totalReserved);
+        INSERT INTO MEMORY_RECORD VALUES (8, 70000, 10, 20), (8, 60000, 0, 20);
+        CREATE TABLE OP_MEMORY (name, size, allocationTime, releaseTime);
+        INSERT INTO OP_MEMORY VALUES (5, 10, NULL, 60000), (5, 10, 50000, NULL)"
+    for session in 1000,9000 80000,90000 80000,NULL; do
+        sqlite3 $db "UPDATE SESSION_TIME_INFO SET (startTimeNs, endTimeNs) = ($session)"
+        try 0 'prof-export memory run -c origin_us --no-header'
+        prints 50.000 50.000
+        says 'no memory record lies within the profiling session'
+    done
+    for session in 1000,50000 1000,NULL 1000,0; do
+        sqlite3 $db "UPDATE SESSION_TIME_INFO SET (startTimeNs, endTimeNs) = ($session)"
+        try 0 'prof-export memory run -c origin_us --no-header'
+        prints 1.000 1.000
+        says_nothing
+    done
+}
+
 @test "msprof's raw events are paired by address" {
     database "
         CREATE TABLE NPU_OP_MEM (operatorName, addr, type, size, timestampNs, totalAllocate, totalReserve, component, deviceId);

@@ -139,6 +139,12 @@ figures() {
     prints 247
 }
 
+@test "msprof-db: memory that was pasted in from a later run starts at 0" {
+    try 0 'prof-memory curve "$SAMPLES/msprof-db" -c time_us --no-header | sed -n "1p; \$p"'
+    prints 0.000 1612044.730
+    says 'no memory record lies within the profiling session'
+}
+
 @test "older files parse, and times that a spreadsheet rounded still give the sizes" {
     try 0 'prof-memory "$SAMPLES/2023-edited/rank0" -n 1 -c component,allocated_bytes,active_bytes --no-header'
     prints PTA,4823308800,

@@ -12,16 +12,55 @@ struct session {
     struct buffer name;
 };
 
+/* Whether any memory table has a time in the span; if none has, `earliest` has seen them all.
+ * In a sound database the first row settles it. */
+static bool has_time_in(struct database *database, struct range span, struct earliest *earliest)
+{
+    static const char *const tables[] = { "NPU_MEM", "MEMORY_RECORD", "NPU_MODULE_MEM", "OP_MEMORY",
+                                          "NPU_OP_MEM" };
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(tables) && !found; i++) {
+        struct rows *rows =
+            rows_open(database, tables[i], "?timestamp|timestampNs|allocationTime", NULL);
+        /* Read as text, since a bad time is for the reader of its own table to report. */
+        for (int64_t time; !found && rows_next(rows);) {
+            if (!parse_scaled(value_text(row_text(rows, 0)), NS, &time))
+                continue;
+            found = span.min <= time && time <= span.max;
+            earliest_note(earliest, integer_value(time));
+        }
+        rows_close(rows);
+    }
+    return found;
+}
+
+/* The start of the session, unless the memory tables come from another run or another clock. */
+static struct value find_origin(struct database *database, const char *name)
+{
+    struct rows *rows = rows_open(database, "SESSION_TIME_INFO", "startTimeNs ?endTimeNs", NULL);
+    const bool has_session = rows_next(rows);
+    const struct value start = has_session ? row_integer(rows, 0) : UNKNOWN;
+    const struct value end = has_session ? row_integer(rows, 1) : UNKNOWN;
+    rows_close(rows);
+
+    const struct range session = { .min = start.integer,
+                                   .max = end.integer > start.integer ? end.integer : INT64_MAX };
+    struct earliest earliest = { 0 };
+    if (!known(start) || has_time_in(database, session, &earliest) || !known(earliest.nonzero))
+        return start;
+    diag_warn("%s: no memory record lies within the profiling session, so their times count from "
+              "the first of them, and do not line up with the kernels'",
+              name);
+    return earliest.nonzero;
+}
+
 static void read_session(struct job *job, void (*read)(struct session *session))
 {
     struct session session = { .job = job, .database = database_open(job->file) };
     if (!session.database)
         return;
     session.strings = names_load(session.database, "STRING_IDS");
-    struct rows *rows = rows_open(session.database, "SESSION_TIME_INFO", "startTimeNs", NULL);
-    if (rows_next(rows))
-        session.origin = row_integer(rows, 0);
-    rows_close(rows);
+    session.origin = find_origin(session.database, job->file->name);
 
     read(&session);
     buffer_free(&session.name);
