@@ -113,6 +113,17 @@ graphs() {
     prints cann::Conv cache
 }
 
+@test "on request a tensor has the zero that its times count from" {
+    tensors
+    try 0 'prof-memory tensors tensors.csv --stream 9 -c alloc_us,zero_at_us --no-header'
+    prints 11.000,1010.000
+    put late.csv name,bytes,alloc_us,release_us a,1,1700000000000002.001, b,1,1700000000000001.001,
+    try 0 'prof-memory tensors late.csv -c zero_at_us --no-header'
+    prints 1700000000000001.001 1700000000000001.001
+    try 0 'prof-memory tensors late.csv --absolute -c alloc_us,zero_at_us --no-header -n 1'
+    prints 1700000000000002.001,0.000
+}
+
 @test "a window keeps what is alive in it, or what changes in it" {
     tensors
     try 0 'prof-memory tensors tensors.csv --absolute --time 1000..1010 -c bytes --no-header'

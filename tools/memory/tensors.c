@@ -1,6 +1,8 @@
 /* tensors.c - the view tensors: lists the tensors that match the options. Streams. */
 #include "cards.h"
 
+enum { TENSOR_ZERO = TENSOR_COLUMN_COUNT, RESULT_COLUMN_COUNT };
+
 static const size_t times[] = { TENSOR_ALLOC, TENSOR_RELEASE, TENSOR_ACTIVE_RELEASE };
 
 struct search {
@@ -58,8 +60,9 @@ static void take(void *context, struct card *card, const struct record *record)
         (needs_lifetimes(request) && !tensor_has_lifetime(record)))
         return;
 
-    struct value row[TENSOR_COLUMN_COUNT];
-    memcpy(row, record->values, sizeof row);
+    struct value row[RESULT_COLUMN_COUNT];
+    memcpy(row, record->values, TENSOR_COLUMN_COUNT * sizeof *row);
+    row[TENSOR_ZERO] = request->absolute ? integer_value(0) : card_zero(card);
     for (size_t i = 0; i < COUNT_OF(times); i++)
         row[times[i]] = shown_time(request, card, row[times[i]]);
     if (!request->absolute)
@@ -80,14 +83,17 @@ void show_tensors(const struct request *request)
     for (size_t column = 0; column < result.count; column++)
         if (result.columns[column].type == TYPE_STAMP && !request->absolute)
             result.columns[column].type = TYPE_DURATION;
+    schema_add(&result, (struct column){ "zero_at_us", TYPE_STAMP,
+                                         "the recorded time from which these count",
+                                         .optional = true, .trailing = true });
     struct search search = { request, output_open(&request->options, &result) };
 
     schema_init(&input, &kind_tensors);
     want_tensor_search(request, &input);
-    for (size_t column = 0; column < result.count; column++)
+    for (size_t column = 0; column < input.count; column++)
         if (output_uses(search.output, column))
             SCHEMA_WANT(&input, column);
-    bool timed = request->time.given;
+    bool timed = request->time.given || output_uses(search.output, TENSOR_ZERO);
     for (size_t i = 0; i < COUNT_OF(times); i++)
         timed |= output_uses(search.output, times[i]);
     if (timed)
