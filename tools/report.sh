@@ -195,9 +195,18 @@ write_page() {
 
 # Running the tools. Records called NAME are in NAME.csv, and their pipeline is in NAME.sh.
 
-# attempt TOOL ARGUMENT...: a failure ends the report. A warning is given once, and is noted in
-# the page under the $topic. After a message that has the text $unless, nothing is said or fails,
-# and $unless is emptied.
+# note: puts the last tool's messages in the page, under the $topic, and each only once.
+# The page itself says so if no steps are marked.
+note() {
+    fresh "$work/$topic.told" <"$work/said" | escape | sed "
+        ${unmarked:+/counts as one step/d}
+        s/counts as one step/is taken whole/
+        s/^[^ ]* warning: //
+        s|.*|<p class=\"note\">&</p>|" >>"$work/$topic-notes"
+}
+
+# attempt TOOL ARGUMENT...: a failure ends the report, and a warning is given once and noted.
+# After a message that has the text $unless, nothing is said or fails, and $unless is emptied.
 attempt() {
     tool=$1 && shift
     status=0
@@ -205,6 +214,10 @@ attempt() {
     if [ -n "$unless" ] && grep -qF -e "$unless" "$work/said"; then
         unless=
         return
+    fi
+    if [ -n "$lenient" ] && [ "$status" -le 2 ]; then
+        [ ! -s "$work/said" ] || note
+        return "$status"
     fi
     if [ "$status" -ne 0 ]; then
         progress
@@ -216,8 +229,16 @@ attempt() {
     [ -s "$work/said" ] || return 0
     progress
     [ -n "$quiet" ] || fresh "$work/told" <"$work/said" >&2
-    fresh "$work/$topic.told" <"$work/said" | escape |
-        sed 's/^[^ ]* warning: //; s|.*|<p class="note">&</p>|' >>"$work/$topic-notes"
+    note
+}
+
+# optional COMMAND...: asks what a profile may be unable to answer. The tool's warnings are the
+# answer's caveats, for the page alone. If it refuses, the page has its reason, and this fails.
+optional() {
+    was_strict=$strict strict='' lenient=yes refused=0
+    "$@" || refused=1
+    strict=$was_strict lenient=
+    return "$refused"
 }
 
 # ask NAME TOOL ARGUMENT...: records from a profile.
@@ -314,7 +335,7 @@ main() {
     # shellcheck source=share/report/memory.sh
     . "$share/memory.sh"
 
-    work='' scratch='' section='' guard='' unless='' topic=profile
+    work='' scratch='' section='' guard='' unless='' lenient='' unmarked='' topic=profile
     trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
     trap 'exit 1' HUP INT PIPE TERM
     work=$(mktemp -d --tmpdir prof-report.XXXXXX) || die 1 'set TMPDIR to a directory with room'
