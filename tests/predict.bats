@@ -663,3 +663,14 @@ many_kernels() {
     says 'needs the pipe counters' GPU
     same "$output" ""
 }
+
+@test "the step that is predicted is a column on request" {
+    try 0 'prof-predict "$DEMO" -t H200 -c step --no-header'
+    prints 3 3
+    try 0 'prof-predict "$DEMO" -t H200 -m refined --step 2 -c step --no-header'
+    prints 2 2
+    chips
+    put k.csv "${KERNELS#step,}" a,Conv,AI_CORE,FLOAT16,100,30,5,20,0,0,0
+    try 0 'prof-predict -d chips.csv k.csv -c role,step --no-header'
+    prints target, source,
+}

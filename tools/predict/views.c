@@ -67,6 +67,13 @@ static const struct column replay_columns[REPLAY_COUNT] = {
     [REPLAY_NOTE] = NOTE_COLUMN,
 };
 
+static const struct column which_step = {
+    "step",
+    TYPE_INTEGER,
+    "the step that is predicted; empty if none is marked, or ranks differ",
+    .optional = true,
+};
+
 static void add_step_columns(struct schema *result, enum model model)
 {
     schema_add_all(result, step_columns, RESULT_COUNT);
@@ -74,6 +81,7 @@ static void add_step_columns(struct schema *result, enum model model)
         schema_add_all(result, refined_columns, REFINED_COUNT);
     if (model == MODEL_REPLAY)
         schema_add_all(result, replay_columns, REPLAY_COUNT);
+    schema_add_all(result, &which_step, 1);
 }
 
 static void put_forecast(struct grouping *grouping, const struct profile *profile,
@@ -117,6 +125,14 @@ struct members {
     enum basis basis; /* the weakest */
 };
 
+static struct value common_step(const struct members *members)
+{
+    for (size_t i = 1; i < members->count; i++)
+        if (!same_number(members->items[i]->step, members->items[0]->step))
+            return UNKNOWN;
+    return members->items[0]->step;
+}
+
 struct forecast_context {
     const struct profile *profile;
     double *work;
@@ -127,6 +143,7 @@ static void write_forecasts(struct grouping *grouping, void *block, void *contex
     const struct forecast_context *shared = context;
     const struct profile *profile = shared->profile;
     const struct members *members = block;
+    grouping->row[grouping->result.count - 1] = common_step(members);
     struct forecast *means = forecast_mean(profile, shared->work, members->items, members->count);
     forecast_sort(means, profile->scales);
     for (size_t i = 0; i < profile->scales->count; i++)
