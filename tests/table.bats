@@ -232,3 +232,50 @@ kernels() {
     prints
     says 'no column "load_pct" to select by'
 }
+
+@test "--unit reads each row's figures in its own unit" {
+    put a.csv figure,unit,base,base_pct step,us,129862.874,5 peak,bytes,1610612736,5 \
+        kernels,count,12448,5 version,,20250101,5 mode,,eager,5
+    try 0 'prof-table a.csv --unit unit --markdown --no-header'
+    prints '| step | 129.86 ms | 5.00% |' '| peak | 1.50 GiB | 5.00% |' \
+        '| kernels | 12,448 | 5.00% |' '| version | 20250101 | 5.00% |' '| mode | eager | 5.00% |'
+    for options in '--unit nope' '--unit unit --csv' '--unit unit --raw'; do
+        try 2 "prof-table a.csv $options"
+        says --unit
+    done
+}
+
+@test "--template has the first record, and each in turn, as a table would show them" {
+    put a.csv type,total_us,bound 'Add,1500,vec' '<b>{{type}}&",2500000,' $'\e[31m,3,mac'
+    put t.html '<h1 data-us="{{raw total_us}}">{{ type }}: {{total_us}}</h1>' \
+        '{{each}}{{if bound}}{{if bound=mac}}cube{{else}}{{type}}{{end}}{{else}}{{bound}}{{end}};{{end}}' \
+        '{{each}}[{{type}}]{{end}} {{type}}'
+    try 0 'prof-table a.csv --template t.html --sort -total_us'
+    local name='&lt;b&gt;{{type}}&amp;&quot;'
+    prints "<h1 data-us=\"2500000\">$name: 2.50 s</h1>" '–;Add;cube;' "[$name][Add][\\x1b[31m] $name"
+    try 0 'prof-table a.csv --template t.html -w false'
+    prints
+}
+
+@test "--template is filled once, however many records there are" {
+    put t.html 'from {{n}}{{each}}' '{{raw n}}{{end}}'
+    agree '{ echo n; seq 10002; } | prof-table --template t.html' 'echo from 1; seq 10002'
+}
+
+@test "a bad template gets its line and cause, and no output" {
+    put a.csv type Add
+    for case in '{{type|{{ has no }}' '{{nope}}|no column "nope"' '{{if type}}|no {{end}}' \
+        '{{end}}|has no {{if}}' '{{each}}{{else}}{{end}}|{{else}} has no' '{{}}|no column' \
+        "$(printf '{{each}}%.0s' {0..64})|nested"; do
+        put t.html first "${case%|*}"
+        try 2 'prof-table a.csv --template t.html -o out.html'
+        says t.html:2 "${case#*|}"
+        [ ! -e out.html ]
+    done
+    try 1 'prof-table a.csv --template gone.html'
+    says gone.html
+    put t.html '{{type}}'
+    for options in --html '--bar type' '-o t.html'; do
+        try 2 "prof-table a.csv --template t.html $options"
+    done
+}

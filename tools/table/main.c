@@ -1,20 +1,24 @@
 /* prof-table - any records as a table for people, or in another format.
- * Streams, a page at a time; --sort holds every record. */
+ * Streams, a page at a time; --sort and --template hold every record. */
 #include "reshape.h"
+#include "template.h"
 
 static struct {
     bool raw, markdown, html, excel;
-    const char *bars, *jq;
+    const char *bars, *unit, *jq, *template_path;
     int64_t width;
 } opt = { .width = -1 };
 
 static const struct flag flags[] = {
     { 0, "bar", "COLS", FLAG_STRING, &opt.bars, "draw a bar beside these figures" },
+    { 0, "unit", "COL", FLAG_STRING, &opt.unit,
+      "this column has each row's unit: us, bytes or pct" },
     { 0, "raw", NULL, FLAG_SWITCH, &opt.raw, "show numbers as they came: no units, no separators" },
     { 0, "width", "N", FLAG_COUNT, &opt.width, "fit N cells, not the terminal; 0 is no limit" },
     { 0, "jq", "EXPR", FLAG_STRING, &opt.jq, "make records of the results of a jq expression" },
     { 0, "markdown", NULL, FLAG_SWITCH, &opt.markdown, "write a Markdown table" },
     { 0, "html", NULL, FLAG_SWITCH, &opt.html, "write an HTML <table> element" },
+    { 0, "template", "FILE", FLAG_INPUT, &opt.template_path, "fill in this HTML template" },
     { 0, "excel", NULL, FLAG_SWITCH, &opt.excel,
       "write CSV that is safe to open in a spreadsheet" },
     { 0 },
@@ -85,21 +89,29 @@ static bool has_enough(void *context)
 
 static struct table_settings choose_settings(const struct options *options)
 {
-    if (opt.markdown + opt.html + opt.excel + options->format_given > 1)
-        diag_misuse("choose one of --csv, --tsv, --ndjson, --markdown, --html and --excel");
-    if (opt.bars && (opt.excel || options->format_given))
+    const bool fills = opt.template_path, converts = opt.excel || options->format_given;
+
+    if (opt.markdown + opt.html + fills + opt.excel + options->format_given > 1)
+        diag_misuse(
+            "choose one of --csv, --tsv, --ndjson, --markdown, --html, --template and --excel");
+    if (opt.bars && (converts || fills))
         diag_misuse("--bar is drawn only in a table, in Markdown and in HTML");
+    if (opt.unit && (converts || opt.raw))
+        diag_misuse("--unit changes how figures read, so it cannot go with --raw or a conversion");
 
     struct display display = display_detect(options->output, opt.width);
-    display.unicode |= opt.html; /* a page is not read in this terminal */
+    display.unicode |= opt.html || fills; /* a page is not read in this terminal */
 
     return (struct table_settings){
         .style = options->format_given ? NULL
                  : opt.markdown        ? &style_markdown
                  : opt.html            ? &style_html
+                 : fills               ? &style_template
                  : opt.excel           ? &style_excel
                                        : &style_aligned,
         .display = display,
+        .form = fills ? template_read(opt.template_path) : NULL,
+        .unit = opt.unit,
         .bars = opt.bars,
         .raw = opt.raw,
         .no_header = options->no_header,
@@ -127,6 +139,7 @@ int main(int argc, char **argv)
         1);
     result_close(&run.result);
 
+    template_free(settings.form);
     query_free(run.reshape.query);
     arena_free(&run.reshape.arena);
     free(run.moves.items);

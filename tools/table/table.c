@@ -48,9 +48,12 @@ static void choose_field_format(const struct table *table, struct field *field)
     }
 
     field->measure = measure_of(name);
-    field->numeric = numbers > texts || (!texts && field->measure >= MEASURE_TIME);
+    field->takes_unit =
+        table->unit_column != NOT_FOUND && field->measure == MEASURE_NUMBER && numbers;
+    field->numeric =
+        numbers > texts || field->takes_unit || (!texts && field->measure >= MEASURE_TIME);
     if (table->settings.raw || !field->numeric ||
-        (field->measure != MEASURE_BYTES && is_date(field->most)))
+        (field->measure != MEASURE_BYTES && !field->takes_unit && is_date(field->most)))
         field->measure = MEASURE_LABEL;
     field->heading = field->measure == MEASURE_LABEL ? text_of(name) : measure_heading(name);
 }
@@ -95,7 +98,8 @@ static void write_page(struct table *table)
 static void add_record(void *context, const struct value *record)
 {
     struct table *table = context;
-    if (!rows_add(&table->rows, record, table->schema->count))
+    if (!rows_add(&table->rows, record, table->schema->count) &&
+        !table->settings.style->is_one_page)
         write_page(table);
 }
 
@@ -106,8 +110,12 @@ void table_open(struct table *table, struct table_settings settings, const struc
     const size_t *columns = output_columns(output, &count);
 
     *table = (struct table){ .settings = settings, .schema = schema, .output = output };
+    table->unit_column = settings.unit ? schema_find(schema, text_of(settings.unit)) : NOT_FOUND;
+    if (settings.unit && table->unit_column == NOT_FOUND)
+        diag_misuse("--unit: no column \"%s\"; --list-columns names them", settings.unit);
     for (size_t i = 0; i < count; i++)
-        APPEND(&table->fields, (struct field){ .column = columns[i] });
+        if (columns[i] != table->unit_column)
+            APPEND(&table->fields, (struct field){ .column = columns[i] });
     if (settings.bars)
         add_bars(table);
     output_divert(output, add_record, table);
@@ -191,9 +199,24 @@ static void append_number(struct buffer *cell, struct text digits, double number
         display_grouped(cell, digits);
 }
 
+/* A unit reads as it would at the end of a column's name. A row that has none holds no figures. */
+static enum measure measure_in(const struct table *table, const struct field *field,
+                               const struct row *row)
+{
+    if (!field->takes_unit)
+        return field->measure;
+    const struct text unit = value_text(row->values[table->unit_column]);
+    return !unit.length             ? MEASURE_LABEL
+           : text_is(unit, "us")    ? MEASURE_TIME
+           : text_is(unit, "bytes") ? MEASURE_BYTES
+           : text_is(unit, "pct")   ? MEASURE_PERCENT
+                                    : MEASURE_NUMBER;
+}
+
 struct text table_cell(struct table *table, const struct field *field, const struct row *row)
 {
     const struct value value = row->values[field->column];
+    const enum measure measure = measure_in(table, field, row);
     struct buffer *cell = &table->cell;
     double number;
 
@@ -202,13 +225,13 @@ struct text table_cell(struct table *table, const struct field *field, const str
     cell->length = 0;
     if (field->is_bar)
         append_bar(cell, bar_span_of(field, value), table->settings.display.unicode);
-    else if (field->measure == MEASURE_LABEL || !value_number(value, &number) ||
-             (field->measure == MEASURE_TIME && is_date(number)))
+    else if (measure == MEASURE_LABEL || !value_number(value, &number) ||
+             (measure == MEASURE_TIME && is_date(number)))
         visible_append(cell, value_text(value));
-    else if (field->measure == MEASURE_NUMBER)
+    else if (measure == MEASURE_NUMBER)
         append_number(cell, value_text(value), number);
     else
-        display_figure(cell, field->measure, number);
+        display_figure(cell, measure, number);
     return buffer_text(cell);
 }
 

@@ -13,6 +13,7 @@ enum {
 };
 
 struct table;
+struct html_template;
 
 /* One way of writing a table. Each function appends to table->text; end() is optional. */
 struct style {
@@ -21,6 +22,7 @@ struct style {
     void (*end)(struct table *table);
     const char *before_title, *after_title; /* around the kind, in a stream of several */
     const char *opening;                    /* optional: what a file of such tables starts with */
+    bool is_one_page;                       /* page() is given all the rows at once */
 };
 
 extern const struct style style_aligned, style_markdown, style_html, style_excel;
@@ -28,6 +30,8 @@ extern const struct style style_aligned, style_markdown, style_html, style_excel
 struct table_settings {
     const struct style *style;
     struct display display;
+    struct html_template *form;       /* for style_template */
+    const char *unit;                 /* the column that names each row's unit, or NULL */
     const char *bars;                 /* columns, between commas */
     bool raw, no_header, keeps_whole; /* the last after --width 0 */
     const char *title;                /* the kind, in a stream of several; else NULL */
@@ -40,6 +44,7 @@ struct field {
     struct text heading;
     enum measure measure; /* MEASURE_LABEL shows values as they came */
     bool numeric, is_bar;
+    bool takes_unit;        /* that of each row, since its name has none */
     double least, most;     /* the ends of a bar's scale, which includes zero */
     size_t width, fraction; /* in cells; the latter from a plain number's point on */
     struct text *abridged;  /* NULL, or what each row of the page shows in place of its value */
@@ -54,6 +59,7 @@ struct table {
     struct table_settings settings;
     const struct schema *schema;
     struct output *output;
+    size_t unit_column; /* or NOT_FOUND */
     struct {
         struct field *items;
         size_t count, capacity;
