@@ -191,7 +191,8 @@ struct preview input_preview(struct input *input, struct candidates candidates)
 {
     struct operand *operand = operand_at(input, 0);
     struct preview preview = { operand->name, operand->form == FORM_FAILED, is_profile(operand) };
-    preview.path = operand->copy ? operand->copy : operand->paths[0];
+    const bool is_pipe = operand->source && !operand->source->is_named_file;
+    preview.path = operand->copy ? operand->copy : is_pipe ? NULL : operand->paths[0];
     if (operand->form == FORM_RECORDS) {
         preview.failed = !open_records(operand, candidates);
         preview.layout = preview.failed ? NULL : reader_layout(operand->reader);

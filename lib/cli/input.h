@@ -48,7 +48,9 @@ struct preview {
     bool failed, is_profile;
     const struct layout *layout; /* of a file of records, until it is read; else NULL */
     struct source *source;       /* that file, at its first record */
-    const char *path; /* for a sibling: its own, or under INPUT_READ_TWICE that of a pipe's copy */
+    /* For a sibling: its own, or that of a pipe's copy. NULL for a pipe that has none; under
+     * INPUT_READ_TWICE each has one. */
+    const char *path;
 };
 struct preview input_preview(struct input *input, struct candidates candidates);
 

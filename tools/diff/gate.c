@@ -38,8 +38,9 @@ static bool add_up(const struct join *join, struct value sums[SIDE_COUNT])
     return any && known(sums[BASE]) && known(sums[OTHER]);
 }
 
-static bool exceeds(struct value growth, struct value base, int64_t limit_ppm)
+static bool exceeds(const struct value sums[SIDE_COUNT], int64_t limit_ppm)
 {
+    const struct value base = sums[BASE], growth = number_subtract(sums[OTHER], base);
     if (growth.tag == TAG_INTEGER && base.tag == TAG_INTEGER)
         return (int128)growth.integer * PPM >
                (base.integer < 0 ? -(int128)base.integer : base.integer) * limit_ppm;
@@ -47,11 +48,13 @@ static bool exceeds(struct value growth, struct value base, int64_t limit_ppm)
     return number_as_real(number_subtract(growth, allowed)) > 0;
 }
 
-/* The verdict is neither a warning nor bad data, so -q and --strict leave it alone. */
-static void report_excess(const struct figure *figure, const struct value sums[SIDE_COUNT],
-                          struct value percent, int64_t limit_ppm)
+/* The caller frees the sentence. */
+static struct buffer describe_excess(const struct figure *figure,
+                                     const struct value sums[SIDE_COUNT], int64_t limit_ppm)
 {
     const struct column column = { .name = figure->name, .type = figure->type };
+    const struct value percent =
+        number_percent(number_subtract(sums[OTHER], sums[BASE]), sums[BASE]);
     struct buffer line = { 0 };
     visible_append(&line, text_of(figure->name));
     buffer_add_string(&line, " went from ");
@@ -60,10 +63,21 @@ static void report_excess(const struct figure *figure, const struct value sums[S
     value_append(&line, sums[OTHER], &column);
     if (known(percent))
         buffer_printf(&line, " (%+.2f%%)", percent.real);
+    buffer_printf(&line, ", over the limit of %g%%", (double)limit_ppm / PPM_IN_PERCENT);
+    return line;
+}
+
+/* The verdict is neither a warning nor bad data, so -q and --strict leave it alone. */
+static void judge(const struct figure *figure, const struct value sums[SIDE_COUNT],
+                  int64_t limit_ppm)
+{
+    if (!exceeds(sums, limit_ppm))
+        return;
+    struct buffer line = describe_excess(figure, sums, limit_ppm);
     diag_clear_progress();
-    fprintf(stderr, "%s: %s, over the limit of %g%%\n", diag_settings.tool, buffer_string(&line),
-            (double)limit_ppm / PPM_IN_PERCENT);
+    fprintf(stderr, "%s: %s\n", diag_settings.tool, buffer_string(&line));
     buffer_free(&line);
+    diag_adopt(EXIT_OVER_LIMIT);
 }
 
 void gate_judge(const struct join *join, const struct side sides[SIDE_COUNT], int64_t limit_ppm)
@@ -81,9 +95,42 @@ void gate_judge(const struct join *join, const struct side sides[SIDE_COUNT], in
             figure->name);
         return;
     }
-    const struct value growth = number_subtract(sums[OTHER], sums[BASE]);
-    if (exceeds(growth, sums[BASE], limit_ppm)) {
-        report_excess(figure, sums, number_percent(growth, sums[BASE]), limit_ppm);
-        diag_adopt(EXIT_OVER_LIMIT);
-    }
+    judge(figure, sums, limit_ppm);
+}
+
+/* The step as messages name it, with its unit. */
+static const struct figure step_figure = { "step_us", TYPE_DURATION };
+
+void gate_judge_step(const struct run runs[SIDE_COUNT], int64_t limit_ppm)
+{
+    const struct value steps[] = { runs[BASE].figures[RUN_STEP], runs[OTHER].figures[RUN_STEP] };
+    if (!diag_failed())
+        judge(&step_figure, steps, limit_ppm);
+}
+
+static bool may_have_steps(const struct operand *operand)
+{
+    return operand->path && operand->schema.kind == &kind_kernels;
+}
+
+void gate_check_step(const struct operand operands[SIDE_COUNT], const struct options *options,
+                     int64_t limit_ppm)
+{
+    struct run runs[SIDE_COUNT];
+    if (diag_settings.quiet || !may_have_steps(&operands[BASE]) ||
+        !may_have_steps(&operands[OTHER]) || !runs_measure_steps(runs, operands, options) ||
+        runs[BASE].is_marked != runs[OTHER].is_marked)
+        return;
+    const struct value steps[] = { runs[BASE].figures[RUN_STEP], runs[OTHER].figures[RUN_STEP] };
+    if (!exceeds(steps, limit_ppm))
+        return;
+
+    /* Scripts count on this gate to judge the kernels alone, also with --strict. */
+    const bool strict = diag_settings.strict;
+    diag_settings.strict = false;
+    struct buffer line = describe_excess(&step_figure, steps, limit_ppm);
+    diag_warn("the kernels pass, but %s%s; --overall --fail-over judges the step",
+              buffer_string(&line), runs[BASE].is_marked ? "" : ", with each capture as one step");
+    buffer_free(&line);
+    diag_settings.strict = strict;
 }

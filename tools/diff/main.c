@@ -1,6 +1,7 @@
 /* main.c - prof-diff: two record streams, or two profiles, compared.
  * Holds a row for each key of a summary, and about 120 bytes for each pair of events. */
 #include "gate.h"
+#include "overall.h"
 #include "result.h"
 
 /* The default of --min-size in prof-memory components. */
@@ -8,8 +9,11 @@ enum { COMPONENT_CUT = 100 * MIB };
 
 static struct settings settings;
 static const char *delta_range, *min_size, *fail_over;
+static bool overall;
 
 static const struct flag flags[] = {
+    { 0, "overall", NULL, FLAG_SWITCH, &overall,
+      "compare whole runs: the step, its parts, memory, settings" },
     { 'g', "by", "COLS", FLAG_STRING, &settings.by, "join on these columns; none compares totals" },
     { 0, "value", "COLS", FLAG_STRING, &settings.values,
       "compare these; the first is the main one" },
@@ -18,7 +22,7 @@ static const struct flag flags[] = {
     { 0, "delta", "MIN..MAX", FLAG_STRING, &delta_range, "keep differences in this range" },
     { 0, "min-size", "SIZE", FLAG_STRING, &min_size, "keep rows that reach SIZE on either side" },
     { 0, "fail-over", "PERCENT", FLAG_STRING, &fail_over,
-      "exit 3 if the main figure's sum grows by more" },
+      "exit 3 if the main figure's sum, or the step, grows by more" },
     { 0, "sum", NULL, FLAG_SWITCH, &settings.sum, "add up the events of a key" },
     { 0, "pair", NULL, FLAG_SWITCH, &settings.pair, "pair the rows of a key in order" },
     { 0, "comm", NULL, FLAG_SWITCH, &settings.comm, "count communication among summed kernels" },
@@ -29,16 +33,41 @@ static const struct command command = {
     .name = "prof-diff",
     .purpose = "compare two profiles, or any two record streams",
     .operands = "BASE OTHER",
-    .examples = "prof-diff old new | prof-table\n"
-                "prof-diff old new --per-step --fail-over 5%\n"
+    .examples = "prof-diff --overall old new | prof-table\n"
+                "prof-diff --overall old new --fail-over 5%\n"
+                "prof-diff old new --per-step | prof-table\n"
                 "prof-diff <(prof-steps old) <(prof-steps new) --value step_us,free_us\n"
                 "prof-diff <(prof-memory tensors run -r 0) <(prof-memory tensors run -r 1)\n",
     .flags = flags,
     .without = "shard",
 };
 
+/* A run as a whole has no keys to choose, and its kinds of record share only ranks and steps. */
+static void check_overall_usage(const struct selection *selection)
+{
+    const struct {
+        const char *name;
+        bool is_given;
+    } refused[] = {
+        { "by", settings.by },
+        { "value", settings.values },
+        { "sum", settings.sum },
+        { "pair", settings.pair },
+        { "delta", delta_range },
+        { "min-size", min_size },
+        { "time", selection->time.given },
+        { "name", selection->name },
+        { "where", selection->where },
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        if (refused[i].is_given)
+            diag_misuse("--overall compares whole runs, and takes no --%s", refused[i].name);
+}
+
 static void check_usage(const struct options *options)
 {
+    if (overall)
+        check_overall_usage(&options->selection);
     if (settings.pair && (settings.sum || settings.per_step))
         diag_misuse("--pair keeps rows apart, and --%s adds them up",
                     settings.sum ? "sum" : "per-step");
@@ -132,6 +161,8 @@ static void compare(const struct options *options, struct operand *operands,
         result_write(output, &schema, &join, &filter);
         if (limit_ppm)
             gate_judge(&join, sides, *limit_ppm);
+        if (limit_ppm && !diag_failed())
+            gate_check_step(operands, options, *limit_ppm);
         output_close(output);
         schema_free(&schema);
         join_free(&join);
@@ -140,28 +171,36 @@ static void compare(const struct options *options, struct operand *operands,
         side_free(&sides[side]);
 }
 
+static void compare_by_key(const struct options *options, const int64_t *limit_ppm)
+{
+    struct operand operands[SIDE_COUNT];
+    struct basis basis = { 0 };
+    bool opened = true;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        if (options->path_count)
+            opened &=
+                operand_open(&operands[side], options, options->paths[side], INPUT_ASKED_ONCE);
+        else
+            operand_as_profile(&operands[side]);
+    }
+    if (opened && basis_make(&basis, &settings, operands))
+        compare(options, operands, &basis, limit_ppm);
+
+    basis_free(&basis);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        operand_close(&operands[side]);
+}
+
 int main(int argc, char **argv)
 {
     struct options options;
     options_parse(&options, &command, argc, argv);
     check_usage(&options);
     const int64_t limit_ppm = fail_over ? gate_parse(fail_over) : 0;
-
-    struct operand operands[SIDE_COUNT];
-    struct basis basis = { 0 };
-    bool opened = true;
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        if (options.path_count)
-            opened &= operand_open(&operands[side], &options, options.paths[side]);
-        else
-            operand_as_profile(&operands[side]);
-    }
-    if (opened && basis_make(&basis, &settings, operands))
-        compare(&options, operands, &basis, fail_over ? &limit_ppm : NULL);
-
-    basis_free(&basis);
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        operand_close(&operands[side]);
+    if (overall)
+        overall_compare(&options, settings.comm, fail_over ? &limit_ppm : NULL);
+    else
+        compare_by_key(&options, fail_over ? &limit_ppm : NULL);
     options_free(&options);
     return (int)diag_finish();
 }

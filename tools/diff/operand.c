@@ -24,9 +24,10 @@ void operand_as_profile(struct operand *operand)
     schema_init(&operand->schema, &kind_kernels);
 }
 
-bool operand_open(struct operand *operand, const struct options *options, const char *path)
+bool operand_open(struct operand *operand, const struct options *options, const char *path,
+                  enum input_use use)
 {
-    struct input *input = input_open_file(options, path, INPUT_ASKED_ONCE);
+    struct input *input = input_open_file(options, path, use);
     const struct preview preview = input_preview(
         input, (struct candidates){ { &kind_kernel_stats, &kind_kernels }, all_kinds });
     *operand = (struct operand){ .is_empty = !preview.layout,
@@ -37,6 +38,8 @@ bool operand_open(struct operand *operand, const struct options *options, const 
     else if (preview.layout)
         take_header(operand);
     operand->name = preview.name;
+    /* A copy lasts only as long as its input is open. */
+    operand->path = use == INPUT_READ_TWICE || preview.path == path ? preview.path : NULL;
     operand->input = input;
     return !preview.failed;
 }

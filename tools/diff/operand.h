@@ -14,6 +14,7 @@ struct header_cell {
  * any. */
 struct operand {
     const char *name;
+    const char *path; /* at which another tool can read it too; NULL for a pipe that is read once */
     bool is_profile, is_empty, from_vendor;
     struct input *input;         /* NULL once it has been read */
     const struct layout *layout; /* of a stream, until then */
@@ -26,7 +27,8 @@ struct operand {
 };
 
 /* False if it cannot be read, which is reported. Close it either way. */
-bool operand_open(struct operand *operand, const struct options *options, const char *path);
+bool operand_open(struct operand *operand, const struct options *options, const char *path,
+                  enum input_use use);
 /* A profile that is never read, for listing the columns. */
 void operand_as_profile(struct operand *operand);
 void operand_close(struct operand *operand);
