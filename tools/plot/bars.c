@@ -75,7 +75,7 @@ static void name_inks(struct bars *bars, struct grid *grid)
     for (size_t ink = 0; ink < bars->legend.count; ink++) {
         struct buffer *name = &bars->legend.entries[ink].name;
         const struct text series = labels_at(&grid->columns, ink / figures.count)->text;
-        const char *figure = mapping_name(grid->mapping, figures.items[ink % figures.count]);
+        const size_t figure = figures.items[ink % figures.count];
 
         bars->legend.entries[ink].ink = ink;
         if (ink == INK_OTHERS && count > INK_COUNT + 1) {
@@ -85,7 +85,7 @@ static void name_inks(struct bars *bars, struct grid *grid)
         buffer_add(name, series.at, series.length);
         if (figures.count > 1 || !series.length) {
             buffer_add_string(name, series.length ? " " : "");
-            visible_append(name, measure_heading(figure));
+            visible_append(name, mapping_heading(grid->mapping, figure));
         }
     }
 }

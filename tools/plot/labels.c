@@ -81,7 +81,8 @@ static struct keys distinguishing_parts(const struct labels *labels)
 
 static struct text part_name(const struct labels *labels, size_t part)
 {
-    return text_of(mapping_name(labels->mapping, labels->keys.items[part]));
+    const size_t column = labels->keys.items[part];
+    return mapping_label(labels->mapping, column, text_of(mapping_name(labels->mapping, column)));
 }
 
 static struct text write_text(struct labels *labels, struct keys parts, const struct value *key,
@@ -110,7 +111,8 @@ void labels_name(struct labels *labels)
     double number;
 
     /* A core says little, and is shown only for a kernel type that runs on two. */
-    const bool spares_core = parts.count == 2 && text_is(part_name(labels, parts.items[1]), "core");
+    const bool spares_core = parts.count == 2 && labels->keys.items[parts.items[1]] ==
+                                                     mapping_find(labels->mapping, "core");
     labels->parts = parts;
     labels->parts.count -= spares_core;
     labels->numeric = parts.count;

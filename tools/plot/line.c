@@ -188,8 +188,8 @@ static void draw_legend(const struct line_chart *chart, struct picture *picture)
             buffer_add(&entry->name, curve->label->text.at, curve->label->text.length);
         if (figures.count > 1 || !entry->name.length) {
             buffer_add_string(&entry->name, entry->name.length ? " " : "");
-            visible_append(&entry->name, measure_heading(mapping_name(
-                                             chart->mapping, figures.items[curve->layer])));
+            visible_append(&entry->name,
+                           mapping_heading(chart->mapping, figures.items[curve->layer]));
         }
         buffer_printf(&entry->detail, ", peak %s",
                       picture_figure(picture, lines->y_measure, curve->peak));

@@ -53,6 +53,29 @@ static size_t find(const struct mapping *mapping, struct text name)
     return has_column(&mapping->header, column) ? column : NOT_FOUND;
 }
 
+/* Takes COLUMN=TEXT off the list. */
+static bool take_label(struct text *list, struct text *name, struct text *label)
+{
+    if (!text_split(list, ',', label))
+        return false;
+    text_split(label, '=', name);
+    *name = text_trim(*name);
+    return true;
+}
+
+struct text mapping_label(const struct mapping *mapping, size_t column, struct text usual)
+{
+    for (struct text rest = mapping->labels, name, label; take_label(&rest, &name, &label);)
+        if (find(mapping, name) == column)
+            return label;
+    return usual;
+}
+
+struct text mapping_heading(const struct mapping *mapping, size_t column)
+{
+    return mapping_label(mapping, column, measure_heading(mapping_name(mapping, column)));
+}
+
 size_t mapping_find(const struct mapping *mapping, const char *name)
 {
     return find(mapping, text_of(name));
@@ -95,7 +118,7 @@ bool mapping_fits(const struct mapping *mapping, const struct layout *layout)
     return fits;
 }
 
-static _Noreturn void refuse(const struct mapping *mapping, enum role role, const char *fault,
+static _Noreturn void refuse(const struct mapping *mapping, const char *flag, const char *fault,
                              struct text name)
 {
     static struct buffer names; /* still reachable at exit */
@@ -103,7 +126,7 @@ static _Noreturn void refuse(const struct mapping *mapping, enum role role, cons
     for (size_t i = 0; i < mapping->header.count; i++)
         buffer_printf(&names, "%s%s", i ? "," : "",
                       mapping_name(mapping, mapping->header.items[i]));
-    diag_misuse("%s: %s%.*s; the records have %s", role_flags[role], fault, TEXT_ARGS(name),
+    diag_misuse("%s: %s%.*s; the records have %s", flag, fault, TEXT_ARGS(name),
                 buffer_string(&names));
 }
 
@@ -115,8 +138,19 @@ void mapping_choose(struct mapping *mapping, enum role role, const char *names)
     for (struct text rest = text_of(names), name; text_split(&rest, ',', &name);) {
         const size_t column = find(mapping, text_trim(name));
         if (column == NOT_FOUND)
-            refuse(mapping, role, "no column named ", name);
+            refuse(mapping, role_flags[role], "no column named ", name);
         APPEND(&mapping->roles[role], column);
+    }
+}
+
+void mapping_relabel(struct mapping *mapping, const char *labels)
+{
+    mapping->labels = text_of(labels);
+    for (struct text rest = mapping->labels, name, label; take_label(&rest, &name, &label);) {
+        if (!label.length)
+            diag_misuse("--label: expected COLUMN=TEXT, found \"%.*s\"", TEXT_ARGS(name));
+        if (find(mapping, name) == NOT_FOUND)
+            refuse(mapping, "--label", "no column named ", name);
     }
 }
 
@@ -211,7 +245,7 @@ void mapping_guess_figures(struct mapping *mapping, enum role role, const struct
 void mapping_require(const struct mapping *mapping, enum role role, size_t least, size_t most)
 {
     if (mapping->roles[role].count < least)
-        refuse(mapping, role, "no column suits, so name one", text_of(""));
+        refuse(mapping, role_flags[role], "no column suits, so name one", text_of(""));
     if (mapping->roles[role].count > most)
         diag_misuse("%s: this chart takes %s", role_flags[role], most ? "one column" : "none");
 }
@@ -255,8 +289,9 @@ void mapping_describe(const struct mapping *mapping, enum role role, struct buff
 
     for (size_t i = 0; i < columns->count; i++) {
         const char *name = mapping_name(mapping, columns->items[i]);
+        const struct text usual =
+            strcmp(name, "gb_per_s") == 0 ? text_of("GB/s") : measure_heading(name);
         buffer_add_string(title, i ? ", " : "");
-        visible_append(title,
-                       strcmp(name, "gb_per_s") == 0 ? text_of("GB/s") : measure_heading(name));
+        visible_append(title, mapping_label(mapping, columns->items[i], usual));
     }
 }

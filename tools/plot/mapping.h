@@ -31,6 +31,7 @@ struct mapping {
     enum fold fold;
     enum measure measure; /* of the figures */
     const char *title;    /* a preset's, or NULL */
+    struct text labels;   /* the user's, as COLUMN=TEXT,... */
 };
 
 void mapping_open(struct mapping *mapping, const struct schema *schema,
@@ -38,6 +39,10 @@ void mapping_open(struct mapping *mapping, const struct schema *schema,
 void mapping_close(struct mapping *mapping);
 
 const char *mapping_name(const struct mapping *mapping, size_t column);
+/* What the picture calls the column: the user's label for it, else `usual`. */
+struct text mapping_label(const struct mapping *mapping, size_t column, struct text usual);
+/* The same for a figure, which is usually called by its name without the unit. */
+struct text mapping_heading(const struct mapping *mapping, size_t column);
 /* The column of that name, or NOT_FOUND. */
 size_t mapping_find(const struct mapping *mapping, const char *name);
 bool mapping_has(const struct mapping *mapping, const char *names);
@@ -52,6 +57,8 @@ bool mapping_fits(const struct mapping *mapping, const struct layout *layout);
 
 /* Assigns the columns named on the command line. Naming one that the records lack is misuse. */
 void mapping_choose(struct mapping *mapping, enum role role, const char *names);
+/* Takes the labels from the command line. One for a column that the records lack is misuse. */
+void mapping_relabel(struct mapping *mapping, const char *labels);
 void mapping_apply(struct mapping *mapping, const struct preset *presets);
 /* Assigns up to `most` of the first adjacent columns that hold no figure in `record`. */
 void mapping_guess_labels(struct mapping *mapping, enum role role, const struct value *record,
