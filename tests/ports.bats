@@ -32,7 +32,7 @@ setup() {
 
 @test "the report on GPUs names the slow rank, and its figures are its pipelines'" {
     try 0 'prof-report gpu --baseline npu -o page.html'
-    same "$(embedded page.html straggler-tile | sed -n '2s/,.*//p')" 1
+    same "$(headline page.html straggler)" 'Rank 1'
     pipelines_agree page.html
 }
 

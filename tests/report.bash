@@ -25,6 +25,21 @@ figures() {
     sed -n 's/.*<figure id="\([a-z-]*\)">.*/\1/p' "$1"
 }
 
+# words: the text of the HTML on stdin, on one line, without its pipelines.
+words() {
+    tr '\n' ' ' | sed 's/<pre class="pipeline">[^<]*<\/pre>//g; s/<[^>]*>/ /g; s/  */ /g'
+}
+
+# tile PAGE NAME: its words.
+tile() {
+    sed -n "/<a id=\"$2-tile\"/,/<\/a>/p" "$1" | words
+}
+
+# headline PAGE NAME: the large words of that tile.
+headline() {
+    sed -n "/<a id=\"$2-tile\"/,/<\/a>/s/.*class=\"headline[^>]*>\([^<]*\).*/\1/p" "$1"
+}
+
 # holds TEXT PART...
 holds() {
     local part

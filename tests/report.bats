@@ -58,9 +58,9 @@ replace() {
 }
 
 @test "a full profile fills every section" {
-    same "$(figures "$PAGE" | xargs)" "$(echo changed-{steps,kernels,calls,peaks}-table \
-        steps-{plot,table} {gaps,stragglers,ops}-table links-{plot,table} \
-        {kernels,calls,prediction,peaks,holders,run-ranks}-table)"
+    same "$(figures "$PAGE" | xargs)" "$(echo overall-table changed-{kernels,calls,peaks}-table \
+        path-table steps-{plot,table} {gaps,causes,stragglers,ops}-table links-{plot,table} \
+        {kernels,operators,sources,calls,prediction,peaks,holders,run-ranks}-table)"
     try 1 'grep -E "^ *<p class=\"(missing|note budget)\">|[{][{]" "$PAGE"'
 }
 
@@ -135,7 +135,7 @@ replace() {
     rank run 0 kernel_details.csv "Step Id,$KERNELS" 1,a,Zero,AI_CORE,100,30
     rank run 1 kernel_details.csv "Step Id,$KERNELS" 1,a,Early,AI_CORE,100,30 2,a,Late,AI_CORE,200,30
     try 0 'prof-report run -r 1 --step 2 --without links,memory --title "A & B" -o page.html'
-    same "$(embedded page.html kernel-tile | cut -d, -f1 | xargs)" 'type Late'
+    holds "$(tile page.html kernel)" 'time. Late 100.00% '
     same "$(section page.html links)$(section page.html memory)" ''
     holds "$(<page.html)" '<h1>A &amp; B</h1>' 'Only ranks 1' 'Only steps 2'
     pipelines_agree page.html

@@ -1,14 +1,15 @@
 #!/bin/sh
 # report.sh - one HTML page about a profile, composed from the other tools' output.
 # Each tool's result becomes a file in $work, and share/report/page.html says where it goes;
-# sections.sh, beside it, has the pipelines.
+# the scripts beside it have the pipelines.
 # Memory is that of the hungriest tool; TMPDIR holds the records until the page is written.
 
 set -eu
 export LC_ALL=C
 
 VERSION=1.0.0
-SECTIONS=changes,timeline,steps,stragglers,links,kernels,calls,prediction,memory
+SECTIONS=changes,path,timeline,steps,idle,stragglers,links,kernels,operators,calls
+SECTIONS=$SECTIONS,prediction,memory
 
 usage() {
     cat <<USAGE
@@ -24,15 +25,17 @@ Examples:
 Options:
   -o, --output FILE    write FILE, only on success; the default is stdout
   -b, --baseline RUN   also show what changed since this run
+      --per-step       compare kernels and calls for one step of one rank
   -s, --source CHIP    the chip that RUN was taken on: predict the others
       --target LIST    predict only these chips
   -d, --devices FILE   take the chips from this table
       --model NAME     predict with this model
       --title TEXT     the page's title; the default is RUN's name
       --without LIST   leave out some of the sections:
-                       $SECTIONS
+$(echo "$SECTIONS" | sed 's/,/, /g' | fold -sw 56 | sed 's/ $//; s/^/                       /')
       --max-points N   embed at most N points of curves ($max_points)
-      --max-rows N     embed at most N tensors and components ($max_rows)
+      --max-rows N     embed at most N rows of each table, N spans of the timeline,
+                       and N tensors and components ($max_rows)
   -r, --rank LIST      keep these ranks, such as 0,2,4-7
       --step LIST      keep these steps
   -j, --jobs N         threads of each tool
@@ -113,7 +116,8 @@ set_run() {
 
 parse_options() {
     run='' output=- baseline='' source='' target='' devices='' model='' title='' without=''
-    ranks='' steps='' jobs='' skip_bad='' strict='' quiet='' max_points=1000000 max_rows=100000
+    ranks='' steps='' jobs='' skip_bad='' strict='' quiet='' per_step=''
+    max_points=1000000 max_rows=100000
     while [ $# -gt 0 ]; do
         case $1 in
         -h | --help) usage && exit ;;
@@ -121,6 +125,7 @@ parse_options() {
         -q | --quiet) quiet=$1 ;;
         -q[!-]*) quiet=-q && rest=-${1#-q} && shift && set -- "$rest" "$@" && continue ;;
         --skip-bad) skip_bad=$1 ;;
+        --per-step) per_step=$1 ;;
         --strict) strict=$1 ;;
         --) shift && break ;;
         --*=*) set_option "${1%%=*}" "${1#*=}" ;;
@@ -144,6 +149,7 @@ check_options() {
     [ -n "$run" ] || die 2 'expected a RUN, as in: prof-report run -o report.html; see --help'
     [ -n "$source" ] || [ -z "$target$devices$model" ] ||
         die 2 '--target, --devices and --model need --source'
+    [ -n "$baseline" ] || [ -z "$per_step" ] || die 2 '--per-step needs --baseline'
     for count in "$max_points" "$max_rows"; do
         case $count in
         *[!0-9]* | 0* | ??????????*) die 2 "a budget is 1 to 999999999, not \"$count\"" ;;
@@ -199,7 +205,7 @@ write_page() {
 # The page itself says so if no steps are marked.
 note() {
     fresh "$work/$topic.told" <"$work/said" | escape | sed "
-        ${unmarked:+/counts as one step/d}
+        $([ -n "$marked" ] || echo '/counts as one step/d')
         s/counts as one step/is taken whole/
         s/^[^ ]* warning: //
         s|.*|<p class=\"note\">&</p>|" >>"$work/$topic-notes"
@@ -253,20 +259,12 @@ ask_in_steps() {
     ask "$@" ${steps:+--step "$steps"}
 }
 
-# pipe FROM TO TOOL ARGUMENT...
+# pipe FROM TO TOOL ARGUMENT...: the two may be the same.
 pipe() {
     from=$work/$1 to=$work/$2 && shift 2
-    printf '%s | %s' "$(cat "$from.sh")" "$(words "$@")" >"$to.sh"
-    attempt "$@" <"$from.csv" >"$to.csv"
-}
-
-# compare NAME ARGUMENT...: the records baseline-NAME against NAME, as changed-NAME.
-compare() {
-    base=$work/baseline-$1 other=$work/$1 to=$work/changed-$1 && shift
-    set -- "$@" ${strict:+"$strict"}
-    printf 'prof-diff <(%s) <(%s) ' "$(cat "$base.sh")" "$(cat "$other.sh")" >"$to.sh"
-    words "$@" >>"$to.sh"
-    attempt prof-diff "$base.csv" "$other.csv" "$@" >"$to.csv"
+    before=$(cat "$from.sh")
+    printf '%s | %s' "$before" "$(words "$@")" >"$to.sh"
+    attempt "$@" <"$from.csv" >"$work/piped" && mv "$work/piped" "$to.csv"
 }
 
 # count NAME: a newline between quotes ends no record.
@@ -288,6 +286,7 @@ survey() {
     guard=
     pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
     pipe "$1-ranks" "$1-profilers" prof-table --csv --no-header -c framework
+    pipe "$1-ranks" "$1-levels" prof-table --csv --no-header -c framework,level
     ! grep -qvxE '(""|raw)?' "$work/$1-has.csv" || return 0
     ask nothing prof-export kernels "$profile" # to have it say what is there
     die 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
@@ -300,6 +299,27 @@ has() {
         ! grep -qsE "(^|;)$kind(;|\$)" "$held" || return 0
     done
     return 1
+}
+
+# marks_steps SIDE: only a directory, a database or a trace lists its steps without being read.
+marks_steps() {
+    knows "$1-ranks" steps && return
+    has_steps "$1" || return 1
+    profile_of "$1"
+    (topic=unseen && optional ask numbered prof-steps "$profile" -c step) && knows numbered step
+}
+
+# What the page calls things. msprof's files may name no ranks; their devices then stand for them.
+name_things() {
+    if marks_steps run; then
+        marked=yes
+        : >"$work/marked"
+    elif has_steps run; then
+        : >"$work/unmarked"
+    fi
+    pipe run-ranks unranked prof-table --csv --no-header -c rank
+    member=rank
+    [ "$(grep -cx '""' "$work/unranked.csv")" -lt 2 ] || member=rank,device
 }
 
 # The settings that the page recommends, as the run's profiler spells them.
@@ -330,15 +350,20 @@ main() {
     . "$share/budget.sh"
     # shellcheck source=share/report/sections.sh
     . "$share/sections.sh"
+    # shellcheck source=share/report/headlines.sh
+    . "$share/headlines.sh"
+    # shellcheck source=share/report/changes.sh
+    . "$share/changes.sh"
     # shellcheck source=share/report/timeline.sh
     . "$share/timeline.sh"
     # shellcheck source=share/report/memory.sh
     . "$share/memory.sh"
 
-    work='' scratch='' section='' guard='' unless='' lenient='' unmarked='' topic=profile
+    work='' scratch='' section='' guard='' unless='' lenient='' marked='' topic=profile
     trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
     trap 'exit 1' HUP INT PIPE TERM
     work=$(mktemp -d --tmpdir prof-report.XXXXXX) || die 1 'set TMPDIR to a directory with room'
+    case $work in /*) ;; *) work=$PWD/$work ;; esac
 
     text title "${title:-$(basename -- "$(readlink -f -- "$run")")}"
     text version "$VERSION"
@@ -347,10 +372,12 @@ main() {
     [ -z "$steps" ] || text step-list "$steps"
     [ -z "$ranks" ] || text rank-list "$ranks"
     survey run
+    name_things
     table run-ranks 32
     name_settings
     if [ -n "$baseline" ]; then
         text baseline "$baseline"
+        [ -z "$per_step" ] || : >"$work/per-step"
         survey baseline
     else
         without=$without,changes

@@ -7,8 +7,6 @@ fill(
     ),
 );
 
-showOverview(await loadSets('[data-set$="-tile"]'));
-
 await startTables();
 await startTimeline();
 await startExplorers();

@@ -8,55 +8,42 @@ has_calls() { has "$1" calls || { [ -z "$steps" ] && has "$1" api; }; }
 # The kernels of `msprof op` have no start times.
 has_steps() { has "$1" steps kernels && grep -qvx msprof-op "$work/$1-profilers.csv"; }
 
-make_changes() {
-    if has_steps baseline && has_steps run; then
-        ask_in_steps baseline-steps prof-steps "$baseline" --by none
-        ask_in_steps steps prof-steps "$run" --by none
-        compare steps --value step_us,computing_us,comm_exposed_us,free_us
-        parts=delta_computing_us,delta_comm_exposed_us,delta_free_us
-        table changed-steps 1 -c "base_step_us,other_step_us,delta_step_us,delta_pct,$parts"
-    fi
-    if has_kernels baseline && has_kernels run; then
-        ask_in_steps changed-kernels prof-diff "$baseline" "$run"
-        table changed-kernels 12 --bar delta_total_us
-    fi
-    if has_calls baseline && has_calls run; then
-        ask_in_steps baseline-calls prof-api "$baseline"
-        ask_in_steps calls prof-api "$run"
-        compare calls --value total_us
-        table changed-calls 8 --bar delta_total_us -c \
-            level,name,status,base_total_us,other_total_us,delta_total_us,delta_pct
-    fi
-    if has baseline memory && has run memory; then
-        ask baseline-peaks prof-memory peak "$baseline"
-        ask peaks prof-memory peak "$run"
-        compare peaks --value allocated_bytes,reserved_bytes
-        table changed-peaks 8
-    fi
+# knows NAME COLUMN: whether any of the records has a value there.
+knows() {
+    pipe "$1" known prof-table --csv --no-header -c "$2" --sort "$2" -n 1
+    grep -qvx '""' "$work/known.csv"
 }
 
 make_steps() {
     has_steps run || return 0
-    ask_in_steps step-tile prof-steps "$run" --by none
-    embed step-tile overview
+    headline_step
     ask_in_steps steps prof-steps "$run"
-    plot steps bars
-    parts=computing_us,comm_exposed_us,free_us
-    table steps 16 -c "rank,capture,device,step,step_us,$parts,overlap_pct"
+    parts=computing_us,comm_exposed_us,free_us,overlap_pct
+    if [ -n "$marked" ]; then
+        plot steps bars
+        table steps 16 -c "rank,capture,device,step,step_us,$parts"
+    else
+        plot steps bars --title 'Where the time goes'
+        table steps 16 --jq "{rank,capture,device,capture_us:.step_us,$parts}"
+    fi
     has run kernels || return 0
     topic=gaps
     ask_in_steps gaps prof-steps gaps "$run"
     table gaps 8 --bar share_pct
 }
 
-# msprof's files may name no ranks, and their devices then stand for them.
+make_idle() {
+    has run kernels || return 0
+    optional ask_in_steps causes prof-steps gaps "$run" --by cause || return 0
+    if sed 1d "$work/causes.csv" | grep -qv ^unknown,; then table causes 8 --bar share_pct; fi
+}
+
 make_stragglers() {
     has run comm || return 0
-    pipe run-ranks unranked prof-table --csv -w '.rank == null'
     by=
-    [ "$(count unranked)" -lt 2 ] || by=rank,device
+    [ "$member" = rank ] || by=$member
     ask_in_steps stragglers prof-comm stragglers "$run" ${by:+--by "$by"}
-    tile stragglers straggler -n 3
+    headline_straggler
     table stragglers 16 --bar caused_us
     ask_in_steps ops prof-comm ops "$run" ${by:+--by "$by,group,op"}
     table ops 8 --sort -wait_us --bar wait_us
@@ -75,17 +62,29 @@ make_kernels() {
     has_kernels run || return 0
     if ! grep kernel-stats "$work/run-has.csv" | grep -qv kernels; then
         unless='pipe time is recorded'
-        ask_in_steps kernels prof-kernels "$run" -c +bound,bound_pct
+        ask_in_steps kernels prof-kernels "$run" --by type -c +bound,bound_pct
     fi
     if [ -n "$unless" ]; then
         unless=
-        pipe kernels bounded prof-table --csv -w '.bound != null'
-        [ "$(count bounded)" -eq 0 ] || : >"$work/bounds"
+        if knows kernels bound; then : >"$work/bounds"; fi
     else
-        ask_in_steps kernels prof-kernels "$run"
+        ask_in_steps kernels prof-kernels "$run" --by type
     fi
     tile kernels kernel -n 3
     table kernels 20 --bar share_pct
+}
+
+# Finding the launches is the costly part, so it is done once for both tables.
+make_operators() {
+    has run kernels || return 0
+    optional ask_in_steps launched prof-kernels "$run" --by op,source || return 0
+    knows launched op || return 0
+    figures=count,total_us,mean_us,max_us,share_pct
+    pipe launched operators prof-kernels --by op -c "op,$figures" -q
+    table operators 12 --bar share_pct
+    knows launched source || return 0
+    pipe launched sources prof-kernels --by source -c "source,$figures" -q
+    table sources 12 --bar share_pct
 }
 
 make_calls() {
@@ -104,6 +103,8 @@ make_prediction() {
     grep -q ',[0-9]' "$work/last.csv" || return 0
     last=$(cut -d, -f1 "$work/last.csv")
     ask prediction prof-predict "$run" -s "$source" ${steps:+--step "$last"} \
-        ${target:+--target "$target"} ${devices:+--devices "$devices"} ${model:+--model "$model"}
+        ${target:+--target "$target"} ${devices:+--devices "$devices"} ${model:+--model "$model"} \
+        ${marked:+-c +step}
+    phrase prediction predicted-from --jq 'select(.role == "source") | {step, basis} + .'
     table prediction 100 --bar speedup
 }

@@ -9,23 +9,18 @@ const tile = async name => ({
     headline: (await tab.texts(`#${name}-tile .headline`))[0],
     caption: (await tab.texts(`#${name}-tile .caption`))[0],
     labels: await tab.texts(`#${name}-tile li span`),
-    figures: await tab.texts(`#${name}-tile li b`),
+    figures: await tab.texts(`#${name}-tile li strong`),
 });
 
 async function checkOverview(run) {
-    const [step] = records(`prof-steps ${run} --by none`);
+    const [step] = records(`prof-steps ${run} --by none --whole`);
     const split = await tile('step');
     shows(split.headline, step.step_us);
     ['computing_pct', 'comm_exposed_pct', 'free_pct'].forEach((part, i) =>
         shows(split.figures[i], step[part]),
     );
 
-    const [straggler] = records(`prof-comm stragglers ${run}`);
-    const waiting = await tile('straggler');
-    assert.equal(waiting.headline, `Rank ${straggler.rank}`);
-    shows(waiting.figures[0], straggler.caused_us);
-
-    const kernels = records(`prof-kernels ${run} -n 3`);
+    const kernels = records(`prof-kernels ${run} --by type -n 3`);
     const top = await tile('kernel');
     assert.deepEqual(
         top.labels,
@@ -37,14 +32,23 @@ async function checkOverview(run) {
     shows((await tile('memory')).headline, Math.max(...peaks));
 }
 
-testPage("the overview gives the tools' figures", '"$DEMO" --source 910B', () =>
-    checkOverview('"$DEMO"'),
+testPage(
+    "the headlines give the tools' figures without JavaScript",
+    '"$DEMO" --source 910B',
+    async () => {
+        await checkOverview('"$DEMO"');
+        const [straggler] = records('prof-comm stragglers "$DEMO"');
+        const waiting = await tile('straggler');
+        assert.equal(waiting.headline, `Rank ${straggler.rank}`);
+        shows(waiting.figures[0], straggler.caused_us);
+    },
+    { scripts: false },
 );
 
 testPage('train-4rank: the overview', '"$SAMPLES/train-4rank"', async () => {
     await checkOverview('"$SAMPLES/train-4rank"');
-    assert.equal((await tile('straggler')).headline, 'Rank 3');
-    assert.equal((await tile('memory')).caption, 'allocated on rank 2 at 387.4 ms');
+    assert.equal((await tile('straggler')).headline, 'Pipeline stages');
+    assert.equal((await tile('memory')).caption, 'Allocated on rank 2 at 387.44 ms.');
 });
 
 testPage(
@@ -52,10 +56,13 @@ testPage(
     '"$DEMO" --source 910B',
     async () => {
         const titles = [
+            'Critical path',
             'Steps',
+            'Why the device is idle',
             'Stragglers',
             'Links',
             'Kernels',
+            'Operators and source lines',
             'Host calls',
             'Prediction',
             'Memory',
@@ -80,7 +87,7 @@ testPage(
     'a rank without its peers is not said to cause no waiting',
     '"$DEMO/rank0_ascend_pt"',
     async () => {
-        assert.equal((await tile('straggler')).headline, '–');
+        assert.equal((await tile('straggler')).headline, 'Not known');
     },
 );
 
@@ -117,8 +124,8 @@ testPage('names and paths that look like markup or escapes stay text', QUOTED, a
 writeTable('bare', 0, 'kernel_details.csv', HEADER, [['a', 'Add', 'AI_CORE', 100, 30]]);
 
 testPage('what is missing is said, and the rest is shown', 'bare', async () => {
-    assert.equal((await tile('kernel')).headline, '100.0%');
-    assert.equal((await tile('memory')).caption, 'not in this profile');
+    assert.equal((await tile('kernel')).headline, '100.00%');
+    assert.equal((await tile('memory')).caption, 'Not in this profile.');
     assert.match((await tab.texts('#memory .missing'))[0], /profile_memory=True/);
 });
 

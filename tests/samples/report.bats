@@ -9,8 +9,9 @@ load ../report
     need_samples
     try 0 'prof-report "$SAMPLES/train-4rank" --source 910B -o page.html'
     [ "$(wc -c <page.html)" -lt 5000000 ]
-    try 1 'grep -E "^ *<p class=\"(missing|note budget)\">" page.html'
-    holds "$(embedded page.html straggler-tile | sed -n 2p)" 3, 349158.
+    try 0 'grep -E "^ *<p class=\"(missing|note budget)\">" page.html'
+    same "$(grep -cv "kernels' launches\|That needs" <<<"$output")" 0
+    same "$(headline page.html straggler)" 'Pipeline stages'
     holds "$(figure page.html kernels-table)" FlashAttentionScoreGrad
     holds "$(section page.html kernels)" '<p class="note">'
     same "$(embedded page.html run-tensors | wc -l)" $((1 + 3103 + 3226))

@@ -1,0 +1,83 @@
+# changes.sh - the part of prof-report that compares the run with its baseline.
+# shellcheck shell=sh disable=SC2034,SC2154 # the options, $work and $topic are prof-report's
+
+# compare NAME ARGUMENT...: the records baseline-NAME against NAME, as changed-NAME.
+# prof-diff names its inputs in warnings, so they get names that mean something to the reader.
+compare() {
+    base=$work/baseline-$1 other=$work/$1 to=$work/changed-$1 && shift
+    set -- "$@" ${strict:+"$strict"}
+    printf 'prof-diff <(%s) <(%s) ' "$(cat "$base.sh")" "$(cat "$other.sh")" >"$to.sh"
+    words "$@" >>"$to.sh"
+    cp "$base.csv" "$work/the baseline"
+    cp "$other.csv" "$work/this run"
+    (cd "$work" && attempt prof-diff 'the baseline' 'this run' "$@") >"$to.csv"
+}
+
+compare_wholes() {
+    optional ask_in_steps overall prof-diff --overall "$baseline" "$run" || return 0
+    if [ -z "$marked" ] || ! marks_steps baseline; then
+        : >"$work/compares-captures"
+        pipe overall overall prof-table --csv --jq '.figure |= sub("^step$"; "capture")'
+    fi
+    tile overall change --unit unit -n 1 --jq 'select(.delta != null and
+        (.figure | IN("step", "capture"))) + {grew: (.delta > 0)}'
+    table overall 100 --unit unit
+}
+
+# divide_calls SIDE NAME: statistics have no steps, so they are divided by the number of those.
+divide_calls() {
+    profile_of "$1"
+    ask counted prof-export ranks "$profile" -c step_count -w '.has | test("api")' --no-header
+    ! grep -qv '^[1-9]' "$work/counted.csv" || return 1
+    ask totals prof-api "$profile"
+    pipe totals "$2" prof-table --csv --jq \
+        "{level, name, total_us: (.total_us / ($(paste -sd+ "$work/counted.csv")))}"
+}
+
+# Sets $by_step to the option that prof-diff then needs.
+ask_both_calls() {
+    by_step=
+    if [ -n "$per_step" ] && [ -z "$steps" ] &&
+        grep -h api "$work/run-has.csv" "$work/baseline-has.csv" | grep -qv calls; then
+        divide_calls baseline baseline-calls && divide_calls run calls
+    else
+        by_step=$per_step
+        set -- ${per_step:+--by rank,step,level,name}
+        ask_in_steps baseline-calls prof-api "$baseline" "$@"
+        ask_in_steps calls prof-api "$run" "$@"
+    fi
+}
+
+# A call that only one run's profiler could record is no change in the job. So a call that one run
+# lacks counts only if they were profiled alike, and both have calls of its level.
+compare_calls() {
+    ask_both_calls || return 0
+    compare calls --by level --value total_us -c level,status --ndjson ${by_step:+"$by_step"}
+    shared=$(sed -n 's/,"status":"both"//p' "$work/changed-calls.csv" | paste -sd, -)
+    if grep -qv '"status":"both"' "$work/changed-calls.csv"; then : >"$work/calls-left-out"; fi
+    if [ "$(sort -u "$work/run-levels.csv")" != "$(sort -u "$work/baseline-levels.csv")" ]; then
+        shared=''
+        : >"$work/calls-left-out"
+    fi
+    compare calls --by level,name --value total_us ${by_step:+"$by_step"}
+    set -- -c level,name,status,base_total_us,other_total_us,delta_total_us,delta_pct
+    [ ! -e "$work/calls-left-out" ] ||
+        set -- "$@" -w ".status == \"both\"${shared:+ or ({level\} | IN($shared))}"
+    pipe changed-calls changed-calls prof-table --csv "$@"
+    table changed-calls 8 --bar delta_total_us
+}
+
+make_changes() {
+    compare_wholes
+    if has_kernels baseline && has_kernels run; then
+        ask_in_steps changed-kernels prof-diff "$baseline" "$run" ${per_step:+"$per_step"}
+        table changed-kernels 12 --bar delta_total_us
+    fi
+    if has_calls baseline && has_calls run; then compare_calls; fi
+    if has baseline memory && has run memory; then
+        ask baseline-peaks prof-memory peak "$baseline"
+        ask peaks prof-memory peak "$run"
+        compare peaks --value allocated_bytes,reserved_bytes
+        table changed-peaks 8
+    fi
+}

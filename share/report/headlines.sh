@@ -1,0 +1,79 @@
+# headlines.sh - the part of prof-report that opens the page: what to do first, and the tiles.
+# Their words are in templates, which prof-table fills in.
+# shellcheck shell=sh disable=SC2034,SC2154 # the options, $work and $topic are prof-report's
+
+# Megatron's groups whose members are in different stages of a pipeline.
+ACROSS_STAGES='pp|embd|pos_embd|mp|default_group'
+
+# phrase NAME PART ARGUMENT...: fills in PART.html. The part is left unmade if there are no records.
+phrase() {
+    shown=$1 part=$2 && shift 2
+    attempt prof-table --template "$share/$part.html" "$@" <"$work/$shown.csv" >"$work/$part"
+    [ -s "$work/$part" ] || rm "$work/$part"
+}
+
+# tile NAME TILE ARGUMENT...: the warnings so far of the $topic are its caveats.
+tile() {
+    shown=$1 tile=$2-tile && shift 2
+    phrase "$shown" "$tile" "$@"
+    pipeline "$shown" >>"$work/overview-pipelines"
+    [ ! -e "$work/$topic-notes" ] || cp "$work/$topic-notes" "$work/$tile-notes"
+}
+
+# A rank is held up by ranks that -r leaves out, so blame and paths go by the whole job.
+whole_job() {
+    chosen=$ranks ranks='' outcome=0
+    "$@" || outcome=$?
+    ranks=$chosen
+    return "$outcome"
+}
+
+make_findings() {
+    has run kernels steps comm calls api || return 0
+    optional ask_in_steps findings prof-advise "$run" || return 0
+    : >"$work/advised"
+    phrase findings finding-list --width 0
+    pipeline findings >"$work/findings-pipeline"
+    table findings 32 -c rule,ranks,count,stake_us,stake_pct,gain_us
+}
+
+make_path() {
+    has run kernels || return 0
+    whole_job optional ask_in_steps path-kinds prof-replay path "$run" || return 0
+    phrase path-kinds path-meters
+    pipeline path-kinds >"$work/path-pipeline"
+    whole_job optional ask_in_steps path prof-replay path "$run" --by "$member,kind,type" || return 0
+    table path 8 --bar share_pct
+}
+
+# A capture's last step is too short, so it counts only if it is all that was chosen.
+headline_step() {
+    ask_in_steps mean-step prof-steps "$run" --by none --whole -c +partial
+    [ "$(count mean-step)" -gt 0 ] || ask_in_steps mean-step prof-steps "$run" --by none -c +partial
+    tile mean-step step --jq ". + {marked: \"$marked\"}"
+}
+
+# No rank is named if it may only have waited for an absent one, or for an earlier stage.
+headline_straggler() {
+    whole_job optional ask_in_steps waited prof-comm stragglers "$run" --by "$member,group,kind" ||
+        return 0
+    if grep -qE 'warning: (members are missing|missing from this job|no comm in)' "$work/said"; then
+        : >"$work/members-missing"
+        pipeline waited >>"$work/overview-pipelines"
+        return
+    fi
+    pipe waited groups prof-table --csv --no-header -c group,kind,caused_us
+    if grep -qE '^(pp,|,p2p,[1-9])' "$work/groups.csv"; then
+        if head -n 1 "$work/groups.csv" | grep -qE "^(($ACROSS_STAGES),[a-z2]*|,p2p),[1-9]"; then
+            tile waited stages --jq '{device} + .'
+            return
+        fi
+        set -- waited -n 1
+    elif [ -n "$ranks" ]; then
+        whole_job optional ask_in_steps waited prof-comm stragglers "$run" --by "$member" || return 0
+        set -- waited -n 3
+    else
+        set -- stragglers -n 3
+    fi
+    tile "$1" straggler "$2" "$3" --jq '{device, group} + . + {waits_more: (.wait_us > .caused_us)}'
+}
