@@ -6,10 +6,13 @@
 # Each rank's folder is read by a job of its own into prof-out/NAME/ranks/FOLDER/, and again only
 # when it has changed. The results in prof-out/NAME/ are merged from there. A rank that is one
 # file, as a GPU's trace is, counts as a folder.
+#
+# `make prof-gate` fails if the step of a later profile exceeds that of the first by PROF_FAIL_OVER.
 
 PROF_OUT ?= prof-out
 PROF_FLAGS ?=
 PROF_KERNEL_KEYS ?= type,core
+PROF_FAIL_OVER ?= 5%
 
 ifeq ($(strip $(PROFILES)),)
 $(error set PROFILES to one or more profile directories or traces)
@@ -36,6 +39,9 @@ $(call prof_join,-j,--jobs)
 prof_manner := $(filter -q --quiet --strict,$(prof_flags))
 prof_by_rank := $(filter --rank=% -r%,$(prof_flags))
 prof_by_event := $(filter --step=% --time=%,$(prof_flags))
+# What reads a run as a whole chooses only ranks and steps.
+prof_whole_flags := $(filter --step=% --jobs=% -j% --skip-bad,$(prof_flags)) \
+	$(prof_by_rank) $(prof_manner)
 # Records that have no step, time or name are left whole.
 prof_unfit.memory := --step=%
 prof_unfit.tensors := --step=%
@@ -85,8 +91,12 @@ $1.$2:
 	@mkdir -p $$(@D) && rm -f $1.* && touch $$@
 endef
 
-.PHONY: prof-all
+.PHONY: prof-all prof-gate
 prof-all:
+
+prof_later := $(wordlist 2,$(words $(prof_names)),$(prof_names))
+prof-gate: $(prof_later:%=prof-gate-%)
+	$(if $(prof_later),,$(error prof-gate needs two or more PROFILES, the baseline first))
 
 # $(call prof_folder_rules,OUTPUT,FOLDER,SIGNATURE,RANKS)
 define prof_folder_rules
@@ -149,12 +159,17 @@ $$(call prof_merge,comm.csv,comm,comm.csv,prof-comm)
 $$(call prof_merge,stragglers.csv,comm,comm.csv,prof-comm stragglers)
 $$(call prof_merge,links.csv,links,links.csv,prof-comm links)
 
-# These two read whole profiles: they must see the steps and the ranks together.
+# These read whole profiles: they must see the steps and the ranks together.
 $(PROF_OUT)/$1/report.html: $$(prof_stamp.$1)
-	prof-report $$(filter --step=% --jobs=% -j% --skip-bad,$$(prof_flags)) \
-		$$(prof_by_rank) $$(prof_manner) -o $$@ $2
+	prof-report $$(prof_whole_flags) -o $$@ $2
 $(PROF_OUT)/$1/diff.csv: $$(prof_stamp.$1) $(PROF_OUT)/$1/.baseline.$$(prof_baseline)
 	prof-diff --per-step $$(PROF_FLAGS) -o $$@ $(firstword $(PROFILES)) $2
+$(PROF_OUT)/$1/overall.csv: $$(prof_stamp.$1) $(PROF_OUT)/$1/.baseline.$$(prof_baseline)
+	prof-diff --overall $$(prof_whole_flags) -o $$@ $(firstword $(PROFILES)) $2
+.PHONY: prof-gate-$1
+prof-gate-$1:
+	prof-diff --overall --fail-over $$(PROF_FAIL_OVER) $$(prof_whole_flags) \
+		$(firstword $(PROFILES)) $2
 endef
 
 $(foreach profile,$(PROFILES),\

@@ -266,6 +266,46 @@ profile() {
     agree 'prof-diff old new --comm' 'prof-diff <(prof-kernels old --comm) <(prof-kernels new --comm)'
 }
 
+@test "with shapes on both sides, a larger tensor is volume and not speed" {
+    local header='Name,Type,Accelerator Core,Duration(us),Input Shapes'
+    put old/kernel_details.csv "$header" a,Add,AIV,10,8 a,Add,AIV,100,80 a,Add,AIV,7,4 m,Mul,AIV,50,8
+    put new/kernel_details.csv "$header" a,Add,AIV,11,8 a,Add,AIV,11,8 a,Add,AIV,100,80 \
+        a,Add,AIV,900,800 m,Mul,AIV,50,8
+    local split='-c delta_total_us,speed_us,volume_us --no-header'
+    try 0 "prof-diff old new $split"
+    prints 905.000,2.000,903.000 0.000,0.000,0.000
+    says_nothing
+    # A shape of Mul is not one of Add.
+    try 0 "prof-diff old new --by none $split"
+    prints 905.000,2.000,903.000
+    agree 'prof-diff old new' 'prof-diff --sum {old,new}/kernel_details.csv'
+    agree 'prof-diff old new --by type' \
+        'prof-kernels old --by type,input_shapes | prof-diff - new --by type'
+    # With none on one side, all calls of a type count alike: 4 at the old mean of 39.
+    mkdir bare
+    cut -d, -f-4 old/kernel_details.csv >bare/kernel_details.csv
+    try 0 "prof-diff bare new $split -n 1"
+    prints 905.000,866.000,39.000
+    says_nothing
+}
+
+@test "shapes split the mean of a step too, and a trace's are those of its operators" {
+    put a.csv step,type,duration_us,op,op_shapes 1,gemm,10,aten::mm,8 2,gemm,10,aten::mm,8
+    put b.csv step,type,duration_us,op,op_shapes 5,gemm,13,aten::mm,8 5,gemm,90,aten::mm,80
+    try 0 'prof-diff a.csv b.csv --per-step -c type,delta_total_us,speed_us,volume_us --no-header'
+    prints gemm,93.000,3.000,90.000
+}
+
+@test "a rank that has only statistics has no shapes to tell new work by" {
+    put old/rank0_ascend_pt/ASCEND_PROFILER_OUTPUT/kernel_details.csv \
+        'Name,Type,Accelerator Core,Duration(us),Input Shapes' a,Add,AIV,10,8
+    cp -R old new
+    put new/rank1_ascend_pt/ASCEND_PROFILER_OUTPUT/op_statistic.csv \
+        'OP Type,Core Type,Count,Total Time(us)' Add,AIV,1,30
+    try 0 'prof-diff old new -c speed_us,volume_us --no-header'
+    prints 20.000,10.000
+}
+
 @test "a profile without types is compared by name" {
     profile old 0 1,a,N/A,N/A,10
     profile new 0 1,a,Add,AIV,12

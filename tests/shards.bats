@@ -134,6 +134,24 @@ redone() {
     agree 'prof-steps run | prof-plot bars --svg' 'cat prof-out/run/steps.svg'
 }
 
+@test "prof.mk: the gate judges each later profile's step against the first's" {
+    local name
+    for name in old:10 same:10 slow:20; do
+        put "${name%:*}/step_trace_time.csv" 'Step,Computing,Communication(Not Overlapped),Free' \
+            "1,90,0,${name#*:}"
+    done
+    try 0 'make -s PROFILES="old same" prof-gate'
+    try 2 'make -s PROFILES="old same slow" prof-gate'
+    says '(+10.00%), over the limit of 5%' prof-gate-slow
+    try 0 'make -s PROFILES="old same slow" prof-gate PROF_FAIL_OVER=10%'
+    try 2 'make -s prof-gate'
+    says 'two or more PROFILES'
+    try 0 'make -s PROFILES="old slow" prof-out/slow/overall.{csv,md} PROF_FLAGS="--step 1 --name x"'
+    agree 'prof-diff --overall old slow' 'cat prof-out/slow/overall.csv'
+    try 0 'make -s PROFILES="run slow" prof-out/slow/overall.csv'
+    agree 'prof-diff --overall run slow' 'cat prof-out/slow/overall.csv'
+}
+
 @test "prof.mk: stray files, and a working directory with a blank, do no harm" {
     mkdir 'my work'
     touch run/rank0_ascend_pt/{'my notes.txt','a;b.txt','c:d.txt','$(e).txt','#f=.txt'}

@@ -42,9 +42,11 @@ tally_tensors() {
     prints MatMulV3,51556.600
     try 0 "$profiles --by type | grep -c ,added,"
     prints 14
+    local keys='--by type,core,input_shapes'
     agree "$profiles --by type" \
-        'prof-diff <(prof-kernels run -r 0) <(prof-kernels run -r 2) --by type'
-    agree "$profiles" 'prof-diff run/rank_{0,2}_ascend_pt/*/op_statistic.csv'
+        "prof-diff <(prof-kernels run -r 0 $keys) <(prof-kernels run -r 2 $keys) --by type"
+    agree "$profiles | cut -d, -f-9" \
+        'prof-diff run/rank_{0,2}_ascend_pt/*/op_statistic.csv | cut -d, -f-9'
     agree "$profiles" 'prof-diff --sum run/rank_{0,2}_ascend_pt/*/kernel_details.csv'
     try 3 "$profiles --fail-over 73%"
     try 0 "$profiles --fail-over 74%"
@@ -54,6 +56,15 @@ tally_tensors() {
     try 0 'prof-diff run/rank_{0,2}_ascend_pt -c delta_total_us,speed_us,volume_us --no-header |
         tr -d . | awk -F, "{ print \$1 - \$2 - \$3 }" | sort -u'
     prints 0
+}
+
+@test "train-4rank: rank 2 has more work than rank 0, and does it no slower" {
+    local keys
+    for keys in type,core type none; do
+        try 0 "prof-diff run/rank_{0,2}_ascend_pt --by $keys -c speed_us --no-header |
+            awk '{ sum += \$1 } END { print sum }'"
+        prints -242.537
+    done
 }
 
 @test "train-4rank: component peaks from the module files" {
@@ -74,4 +85,28 @@ tally_tensors() {
     try 0 'prof-diff "$SAMPLES"/2025-level{0,1} -c name,status --no-header | cut -d, -f2 | sort -u'
     says 'by name'
     prints both
+}
+
+@test "level 0 against level 1: the step's gate trips, and the kernels' gate says that it missed" {
+    local growth='step_us went from 108426.706 to 134246.813 (+23.81%)'
+    try 3 'prof-diff --overall "$SAMPLES"/2025-level{0,1} --fail-over 5%'
+    says "$growth" 'at level 0' 'at level 1' 'lacks the records for transfer, wait'
+    same "${lines[4]}" transfer,us,,100369.566,,
+    same "${lines[10]}" level,,0,1,,
+    try 0 'prof-diff "$SAMPLES"/2025-level{0,1} --fail-over 5%'
+    says "the kernels pass, but $growth"
+}
+
+@test "train-4rank: a figure is the mean of the ranks that have it" {
+    try 0 'prof-diff --overall run run -c figure,base --no-header'
+    prints step,809851.890 computing,315943.445 comm_exposed,350257.685 transfer,101811.210 \
+        wait,248438.890 free,143650.760 kernels,2506 memory_peak,11343561216
+    says 'kernels from 2, memory_peak from 2 of its 4 captures'
+}
+
+@test "a GPU's trace against an NPU's run, as wholes" {
+    try 3 'prof-diff --overall "$SAMPLES"/{five-steps,gpu/a100-ddp.json.gz} --fail-over 5% \
+        -c figure,base,other --no-header -n 9'
+    prints step,2235.275,220893.483 computing,34.700,38467.914 comm_exposed,0.000,10351.686 \
+        transfer,, wait,, free,2200.575,172073.884 kernels,7,893 memory_peak,, accelerator,,gpu
 }

@@ -337,6 +337,28 @@ static bool are_comparable(const struct operand *one, const struct operand *anot
     return true;
 }
 
+bool basis_splits_delta(const struct basis *basis)
+{
+    const struct figure *first = &basis->figures.items[0];
+    return basis->count_at != NOT_FOUND && !basis->pairs && first->type == TYPE_DURATION &&
+           first->merge == MERGE_SUM && !first->per_call;
+}
+
+/* A trace has only the shapes of each kernel's operator. */
+static const char *const workloads[WORKLOAD_COUNT] = { "input_shapes,type", "op_shapes,op" };
+
+static void add_workloads(struct basis *basis, const struct operand *operands)
+{
+    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+        for (struct text rest = text_of(workloads[i]), name; text_split(&rest, ',', &name);) {
+            if (!has_key(&operands[BASE], name) || !has_key(&operands[OTHER], name))
+                break;
+            add_key(basis, operands, name);
+            APPEND(&basis->workloads[i], schema_find(&basis->keys, name));
+        }
+    }
+}
+
 bool basis_make(struct basis *basis, const struct settings *settings,
                 const struct operand operands[SIDE_COUNT])
 {
@@ -355,13 +377,19 @@ bool basis_make(struct basis *basis, const struct settings *settings,
     if (!are_comparable(base, other) || !are_comparable(other, base) ||
         !choose_figures(basis, settings, operands, lead))
         return false;
-    return settings->by ? choose_given_keys(basis, operands, settings->by)
-                        : choose_own_keys(basis, operands, lead);
+    const bool has_keys = settings->by ? choose_given_keys(basis, operands, settings->by)
+                                       : choose_own_keys(basis, operands, lead);
+    basis->candidate_count = basis->keys.count;
+    if (basis_splits_delta(basis))
+        add_workloads(basis, operands);
+    return has_keys;
 }
 
 void basis_free(struct basis *basis)
 {
     schema_free(&basis->keys);
     free(basis->figures.items);
+    for (size_t i = 0; i < WORKLOAD_COUNT; i++)
+        free(basis->workloads[i].items);
     arena_free(&basis->names);
 }

@@ -11,10 +11,18 @@ struct settings {
     bool sum, pair, comm, per_step;
 };
 
+enum { WORKLOAD_COUNT = 2 };
+
 struct basis {
-    struct schema keys; /* candidates; the join drops those that prove useless */
+    /* The candidates, of which the join drops those that prove useless. After them come the columns
+     * of `workloads`, which keep rows apart only until their speed has been compared. */
+    struct schema keys;
+    size_t candidate_count;
+    /* Ways to tell which calls do the same work, best first: a column of shapes, and then what they
+     * are the shapes of. One is empty if an operand cannot have those shapes. */
+    struct keys workloads[WORKLOAD_COUNT];
     bool keys_given;
-    bool name_is_fallback; /* the last key is `name`, used only if `type` cannot be */
+    bool name_is_fallback; /* the last candidate is `name`, used only if `type` cannot be */
     struct {
         struct figure *items; /* the values, main figure first; then the count, if there is one */
         size_t count, capacity;
@@ -35,6 +43,9 @@ struct terms {
 bool basis_make(struct basis *basis, const struct settings *settings,
                 const struct operand operands[SIDE_COUNT]);
 void basis_free(struct basis *basis);
+
+/* Whether the difference is split into speed and volume. */
+bool basis_splits_delta(const struct basis *basis);
 
 /* Finds the operand's columns for the figure; false if it lacks them. */
 bool basis_terms(const struct operand *operand, const struct figure *figure, struct terms *terms);

@@ -2,6 +2,8 @@
  * Holds the keys again, and 32 bytes for each pair. */
 #include "join.h"
 
+#include "volume.h"
+
 #include <math.h>
 
 enum cardinality { NO_VALUE, ONE_VALUE, MANY_VALUES };
@@ -72,14 +74,30 @@ static struct keys choose_keys(const struct basis *basis, const struct side *sid
 {
     struct keys kept = { 0 };
     bool has_types = false;
-    for (size_t key = 0; key < basis->keys.count; key++) {
-        const bool is_fallback = basis->name_is_fallback && key == basis->keys.count - 1;
+    for (size_t key = 0; key < basis->candidate_count; key++) {
+        const bool is_fallback = basis->name_is_fallback && key == basis->candidate_count - 1;
         if ((is_fallback && has_types) || !is_usable_key(basis, sides, key))
             continue;
         has_types |= strcmp(basis->keys.columns[key].name, "type") == 0;
         APPEND(&kept, key);
     }
     return kept;
+}
+
+static bool has_shapes(const struct side *side, const struct keys *workload)
+{
+    return workload->count && !side->has_statistics &&
+           cardinality_of(side, workload->items[0]) != NO_VALUE;
+}
+
+/* With no keys, all calls of a row count as the same work. */
+static struct keys choose_workload(const struct basis *basis, const struct side *sides)
+{
+    for (const struct keys *keys = basis->workloads; keys < basis->workloads + WORKLOAD_COUNT;
+         keys++)
+        if (has_shapes(&sides[BASE], keys) && has_shapes(&sides[OTHER], keys))
+            return *keys;
+    return (struct keys){ 0 };
 }
 
 /* The rows of each side under one key. */
@@ -96,11 +114,15 @@ static void match_rows(struct groups *matches, const struct join *join, struct s
         row->next = NULL;
         if (!match->first[side])
             match->first[side] = match->last[side] = row;
-        else if (join->basis->pairs)
-            match->last[side] = match->last[side]->next = row;
         else
-            side_merge(&sides[side], join->basis, match->first[side]->figures, row->figures);
+            match->last[side] = match->last[side]->next = row;
     }
+}
+
+static void merge_rows(const struct basis *basis, const struct side *side, struct row *first)
+{
+    for (; first && first->next; first->next = first->next->next)
+        side_merge(side, basis, first->figures, first->next->figures);
 }
 
 static void add_pairs(struct join *join, const struct match *match, uint32_t key_order)
@@ -159,8 +181,17 @@ void join_make(struct join *join, const struct basis *basis, struct side sides[S
     }
     extents_check(join->extents, sides, basis);
     groups_sort(matches, NULL);
-    for (size_t i = 0; i < groups_count(matches); i++)
-        add_pairs(join, groups_block(matches, i), (uint32_t)i);
+    const struct keys workload = choose_workload(basis, sides);
+    if (basis_splits_delta(basis))
+        join->at_base_speed = allocate(groups_count(matches) + 1, sizeof *join->at_base_speed);
+    for (size_t i = 0; i < groups_count(matches); i++) {
+        const struct match *match = groups_block(matches, i);
+        if (join->at_base_speed && match->first[BASE] && match->first[OTHER])
+            join->at_base_speed[i] = time_at_base_speed(basis, match->first, &workload);
+        for (size_t side = 0; !basis->pairs && side < SIDE_COUNT; side++)
+            merge_rows(basis, &sides[side], match->first[side]);
+        add_pairs(join, match, (uint32_t)i);
+    }
     groups_free(matches);
     warn_if_disjoint(join, sides);
     sort_array(join->pairs.items, join->pairs.count, sizeof *join->pairs.items, compare_pairs);
@@ -170,6 +201,7 @@ void join_free(struct join *join)
 {
     free(join->kept.items);
     free(join->pairs.items);
+    free(join->at_base_speed);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         extent_free(&join->extents[side]);
 }
@@ -205,17 +237,12 @@ struct value join_delta(const struct join *join, const struct pair *pair, size_t
                            join_figure(join, pair, BASE, figure));
 }
 
-/* What the other side's calls would take at the base's mean, less what the base's took. */
 struct value join_volume(const struct join *join, const struct pair *pair)
 {
-    const struct row *base = pair->rows[BASE], *other = pair->rows[OTHER];
-    if (!base || !other || calls_of(join, base) == 0)
+    if (!pair->rows[BASE] || !pair->rows[OTHER])
         return join_delta(join, pair, 0);
-    if (calls_of(join, base) < 0 || calls_of(join, other) < 0 || !known(base->figures[0]))
-        return UNKNOWN;
-    const int64_t at_old_speed = divide_rounded(
-        (int128)base->figures[0].integer * calls_of(join, other), calls_of(join, base));
-    return number_subtract(
-        integer_value(divide_rounded(at_old_speed, divisor_of(join, pair, OTHER))),
-        join_figure(join, pair, BASE, 0));
+    const struct value at_base_speed =
+        figure_divide(&join->basis->figures.items[0], join->at_base_speed[pair->key_order],
+                      divisor_of(join, pair, OTHER));
+    return number_subtract(at_base_speed, join_figure(join, pair, BASE, 0));
 }

@@ -14,6 +14,7 @@ struct join {
     const struct basis *basis;
     struct keys kept; /* the basis's keys that are joined on */
     struct extent extents[SIDE_COUNT];
+    struct value *at_base_speed; /* by key_order, if the delta is split; see volume.h */
     struct {
         struct pair *items; /* largest difference first */
         size_t count, capacity;
@@ -28,7 +29,7 @@ void join_free(struct join *join);
 struct value join_figure(const struct join *join, const struct pair *pair, size_t side,
                          size_t figure);
 struct value join_delta(const struct join *join, const struct pair *pair, size_t figure);
-/* The part of the main figure's delta that the change in the count explains. */
+/* The part of the main figure's delta that more calls, or other shapes, explain. */
 struct value join_volume(const struct join *join, const struct pair *pair);
 
 #endif

@@ -8,13 +8,6 @@ static bool adds_counts(const struct basis *basis)
     return basis->figures.count > basis->value_count;
 }
 
-static bool splits_delta(const struct basis *basis)
-{
-    const struct figure *first = &basis->figures.items[0];
-    return basis->count_at != NOT_FOUND && !basis->pairs && first->type == TYPE_DURATION &&
-           first->merge == MERGE_SUM && !first->per_call;
-}
-
 static void add_column(struct schema *schema, const char *prefix, const char *name, enum type type,
                        const char *help)
 {
@@ -41,9 +34,10 @@ void result_columns(struct schema *schema, const struct join *join)
                                         "the first delta as a share of its base", .decimals = 2 });
     for (size_t side = 0; adds_counts(basis) && side < SIDE_COUNT; side++)
         add_column(schema, prefixes[side], "count", TYPE_ANY, "how many calls the figure holds");
-    if (splits_delta(basis)) {
+    if (basis_splits_delta(basis)) {
         add_column(schema, "speed", "us", TYPE_DURATION, "the part from calls that take longer");
-        add_column(schema, "volume", "us", TYPE_DURATION, "the part from more calls");
+        add_column(schema, "volume", "us", TYPE_DURATION,
+                   "the part from more calls, or other shapes");
     }
     schema_add(schema, (struct column){ "nth", TYPE_INTEGER, "which event of its key, from 1",
                                         .optional = true });
@@ -82,7 +76,7 @@ static void fill(struct value *cell, const struct join *join, const struct pair 
     *cell++ = number_percent(delta, join_figure(join, pair, BASE, 0));
     for (size_t side = 0; adds_counts(basis) && side < SIDE_COUNT; side++)
         *cell++ = join_figure(join, pair, side, basis->count_at);
-    if (splits_delta(basis)) {
+    if (basis_splits_delta(basis)) {
         const struct value volume = known(delta) ? join_volume(join, pair) : UNKNOWN;
         *cell++ = number_subtract(delta, volume);
         *cell++ = volume;

@@ -221,6 +221,13 @@ static void side_reader_free(struct side_reader *reader)
     free(reader->figures);
 }
 
+static void take_statistics(void *context, const struct record *record)
+{
+    const struct side_reader *reader = context;
+    reader->side->has_statistics = true;
+    take(context, record);
+}
+
 /* A rank that has no kernels one by one may still have their statistics. */
 static bool read_profile(struct side *side, struct operand *kernels, const struct basis *basis)
 {
@@ -232,7 +239,7 @@ static bool read_profile(struct side *side, struct operand *kernels, const struc
     struct side_reader readers[] = { side_reader_new(side, kernels, basis),
                                      side_reader_new(side, &stats, basis) };
     const struct consumer consumers[] = { { &kernels->schema, &readers[0], .take = take },
-                                          { &stats.schema, &readers[1], .take = take } };
+                                          { &stats.schema, &readers[1], .take = take_statistics } };
     const bool whole =
         input_ask(kernels->input, (struct input_request){ consumers, COUNT_OF(consumers) });
     side_reader_free(&readers[0]);
@@ -270,7 +277,7 @@ static bool is_launch_column(const struct operand *operand, const char *name)
 
 static void expect_basis(struct operand *operand, const struct basis *basis)
 {
-    for (size_t i = 0; i < basis->keys.count; i++) {
+    for (size_t i = 0; i < basis->candidate_count; i++) {
         const char *name = basis->keys.columns[i].name;
         if (basis->keys_given || strcmp(name, "type") == 0 || is_launch_column(operand, name))
             input_expect(operand->input, name);
