@@ -1,39 +1,66 @@
-// grid.js - a sortable, paged table of records, or of the differences within pairs of them.
-// A column is { key, title } for text, with { unit, size, digits } for a figure. `unknown` is
-// where a missing figure sorts; without it, such rows come last in both directions.
+// grid.js - the page's one table: it sorts, searches and turns pages.
+// Its rows are records, or the differences within pairs of them. A column is { key, title }, with:
+//   hint                a sentence that explains the title
+//   size, unit, digits  for a figure, which is shown in units of that size
+//   unknown             where a missing figure sorts; without it, last in both directions
+//   sortable: false     for a plain heading
+//   cell(row, side)     a <td>, or what goes in one; undefined leaves the cell as it would be
 
-const PAGE_SIZES = [10, 20, 50, 100];
+const PAGE_SIZES = [10, 20, 50, 100, 1000];
 
-function showCell(column, value, signed) {
-    if (!column.size) return html('td', { class: column.key }, value ?? UNKNOWN);
+// Type2 comes before Type10, and case does not count.
+const compareTexts = new Intl.Collator('en', { numeric: true }).compare;
+
+function showCell(column, row, side, value = row[column.key]) {
+    const own = column.cell?.(row, side);
+    if (own instanceof HTMLTableCellElement) return own;
+    if (!column.size) return html('td', { class: column.key }, own ?? value ?? UNKNOWN);
+    const signed = Boolean(row.sides);
     const trend = signed && column.unit !== 'ms' && value ? (value > 0 ? ' more' : ' less') : '';
-    const text = decimal(value === null ? null : value / column.size, column.digits, signed);
+    const text = own ?? decimal(value === null ? null : value / column.size, column.digits, signed);
     return html('td', { class: `number${trend}` }, text);
 }
 
-function ordering({ key, unknown = null }, descending, compared) {
+function ordering({ key, size, unknown = null }, descending, compared) {
     const valueOf = row => row[key] ?? (compared ? null : unknown);
+    const compare = size ? (a, b) => (a > b) - (a < b) : compareTexts;
     return (first, second) => {
         const [a, b] = [valueOf(first), valueOf(second)];
         if (a === null || b === null) return (a === null) - (b === null);
-        return ((a > b) - (a < b)) * (descending ? -1 : 1);
+        return descending ? compare(b, a) : compare(a, b);
     };
 }
 
 class Grid {
-    // `onPoint` is given the row under the pointer or the focus, or null.
-    constructor(root, onPoint) {
-        Object.assign(this, { onPoint, sort: null, pageSize: PAGE_SIZES[0] });
-        this.table = html('table', {});
-        this.tally = html('span', { class: 'tally' });
+    // `onPoint` is given the row under the pointer or the focus, or null. With `textOf`, which
+    // gives what a row says, there is a field to search it.
+    constructor(root, onPoint, { textOf, pageSize = PAGE_SIZES[0] } = {}) {
+        Object.assign(this, { onPoint, textOf, pageSize, sort: null });
+        this.head = html('tr', {});
+        this.body = html('tbody', {});
+        this.table = html('table', {}, html('thead', {}, this.head), this.body);
+        this.finder = html('input', {
+            type: 'search',
+            name: 'find',
+            placeholder: 'Search',
+            'aria-label': 'Search this table',
+            input: () => this.arrange(),
+        });
+        fill(
+            root,
+            textOf && this.finder,
+            html('div', { class: 'scroll' }, this.table),
+            this.makePager(),
+        );
+    }
+
+    makePager() {
         const turn = (name, label, page) =>
             html(
                 'button',
                 { name, 'aria-label': `${name} page`, click: () => this.turnTo(page()) },
                 label,
             );
-        this.back = [turn('first', '«', () => 0), turn('previous', '‹', () => this.page - 1)];
-        this.forth = [turn('next', '›', () => this.page + 1), turn('last', '»', () => Infinity)];
         const resize = event => {
             this.pageSize = Number(event.target.value);
             this.turnTo(0);
@@ -41,25 +68,47 @@ class Grid {
         const sizes = html(
             'select',
             { name: 'page-size', 'aria-label': 'Page size', change: resize },
-            PAGE_SIZES.map(value => html('option', { value }, `${value} a page`)),
+            [...new Set([this.pageSize, ...PAGE_SIZES])]
+                .sort((a, b) => a - b)
+                .map(value => html('option', { value }, `${value} a page`)),
         );
-        fill(
-            root,
-            html('div', { class: 'scroll' }, this.table),
-            html('div', { class: 'pager' }, this.tally, sizes, this.back, this.forth),
-        );
+        sizes.value = this.pageSize;
+        this.back = [turn('first', '«', () => 0), turn('previous', '‹', () => this.page - 1)];
+        this.forth = [turn('next', '›', () => this.page + 1), turn('last', '»', () => Infinity)];
+        this.turners = html('span', { class: 'turners' }, sizes, this.back, this.forth);
+        this.tally = html('span', { class: 'tally', role: 'status' });
+        return html('div', { class: 'pager' }, this.tally, this.turners);
     }
 
     // The rows come in their natural order. With `sideNames`, each is a difference with `sides`.
     show(columns, rows, noun, sideNames) {
         Object.assign(this, { columns, natural: rows, noun, sideNames });
+        fill(
+            this.head,
+            columns.map(column => this.heading(column)),
+        );
         this.arrange();
     }
 
+    // A row is found if it has every word, in any case.
+    search() {
+        const words = this.finder.value.toLowerCase().match(/\S+/g);
+        if (!words) return [...this.natural];
+        return this.natural.filter(row => {
+            const text = this.textOf(row).toLowerCase();
+            return words.every(word => text.includes(word));
+        });
+    }
+
     arrange() {
-        const column = this.columns.find(({ key }) => key === this.sort?.key);
-        this.rows = [...this.natural];
-        if (column) this.rows.sort(ordering(column, this.sort.descending, Boolean(this.sideNames)));
+        const { key, descending } = this.sort ?? {};
+        const sorted = this.columns.find(column => this.sort && column.key === key);
+        this.rows = this.search();
+        if (sorted) this.rows.sort(ordering(sorted, descending, Boolean(this.sideNames)));
+        this.columns.forEach((column, i) => {
+            const order = descending ? 'descending' : 'ascending';
+            this.head.cells[i].ariaSort = column === sorted ? order : null;
+        });
         this.turnTo(0);
     }
 
@@ -70,7 +119,6 @@ class Grid {
         else if (this.sort.descending === descending) this.sort = { key, descending: !descending };
         else this.sort = null;
         this.arrange();
-        this.table.querySelector(`th [name="${key}"]`).focus();
     }
 
     turnTo(page) {
@@ -79,74 +127,78 @@ class Grid {
         const first = this.page * this.pageSize;
         const rows = this.rows.slice(first, first + this.pageSize);
         fill(
-            this.table,
-            html(
-                'thead',
-                {},
-                html(
-                    'tr',
-                    {},
-                    this.columns.map(column => this.heading(column)),
-                ),
-            ),
-            html(
-                'tbody',
-                {},
-                rows.map(row => this.line(row)),
-            ),
+            this.body,
+            rows.map(row => this.line(row)),
         );
-        const range = rows.length
-            ? `${decimal(first + 1)}–${decimal(first + rows.length)} of `
-            : '';
-        fill(this.tally, `${range}${decimal(this.rows.length)} ${this.noun}`);
+        skipRepeatedHints(this.body);
+        fill(this.tally, this.describe(first, rows.length));
+        this.enableTurners(last);
+        this.onPoint?.(null);
+    }
+
+    describe(first, count) {
+        const range = count ? `${decimal(first + 1)}–${decimal(first + count)} of ` : '';
+        const searched = this.rows.length < this.natural.length;
+        const among = searched ? `, found among ${decimal(this.natural.length)}` : '';
+        const noun = this.rows.length === 1 ? this.noun.replace(/s\b/, '') : this.noun;
+        return `${range}${decimal(this.rows.length)} ${noun}${among}`;
+    }
+
+    // A button that is disabled would lose the focus, so it hands it to the other direction.
+    enableTurners(last) {
+        const focused = document.activeElement;
         this.back.forEach(button => (button.disabled = this.page === 0));
         this.forth.forEach(button => (button.disabled = this.page === last));
-        this.onPoint(null);
+        if (focused.disabled) (this.page ? this.back[1] : this.forth[0]).focus();
+        this.turners.hidden = last === 0 && this.rows.length <= PAGE_SIZES[0];
     }
 
     heading(column) {
-        const { key, title, size, unit } = column;
-        const order = this.sort?.key === key && (this.sort.descending ? 'descending' : 'ascending');
+        const { key, title, hint, size, unit, sortable = true } = column;
+        const label = [title, unit && html('small', {}, `${this.sideNames ? 'Δ ' : ''}${unit}`)];
+        const sorter = { name: key, click: () => this.sortBy(column) };
         return html(
             'th',
-            { class: size ? 'number' : key, 'aria-sort': order },
+            { class: size ? 'number' : key, scope: 'col', 'data-column': sortable && key },
             html(
-                'button',
-                { name: key, click: () => this.sortBy(column) },
-                title,
-                size && html('small', {}, `${this.sideNames ? 'Δ ' : ''}${unit}`),
+                'div',
+                {},
+                sortable ? html('button', sorter, label) : html('span', {}, label),
+                hint && hintMark(title, hint),
             ),
         );
     }
 
-    line(row) {
+    // What makes a line tell `onPoint` of its row.
+    pointing(row) {
+        if (!this.onPoint) return {};
         const [point, leave] = [() => this.onPoint(row), () => this.onPoint(null)];
+        return { pointerenter: point, focusin: point, pointerleave: leave, focusout: leave };
+    }
+
+    line(row) {
         const line = html(
             'tr',
-            { tabindex: 0, pointerenter: point, focus: point, pointerleave: leave, blur: leave },
-            this.columns.map(column => showCell(column, row[column.key], Boolean(row.sides))),
+            { tabindex: this.onPoint ? 0 : false, ...this.pointing(row) },
+            this.columns.map(column => showCell(column, row)),
         );
-        if (row.sides) this.makeOpenable(line, row.sides);
+        if (row.sides) this.makeOpenable(line, row);
         return line;
     }
 
-    // A difference opens to show the two records behind it.
-    makeOpenable(line, sides) {
-        const details = sides.flatMap((side, i) =>
-            side
-                ? html(
-                      'tr',
-                      { class: 'side' },
-                      this.columns.map(column =>
-                          showCell(
-                              column,
-                              { ...side, status: '', name: this.sideNames[i] }[column.key],
-                              false,
-                          ),
-                      ),
-                  )
-                : [],
+    sideLine(row, side) {
+        const record = row.sides[side];
+        const values = { ...record, status: '', name: this.sideNames[side] };
+        return html(
+            'tr',
+            { class: 'side', ...this.pointing(row) },
+            this.columns.map(column => showCell(column, record, side, values[column.key])),
         );
+    }
+
+    // A difference opens to show the two records behind it.
+    makeOpenable(line, row) {
+        const details = row.sides.flatMap((record, i) => (record ? this.sideLine(row, i) : []));
         const toggle = () => {
             const open = !details[0].isConnected;
             if (open) line.after(...details);
@@ -154,7 +206,11 @@ class Grid {
             line.setAttribute('aria-expanded', open);
         };
         line.setAttribute('aria-expanded', false);
-        line.addEventListener('click', toggle);
-        line.addEventListener('keydown', event => event.key === 'Enter' && toggle());
+        line.addEventListener('click', ({ target }) => target.closest('button, .term') || toggle());
+        line.addEventListener('keydown', event => {
+            if (event.target !== line || !['Enter', ' '].includes(event.key)) return;
+            event.preventDefault();
+            toggle();
+        });
     }
 }

@@ -1,5 +1,5 @@
 # parts.sh - the part of prof-report that turns records into the page's tables, pictures and data.
-# shellcheck shell=sh disable=SC2154 # prof-report sets $work
+# shellcheck shell=sh disable=SC2154 # prof-report sets $work, $share and $max_rows
 
 pipeline() {
     printf '<pre class="pipeline">%s</pre>\n' "$(escape <"$work/$1.sh")"
@@ -10,41 +10,72 @@ text() {
     printf '%s' "$2" | escape >"$work/$1"
 }
 
-# figure NAME PART TALLY TOOL ARGUMENT...: the part is left unmade if there are no records.
-figure() {
-    shown=$1 part=$2 tally=$3 && shift 3
-    [ "$(count "$shown")" -gt 0 ] || return 0
-    pipe "$shown" figure "$@"
+# pack FILE: as the page carries data. No text can break out of base64.
+pack() {
+    gzip -n -4 <"$1" >"$work/packed"
+    base64 <"$work/packed"
+}
+
+# table NAME ROWS ARGUMENT...: the first ROWS are markup, and the rest are packed for tables.js.
+# The part is left unmade if there are no records, as is a picture's.
+table() {
+    shown=$1 rows=$2 total=$(count "$1") && shift 2
+    [ "$total" -gt 0 ] || return 0
+    kept=$((max_rows > rows ? max_rows : rows))
+    [ "$total" -le "$kept" ] || set -- "$@" -n "$kept"
+    pipe "$shown" figure prof-table --html "$@"
     {
-        echo "<figure id=\"$part\"><div class=\"scroll\">"
-        cat "$work/figure.csv"
-        echo "</div>${tally:+<p class=\"tally\">$tally</p>}"
+        echo "<figure id=\"$shown-table\"><div class=\"scroll\">"
+        awk -f "$share/table.awk" "$share/terms.tsv" "$work/figure.csv" "$work/figure.rest" \
+            "$work/figure.hints" "$shown" "$rows"
+        echo '</div>'
+        table_foot
         pipeline figure
         echo '</figure>'
-    } >"$work/$part"
+    } >"$work/$shown-table"
 }
 
-# table NAME ROWS ARGUMENT...
-table() {
-    shown=$1 rows=$2 total=$(count "$1") tally='' && shift 2
-    if [ "$total" -gt "$rows" ]; then
-        tally="The first $rows of $total rows."
-        set -- "$@" -n "$rows"
+table_foot() {
+    [ "$total" -le "$rows" ] || echo "<p class=\"tally\">The first $rows of $total rows.</p>"
+    if [ "$total" -gt "$kept" ]; then
+        echo "<p class=\"note budget\">This table has $total rows, over the page's budget of"
+        echo "$max_rows. Only the first $kept are here to sort and search. Choose ranks with"
+        echo '<code>-r</code>, or raise <code>--max-rows</code>.</p>'
     fi
-    figure "$shown" "$shown-table" "$tally" prof-table --html "$@"
+    if [ -s "$work/figure.rest" ]; then
+        echo '<script type="text/plain" class="rest">'
+        pack "$work/figure.rest"
+        echo '</script>'
+    fi
+    if [ -s "$work/figure.hints" ]; then
+        echo '<details class="terms"><summary>What the terms mean</summary><dl>'
+        cat "$work/figure.hints"
+        echo '</dl></details>'
+    fi
 }
 
-# plot NAME VIEW
+# plot NAME VIEW ARGUMENT...: text would shrink with its picture, so there is one for a phone, one
+# for paper and one for a desk, and plots.css shows the one that fits.
 plot() {
-    figure "$1" "$1-plot" '' prof-plot "$2" --svg --width 1180
+    shown=$1 && shift
+    [ "$(count "$shown")" -gt 0 ] || return 0
+    {
+        echo "<figure id=\"$shown-plot\"><div role=\"img\" aria-label=\"The $shown, drawn\">"
+        for width in 340 700 1180; do
+            pipe "$shown" figure prof-plot "$@" --svg --width "$width"
+            cat "$work/figure.csv"
+        done
+        echo '</div>'
+        pipeline figure
+        echo '</figure>'
+    } >"$work/$shown-plot"
 }
 
-# embed NAME PLACE [ATTRIBUTES]: records for the page's script. No text can break out of base64.
+# embed NAME PLACE [ATTRIBUTES]: records for the page's script.
 embed() {
-    gzip -n -4 <"$work/$1.csv" >"$work/packed"
     {
         printf '<script type="text/plain" data-set="%s"%s>\n' "$1" "${3:+ $3}"
-        base64 <"$work/packed"
+        pack "$work/$1.csv"
         echo '</script>'
     } >>"$work/records"
     pipeline "$1" >>"$work/$2-pipelines"

@@ -1,7 +1,8 @@
 // records.js - the tools' output, which the page carries as CSV under gzip and base64.
 // Holds every embedded record; prof-report's budget bounds their number.
 
-const FIGURE = /(_us|_pct|bytes|count)$|^node(_start|_end)?$/;
+// origin_us and zero_at_us are dates. They stay text, since they have more digits than a double.
+const FIGURE = /((?<!^origin|^zero_at)_us|_pct|bytes|count)$|^node(_start|_end)?$/;
 
 function* csvRows(text) {
     const cell = /(?:"([^"]*(?:""[^"]*)*)"|([^,\n]*))(,|\n|$)/y;
