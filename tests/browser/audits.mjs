@@ -1,0 +1,118 @@
+// audits.mjs - walks over the whole page. Each runs in the page, and gives the faults it finds.
+
+// Text that is smaller than `leastSize` pixels as it is drawn, that is too faint by WCAG's level
+// AA, or that a picture's edge cuts off.
+export function unreadableTexts(leastSize) {
+    const channels = colour => [...(colour.match(/[\d.]+/g) ?? [0, 0, 0, 0]).map(Number), 1];
+    const over = (under, colour, opacity = 1) => {
+        const top = channels(colour);
+        return under.map((value, i) => value + (top[i] - value) * top[3] * opacity);
+    };
+    const linear = value => (value <= 10 ? value / 3295 : ((value + 14) / 269) ** 2.4);
+    const luminance = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b);
+    const lineage = node => (node ? [...lineage(node.parentElement), getComputedStyle(node)] : []);
+
+    // In a picture, that is the shapes under the text's middle, and then the text's own outline.
+    function backdrop(element, { x, y, width, height }) {
+        let colour = lineage(element).reduce(
+            (under, style) => over(under, style.backgroundColor),
+            [255, 255, 255],
+        );
+        for (const shape of element.ownerSVGElement?.querySelectorAll('rect') ?? []) {
+            const { left, right, top, bottom } = shape.getBoundingClientRect();
+            const [across, down] = [x + width / 2, y + height / 2];
+            const { fill, opacity, fillOpacity } = getComputedStyle(shape);
+            if (left < across && across < right && top < down && down < bottom)
+                colour = over(colour, fill, opacity * fillOpacity);
+        }
+        const { paintOrder, stroke } = getComputedStyle(element);
+        return paintOrder.startsWith('stroke') ? over(colour, stroke) : colour;
+    }
+
+    function faultsOf(element) {
+        const picture = element.ownerSVGElement;
+        const [style, box] = [getComputedStyle(element), element.getBoundingClientRect()];
+        const size = parseFloat(style.fontSize) * (picture?.getScreenCTM().a ?? 1);
+        const opacity = lineage(element).reduce((product, each) => product * each.opacity, 1);
+        const paper = backdrop(element, box);
+        const ink = over(paper, picture ? style.fill : style.color, opacity);
+        const [dark, light] = [paper, ink].map(luminance).sort((a, b) => a - b);
+        const contrast = (light + 0.05) / (dark + 0.05);
+        const frame = picture?.getBoundingClientRect();
+        return [
+            size < leastSize && `${size.toFixed(1)} px`,
+            contrast < 4.5 && `contrast ${contrast.toFixed(1)}`,
+            frame && (box.left < frame.left - 1 || box.right > frame.right + 1) && 'cut off',
+        ].filter(Boolean);
+    }
+
+    const hasText = element =>
+        element.matches('select, input:not([type=checkbox])') ||
+        [...element.childNodes].some(node => node instanceof Text && node.data.trim());
+    const texts = [...document.body.querySelectorAll('*')].filter(
+        element =>
+            hasText(element) && element.getClientRects().length && !element.closest(':disabled'),
+    );
+    if (texts.length < 50) return ['the page has hardly any text'];
+    return texts.flatMap(element =>
+        faultsOf(element).map(
+            fault => `#${element.closest('[id]')?.id} "${element.textContent}": ${fault}`,
+        ),
+    );
+}
+
+// What reaches beyond the window, or is cut at the side of its box. `scrollers` may scroll.
+export function cutElements(scrollers) {
+    const isCut = element => {
+        const { left, right, width } = element.getBoundingClientRect();
+        const clips = getComputedStyle(element).overflowX !== 'visible' && !element.matches('input');
+        if (!width || element.ownerSVGElement || element.parentElement.closest(scrollers))
+            return false;
+        if (left < -1 || right > innerWidth + 1) return true;
+        return clips && !element.matches(scrollers) && element.scrollWidth > element.clientWidth + 1;
+    };
+    return [...document.body.querySelectorAll('*')]
+        .filter(element => isCut(element) && !isCut(element.parentElement))
+        .map(element => `#${element.closest('[id]')?.id} ${element.localName}.${element.classList}`);
+}
+
+// Boxes with a nearly white background.
+export function brightElements() {
+    const isBright = colour => /^rgba?\((2[2-5]\d(, |\))){3}(0\.[5-9].*)?$/.test(colour);
+    return [...document.querySelectorAll('body, body *')]
+        .filter(element => element.getClientRects().length)
+        .filter(element => {
+            const { backgroundColor, fill } = getComputedStyle(element);
+            return isBright(element.matches('svg > .paper') ? fill : backgroundColor);
+        })
+        .map(element => `#${element.closest('[id]')?.id} ${element.localName}.${element.classList}`);
+}
+
+// Notes that the focus has been here. Gives null once it has left the page or come round.
+export function focusFaults() {
+    const element = document.activeElement;
+    if (element === document.body || element.visited) return null;
+    element.visited = true;
+    const { outlineStyle, outlineWidth } = getComputedStyle(element);
+    const isSeen = ({ left, top, width, height }) =>
+        [0.02, 0.25, 0.5, 0.75].some(part =>
+            element.contains(document.elementFromPoint(left + width * part, top + height / 2)),
+        );
+    return [
+        (outlineStyle === 'none' || parseFloat(outlineWidth) < 2) && 'no ring',
+        ![...element.getClientRects()].some(isSeen) && 'out of sight',
+    ].flatMap(fault =>
+        fault ? `#${element.closest('[id]')?.id} ${element.outerHTML.slice(0, 80)}: ${fault}` : [],
+    );
+}
+
+// What answers the pointer, by its kind or its cursor, and has not had the focus.
+export function unvisitedControls() {
+    const visited = element => element && (element.visited || visited(element.parentElement));
+    const isControl = element =>
+        element.matches('a[href], button, input, select, summary') ||
+        /pointer|crosshair|grab/.test(getComputedStyle(element).cursor);
+    return [...document.body.querySelectorAll(':not(label, :disabled, :disabled *)')]
+        .filter(element => element.checkVisibility() && isControl(element) && !visited(element))
+        .map(element => `#${element.closest('[id]')?.id} ${element.outerHTML.slice(0, 80)}`);
+}

@@ -1,0 +1,104 @@
+// The whole page on a phone, in the dark, by keyboard and on paper.
+
+import assert from 'node:assert/strict';
+import * as audits from './audits.mjs';
+import { tab, testPage } from './harness.mjs';
+
+const A4 = 718; // pixels between the margins of page.css
+const SCROLLERS = '.scroll, nav';
+const PAGES = [
+    '"$DEMO" --baseline "$DEMO" --source 910B',
+    '"$SAMPLES/train-4rank" --source 910B --model refined',
+    '"$SAMPLES/gpu/h100"',
+    '"$SAMPLES/static-graph"',
+];
+
+const finds = async (audit, ...values) => assert.deepEqual(await tab.run(audit, ...values), []);
+
+// Shows what a reader can unfold, and the explorer at its widest.
+async function unfold() {
+    await tab.run(() => {
+        document.querySelectorAll('details').forEach(details => (details.open = true));
+        for (const menu of document.querySelectorAll('.explorer [name=base]:enabled')) {
+            menu.selectedIndex = menu.length - 1;
+            menu.dispatchEvent(new Event('change'));
+        }
+        document.querySelector('tr[aria-expanded]')?.click();
+    });
+    await tab.settle();
+}
+
+function testOn(device, name, options, body) {
+    testPage(`${options}: ${name}`, options, body, device);
+}
+
+async function readable() {
+    await finds(audits.unreadableTexts, 11);
+    await finds(audits.cutElements, SCROLLERS);
+}
+
+async function tabThrough() {
+    const faults = [];
+    for (let found = []; found; found = await tab.run(audits.focusFaults)) {
+        faults.push(...found);
+        await tab.press('Tab');
+    }
+    return faults;
+}
+
+async function namelessControls() {
+    const { nodes } = await tab.send('Accessibility.getFullAXTree');
+    const named = /button|link|box|image|application|slider/;
+    return nodes
+        .filter(({ ignored, role, name }) => !ignored && named.test(role.value) && !name?.value)
+        .map(({ role }) => role.value);
+}
+
+for (const options of PAGES) {
+    for (const width of [390, 1280]) {
+        for (const dark of [false, true]) {
+            const name = `readable at ${width} px in the ${dark ? 'dark' : 'light'} theme`;
+            testOn({ width, dark }, name, options, async () => {
+                await readable();
+                await unfold();
+                await readable();
+                if (dark) await finds(audits.brightElements);
+            });
+        }
+    }
+
+    testOn({ width: A4, print: true, dark: true }, 'prints whole, on white', options, async () => {
+        await finds(audits.cutElements, 'nav');
+        await unfold();
+        await finds(audits.cutElements, 'nav');
+        await finds(audits.unreadableTexts, 8);
+        const paper = await tab.run(() => getComputedStyle(document.body).backgroundColor);
+        assert.equal(paper, 'rgb(255, 255, 255)');
+    });
+}
+
+for (const width of [390, 1280])
+    testOn({ width }, `Tab shows its way to each control at ${width} px`, PAGES[0], async () => {
+        assert.deepEqual(await tabThrough(), []);
+        await finds(audits.unvisitedControls);
+        assert.deepEqual(await namelessControls(), []);
+    });
+
+testOn({ width: 390, scripts: false }, 'readable on a phone without scripts', PAGES[0], readable);
+
+testOn({}, 'each picture follows the window, once and readably', PAGES[0], async () => {
+    for (const width of [360, 600, 700, 1000, 1140, 1920]) {
+        await tab.emulate({ width });
+        assert.equal((await tab.texts('.prof-plot')).length, 2);
+        await readable();
+    }
+});
+
+testOn({}, "the pictures' labels are plain", PAGES[0], async () => {
+    const labels = await tab.texts('.prof-plot text');
+    assert.ok(labels.includes('exposed communication'));
+    assert.deepEqual(
+        labels.filter(label => /_|\b(src|dst)\b/.test(label)),
+        [],
+    );
+});
