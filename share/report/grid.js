@@ -31,6 +31,12 @@ function ordering({ key, size, unknown = null }, descending, compared) {
     };
 }
 
+// A browser leaves a control where it is if the least bit of it shows.
+function revealFocus({ target }) {
+    if (target.matches(':focus-visible'))
+        target.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
 class Grid {
     // `onPoint` is given the row under the pointer or the focus, or null. With `textOf`, which
     // gives what a row says, there is a field to search it.
@@ -49,7 +55,7 @@ class Grid {
         fill(
             root,
             textOf && this.finder,
-            html('div', { class: 'scroll' }, this.table),
+            html('div', { class: 'scroll', focusin: revealFocus }, this.table),
             this.makePager(),
         );
     }
