@@ -80,10 +80,3 @@ embed() {
     } >>"$work/records"
     pipeline "$1" >>"$work/$2-pipelines"
 }
-
-# tile NAME TILE ARGUMENT...
-tile() {
-    shown=$1 part=$2-tile && shift 2
-    pipe "$shown" "$part" prof-table --csv "$@"
-    embed "$part" overview
-}
