@@ -100,7 +100,7 @@ export class Tab {
         await this.send('Emulation.setScriptExecutionDisabled', { value: !scripts });
         await this.send('Emulation.setTouchEmulationEnabled', { enabled: touch });
         await this.send('Emulation.setEmulatedMedia', {
-            media: print ? 'print' : 'screen',
+            media: print ? 'print' : '', // 'screen' would hold for printTo as well
             features: [{ name: 'prefers-color-scheme', value: dark ? 'dark' : 'light' }],
         });
         await this.send('Emulation.setDeviceMetricsOverride', {
