@@ -1,1 +1,228 @@
-// timeline-picture.js - draws the lanes that are in view.
+// timeline-picture.js - draws the lanes that are in view, and tells what lies at a point.
+// Its work grows with the size of the window, not with the ranks; spans that are too small to tell
+// apart share a bar.
+
+const LANES = {
+    ruler: 24,
+    heading: 22,
+    label: 16,
+    lane: 20,
+    gutter: 164,
+    narrow: 620, // below this width, a track's label stands above its lanes
+    cell: 2,
+    letter: 7.3,
+    tick: 110,
+};
+
+function clipText(text, width) {
+    const room = Math.floor(width / LANES.letter);
+    const shown = visible(text.slice(0, room + 1));
+    return shown.length <= room ? shown : room < 4 ? '' : `${shown.slice(0, room - 1)}…`;
+}
+
+function hueOf({ work, level }) {
+    if (work !== 'host') return work;
+    return level === 'framework' ? 'operator' : 'runtime';
+}
+
+// A row has a `top`, a `height` and a `capture`, and a `lane`, a `label` or neither, as a heading.
+function stackRows(captures, showsHost, narrow) {
+    const rows = [];
+    let top = 0;
+    const add = (height, row) => {
+        rows.push({ ...row, top, height });
+        top += height;
+    };
+    for (const capture of captures) {
+        add(LANES.heading, { capture });
+        for (const { work, label, lanes } of capture.tracks) {
+            if (work === 'host' && !showsHost) continue;
+            if (narrow && work !== 'step') add(LANES.label, { capture, label });
+            for (const lane of lanes)
+                add(LANES.lane, { capture, lane, label: !narrow && !lane.depth && label });
+        }
+    }
+    return rows;
+}
+
+class TimelinePicture {
+    constructor() {
+        this.node = svg('svg', { 'aria-hidden': 'true' });
+    }
+
+    layOut(captures, showsHost, width) {
+        const narrow = width < LANES.narrow;
+        this.rows = stackRows(captures, showsHost, narrow);
+        [this.left, this.width] = [narrow ? 0 : LANES.gutter, width];
+        this.fullHeight = LANES.ruler + this.rows.at(-1).top + this.rows.at(-1).height;
+    }
+
+    // The scene is { view, scroll, height, chosen, moment, interval }; the last three may be null.
+    draw(scene) {
+        Object.assign(this, scene);
+        const rows = this.rows.slice(
+            countWhile(this.rows, row => this.y(row) + row.height <= LANES.ruler),
+            countWhile(this.rows, row => this.y(row) < this.height),
+        );
+        const byCapture = [...groupBy(rows, row => row.capture)];
+        const ticks = this.ticks();
+        this.shownRows = rows;
+        this.node.setAttribute('viewBox', `0 0 ${this.width} ${this.height}`);
+        fill(
+            this.node,
+            ticks.map(([x]) => svg('line', { x1: x, x2: x, y1: 0, y2: this.height })),
+            byCapture.flatMap(([capture, its]) => this.stepMarks(capture, its)),
+            rows.flatMap(row => (row.label ? this.label(row) : [])),
+            rows.flatMap(row => (row.lane ? this.lane(row) : [])),
+            byCapture.flatMap(([capture, its]) => this.marks(capture, its)),
+            byCapture.map(([capture, its]) => this.heading(capture, its)),
+            this.ruler(ticks),
+            this.interval && this.box('interval', this.interval, 0, this.height),
+        );
+    }
+
+    x(place) {
+        const [from, to] = this.view;
+        return this.left + ((place - from) / (to - from)) * (this.width - this.left);
+    }
+
+    y(row) {
+        return LANES.ruler + row.top - this.scroll;
+    }
+
+    placeAt(x) {
+        const [from, to] = this.view;
+        return from + ((x - this.left) / (this.width - this.left)) * (to - from);
+    }
+
+    // The span at a point, or within `reach` pixels of it; else null.
+    spanAt({ x, y }, reach) {
+        const row = this.shownRows.findLast(row => this.y(row) <= y);
+        if (!row?.lane || x < this.left || y < LANES.ruler) return null;
+        const { span, distance } = nearestSpan(row.lane, this.placeAt(x));
+        return distance <= this.placeAt(x + reach) - this.placeAt(x) ? span : null;
+    }
+
+    // The left and right of an interval, cut to the lanes.
+    sides(places) {
+        return places.map(place => Math.min(Math.max(this.x(place), this.left), this.width));
+    }
+
+    box(name, places, y, height) {
+        const [left, right] = this.sides(places).sort((a, b) => a - b);
+        return svg('rect', { class: name, x: left, width: Math.max(right - left, 2), y, height });
+    }
+
+    ticks() {
+        const [from, to] = this.view;
+        const parts = Math.max(2, (this.width - this.left) / LANES.tick);
+        const step = Math.max(1, roundStep(to - from, parts));
+        const ticks = [];
+        for (let i = Math.ceil(from / step); i * step <= to; i++)
+            ticks.push([this.x(i * step), showPlace(i * step, this.view, step)]);
+        return ticks;
+    }
+
+    ruler(ticks) {
+        const { ruler, letter } = LANES;
+        const fits = ([x, text]) => x + text.length * letter < this.width;
+        return svg(
+            'g',
+            { class: 'ruler' },
+            svg('rect', { width: this.width, height: ruler }),
+            ticks.map(([x]) => svg('line', { x1: x, x2: x, y1: 4, y2: ruler })),
+            ticks.filter(fits).map(([x, text]) => svg('text', { x: x + 4, y: ruler / 2 }, text)),
+        );
+    }
+
+    // It stays in view for as long as its lanes do.
+    heading(capture, rows) {
+        const bottom = this.y(rows.at(-1)) + rows.at(-1).height;
+        const y = Math.min(Math.max(this.y(rows[0]), LANES.ruler), bottom - LANES.heading);
+        const label = clipText(capture.label, this.width - 12);
+        const remark = lanesOf(capture, 'compute').length ? '' : ' · no kernels recorded';
+        const room = this.width - 12 - label.length * LANES.letter;
+        return svg(
+            'g',
+            { class: 'heading' },
+            svg('rect', { y, width: this.width, height: LANES.heading }),
+            svg(
+                'text',
+                { x: 6, y: y + LANES.heading / 2 },
+                label,
+                svg('tspan', {}, clipText(remark, room)),
+            ),
+        );
+    }
+
+    label(row) {
+        const text = clipText(row.label, this.left || this.width);
+        return svg('text', { class: 'track', x: 6, y: this.y(row) + row.height / 2 }, text);
+    }
+
+    upright(name, place, rows) {
+        const x = this.x(place);
+        const [y1, y2] = [this.y(rows[0]), this.y(rows.at(-1)) + rows.at(-1).height];
+        return x < this.left || x > this.width
+            ? []
+            : svg('line', { class: name, x1: x, x2: x, y1, y2 });
+    }
+
+    // Marks that crowd each other would hide the lanes.
+    stepMarks(capture, rows) {
+        const steps = lanesOf(capture, 'step').flatMap(lane => spansWithin(lane, this.view));
+        if (steps.length > this.width / 10) return [];
+        return steps.flatMap(step => this.upright('step-mark', placeOf(step)[0], rows));
+    }
+
+    marks(capture, rows) {
+        const { chosen, moment, view } = this;
+        const row = chosen && rows.find(({ lane }) => lane === chosen.lane);
+        const inView = row && placeOf(chosen)[0] <= view[1] && placeOf(chosen)[1] >= view[0];
+        return [
+            inView && this.box('outline', placeOf(chosen), this.y(row) + 1, row.height - 2),
+            moment?.capture === capture && this.upright('moment', moment.at + capture.shift, rows),
+        ].flat();
+    }
+
+    // A bar is { span, left, right, busy }, where `busy` is a share. Small spans add up in cells.
+    bars(lane) {
+        const bars = [];
+        const perPixel = this.placeAt(1) - this.placeAt(0);
+        for (const span of spansWithin(lane, this.view)) {
+            const [left, right] = this.sides(placeOf(span));
+            const share = span.count > 1 ? span.total_us / span.duration_us : 1;
+            if (span.end - span.start > LANES.cell * perPixel) {
+                bars.push({ span, left, right, busy: share });
+                continue;
+            }
+            const cell = left - (left % LANES.cell);
+            if (!bars.at(-1)?.fine || bars.at(-1).left !== cell)
+                bars.push({ span, left: cell, right: cell + LANES.cell, busy: 0, fine: true });
+            bars.at(-1).busy += (span.total_us * 1000) / perPixel / LANES.cell;
+        }
+        return bars;
+    }
+
+    lane(row) {
+        const [bottom, height] = [this.y(row) + row.height - 1, row.height - 2];
+        const [paths, names] = [new Map(), []];
+        for (const { span, left, right, busy, fine } of this.bars(row.lane)) {
+            const width = right - left > 4 ? right - left - 1 : right - left;
+            const add = (part, share) => {
+                const name = `${hueOf(span)} ${part}`;
+                const rise = Math.max(Math.min(share, 1) * height, 2).toFixed(1);
+                const outline = `M${left.toFixed(1)} ${bottom}v-${rise}h${width.toFixed(1)}v${rise}z`;
+                paths.set(name, (paths.get(name) ?? '') + outline);
+            };
+            if (fine || span.count > 1) add('extent', 1);
+            add(fine ? 'fine' : 'busy', busy);
+            const name = width > 24 && clipText(shortName(span), width - 6);
+            if (name)
+                names.push(svg('text', { class: 'name', x: left + 3, y: bottom - height / 2 }, name));
+        }
+        const extentsFirst = ([a], [b]) => b.endsWith('extent') - a.endsWith('extent');
+        const shapes = [...paths].sort(extentsFirst);
+        return [...shapes.map(([name, d]) => svg('path', { class: name, d })), ...names];
+    }
+}

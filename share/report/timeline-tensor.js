@@ -1,1 +1,67 @@
-// timeline-tensor.js - finds the operator that allocated a tensor.
+// timeline-tensor.js - where Show in Timeline leads: the operator that allocated a tensor, or else
+// that moment.
+
+// Memory is recorded from before a capture's first kernel, but not from much earlier.
+const TENSOR_MARGIN_NS = 10e9;
+
+// The moment in the tensor's capture, and how far `outside` its spans that is. Several directories
+// can agree in rank and capture, and the nearest in time is then meant.
+function momentOf(tensor, captures) {
+    const agree = (ours, theirs) => ours === null || theirs === null || ours === String(theirs);
+    const stamp = exactNanoseconds(tensor.at_us);
+    return captures
+        .filter(({ rank, name }) => agree(rank, tensor.rank) && agree(name, tensor.capture))
+        .map(capture => {
+            const at = Number(stamp - capture.origin);
+            return { capture, at, outside: Math.max(-at, at - capture.length, 0) };
+        })
+        .sort((a, b) => a.outside - b.outside)[0];
+}
+
+function distanceWords({ at, outside }, steps) {
+    const days = outside / 86400e9;
+    const far = days < 2 ? showDuration(outside / 1000) : `${decimal(days)} days`;
+    const scope = steps ? `, which has only steps ${steps}` : '';
+    return `${far} ${at < 0 ? 'before the start' : 'after the end'} of its rank's timeline${scope}`;
+}
+
+// A tensor is named after its operator, and one of the graph engine's has a prefix.
+function operatorAt({ capture, at }, name) {
+    const lanes = lanesOf(capture, 'host');
+    const place = at + capture.shift;
+    const running = lanes.flatMap(lane => spansWithin(lane, [place, place]));
+    const isNamed = span => [name, name?.replace(/^cann::/, '')].includes(span.name);
+    const whole = running.findLast(span => span.count === 1 && isNamed(span));
+    if (whole) return { span: whole, words: 'The operator that allocated it is selected.' };
+
+    const merged = running.filter(span => span.count > 1);
+    const block = merged.find(isNamed) ?? merged.find(span => span.level === 'framework');
+    if (merged.length)
+        return {
+            span: block ?? merged[0],
+            words:
+                "Its operator was merged away to fit the page's budget, so the line marks that " +
+                'moment, in the merged calls around it.',
+        };
+    const lack = lanes.length
+        ? 'No host call of that name runs then'
+        : 'This capture has no host calls';
+    return { words: `${lack}, so the line marks that moment.` };
+}
+
+// Gives the `words` to say, and the `moment` and the `span` to show, if there are any.
+// `steps` is the list of --step, or empty.
+function findAllocation(tensor, captures, steps) {
+    const subject = tensor.name ? `The tensor of ${tensor.name}` : 'The tensor';
+    if (tensor.at_us === null) return { words: `${subject} was allocated before the capture.` };
+    const moment = momentOf(tensor, captures);
+    if (!moment) return { words: `${subject} is from a capture that has nothing in the timeline.` };
+    if (moment.outside > TENSOR_MARGIN_NS)
+        return { words: `${subject} was allocated ${distanceWords(moment, steps)}.` };
+
+    const when = `${subject} was allocated at ${showExactly(moment.at + moment.capture.shift)}`;
+    if (moment.outside)
+        return { moment, words: `${when}, ${distanceWords(moment, steps)}. The line marks that moment.` };
+    const { span, words } = operatorAt(moment, tensor.name);
+    return { moment, span, words: `${when}. ${words}` };
+}

@@ -1,4 +1,11 @@
-# timeline.sh - the part of prof-report that has the pipelines of the timeline.
-# shellcheck shell=sh
+# timeline.sh - the part of prof-report that has the pipeline of the timeline.
+# shellcheck shell=sh disable=SC2154 # the options and $work are prof-report's
 
-make_timeline() { :; }
+make_timeline() {
+    has run kernels comm calls || return 0
+    if ! optional ask_in_steps spans prof-plot spans "$run" -n "$max_rows"; then
+        : >"$work/timeline-refused"
+    elif [ "$(head -n 2 "$work/spans.csv" | wc -l)" -gt 1 ]; then
+        embed spans timeline
+    fi
+}

@@ -19,5 +19,7 @@ extern const struct chart chart_line, chart_bars, chart_heat;
 
 /* Reads the operands, and writes their events. */
 void write_trace(const struct options *options, struct outfile *file);
+/* The same as CSV, merged into at most `budget` spans, or the usual number if that is 0. */
+void write_spans(const struct options *options, uint64_t budget, struct outfile *file);
 
 #endif

@@ -1,9 +1,9 @@
-/* prof-plot - any records as a picture in the terminal or in SVG, or as a trace for Perfetto.
- * A picture holds its bars, cells or downsampled curves; a trace holds every event. */
+/* prof-plot - any records as a picture in the terminal or in SVG, or as a timeline.
+ * A picture holds its bars, cells or downsampled curves; a timeline's events wait in a sorter. */
 #include "chart.h"
 #include "svg.h"
 
-enum view_index { VIEW_AUTO, VIEW_LINE, VIEW_BARS, VIEW_HEAT, VIEW_TRACE };
+enum view_index { VIEW_AUTO, VIEW_LINE, VIEW_BARS, VIEW_HEAT, VIEW_TRACE, VIEW_SPANS };
 
 static const struct view views[] = {
     [VIEW_AUTO] = { "auto", "whichever of line, bars and heat suits the columns" },
@@ -11,6 +11,7 @@ static const struct view views[] = {
     [VIEW_BARS] = { "bars", "a stacked bar for each rank or name" },
     [VIEW_HEAT] = { "heat", "a figure by rows and columns, such as source by destination" },
     [VIEW_TRACE] = { "trace", "kernels, calls and tensors as Chrome trace events, for Perfetto" },
+    [VIEW_SPANS] = { "spans", "kernels, communication and calls in lanes, merged to fit, as CSV" },
     { 0 },
 };
 
@@ -32,8 +33,9 @@ static const struct flag flags[] = {
       "a line, or a part of each bar, for each value; or none", "auto,line,bars" },
     { 0, "fold", "HOW", FLAG_STRING, &opt.fold,
       "sum, mean, min or max of the records of one bar or cell", "auto,bars,heat" },
-    { 'n', "top", "N", FLAG_COUNT, &opt.top, "keep the N largest bars, or named rows and columns",
-      "auto,bars,heat" },
+    { 'n', "top", "N", FLAG_COUNT, &opt.top,
+      "keep the N largest bars, or named rows and columns; merge into N spans",
+      "auto,bars,heat,spans" },
     { 0, "svg", NULL, FLAG_SWITCH, &opt.svg, "write SVG; so does -o NAME.svg", PICTURES },
     { 0, "title", "TEXT", FLAG_STRING, &opt.title, "the title; empty for none", PICTURES },
     { 0, "width", "N", FLAG_COUNT, &opt.width, "in cells, or in pixels for SVG", PICTURES },
@@ -49,7 +51,8 @@ static const struct command command = {
                 "prof-steps run | prof-plot bars --svg > steps.svg\n"
                 "prof-comm links run | prof-plot heat\n"
                 "prof-kernels run -g rank,type | prof-plot bars -x rank -y total_us --series type\n"
-                "prof-plot trace run -r 0 > trace.json\n",
+                "prof-plot trace run -r 0 > trace.json\n"
+                "prof-plot spans run -n 1000 | prof-table\n",
     .views = views,
     .flags = flags,
     .without = "by,columns,list-columns,sort,csv,tsv,ndjson,no-header,line-buffered",
@@ -226,6 +229,8 @@ int main(int argc, char **argv)
     if (file) {
         if (options.view == VIEW_TRACE)
             write_trace(&options, file);
+        else if (options.view == VIEW_SPANS)
+            write_spans(&options, (uint64_t)opt.top, file);
         else
             write_picture(&options, file);
         outfile_close(file, !diag_failed());

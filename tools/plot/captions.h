@@ -1,0 +1,18 @@
+/* captions.h - the names and details of spans, set aside until it is known which are written. */
+#ifndef PROF_PLOT_CAPTIONS_H
+#define PROF_PLOT_CAPTIONS_H
+
+#include "io/io.h"
+
+struct captions;
+
+/* A caption is `width` values, each of them text or unknown. */
+struct captions *captions_new(size_t width);
+void captions_free(struct captions *captions);
+
+/* Returns the caption's handle. */
+uint64_t captions_put(struct captions *captions, const struct value *values);
+/* Appends its values as CSV cells, each after a comma. Nothing may be put after that. */
+void captions_append(struct captions *captions, uint64_t handle, struct buffer *to);
+
+#endif
