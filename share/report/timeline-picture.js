@@ -9,6 +9,7 @@ const LANES = {
     lane: 20,
     gutter: 164,
     narrow: 620, // below this width, a track's label stands above its lanes
+    named: 36, // the least width of a bar with a name
     cell: 2,
     letter: 7.3,
     tick: 110,
@@ -187,42 +188,43 @@ class TimelinePicture {
 
     // A bar is { span, left, right, busy }, where `busy` is a share. Small spans add up in cells.
     bars(lane) {
-        const bars = [];
-        const perPixel = this.placeAt(1) - this.placeAt(0);
+        const [bars, cells] = [[], new Map()];
+        const add = (span, left, pixels) => {
+            if (!cells.has(left)) cells.set(left, { span, left, right: left + LANES.cell, busy: 0 });
+            cells.get(left).busy += pixels / LANES.cell;
+        };
         for (const span of spansWithin(lane, this.view)) {
             const [left, right] = this.sides(placeOf(span));
-            const share = span.count > 1 ? span.total_us / span.duration_us : 1;
-            if (span.end - span.start > LANES.cell * perPixel) {
-                bars.push({ span, left, right, busy: share });
-                continue;
+            const busy = span.total_us < span.duration_us ? span.total_us / span.duration_us : 1;
+            const border = left - (left % LANES.cell) + LANES.cell;
+            if (right - left > LANES.cell) bars.push({ span, left, right, busy });
+            else {
+                add(span, border - LANES.cell, busy * (Math.min(right, border) - left));
+                if (right > border) add(span, border, busy * (right - border));
             }
-            const cell = left - (left % LANES.cell);
-            if (!bars.at(-1)?.fine || bars.at(-1).left !== cell)
-                bars.push({ span, left: cell, right: cell + LANES.cell, busy: 0, fine: true });
-            bars.at(-1).busy += (span.total_us * 1000) / perPixel / LANES.cell;
         }
-        return bars;
+        return [...cells.values(), ...bars];
     }
 
+    // All the bars of one colour are one path. Those with room for a name are lighter.
     lane(row) {
         const [bottom, height] = [this.y(row) + row.height - 1, row.height - 2];
-        const [paths, names] = [new Map(), []];
-        for (const { span, left, right, busy, fine } of this.bars(row.lane)) {
-            const width = right - left > 4 ? right - left - 1 : right - left;
-            const add = (part, share) => {
-                const name = `${hueOf(span)} ${part}`;
-                const rise = Math.max(Math.min(share, 1) * height, 2).toFixed(1);
-                const outline = `M${left.toFixed(1)} ${bottom}v-${rise}h${width.toFixed(1)}v${rise}z`;
-                paths.set(name, (paths.get(name) ?? '') + outline);
+        const [extents, fills, names] = [new Map(), new Map(), []];
+        for (const { span, left, right, busy } of this.bars(row.lane)) {
+            const width = right - left > 2 * LANES.cell ? right - left - 1 : right - left;
+            const add = (paths, shade, rise) => {
+                const key = `${hueOf(span)} ${shade}`;
+                const [x, across, up] = [left, width, rise].map(size => size.toFixed(1));
+                paths.set(key, `${paths.get(key) ?? ''}M${x} ${bottom}v-${up}h${across}v${up}z`);
             };
-            if (fine || span.count > 1) add('extent', 1);
-            add(fine ? 'fine' : 'busy', busy);
-            const name = width > 24 && clipText(shortName(span), width - 6);
-            if (name)
-                names.push(svg('text', { class: 'name', x: left + 3, y: bottom - height / 2 }, name));
+            const isWide = width > LANES.named;
+            if (busy < 1) add(extents, 'pale', height);
+            add(fills, isWide ? 'light' : 'strong', Math.max(Math.min(busy, 1) * height, 2));
+            if (!isWide) continue;
+            const place = { class: 'name', x: left + 3, y: bottom - height / 2 };
+            names.push(svg('text', place, clipText(shortName(span), width - 6)));
         }
-        const extentsFirst = ([a], [b]) => b.endsWith('extent') - a.endsWith('extent');
-        const shapes = [...paths].sort(extentsFirst);
-        return [...shapes.map(([name, d]) => svg('path', { class: name, d })), ...names];
+        const paths = [...extents, ...fills].map(([key, d]) => svg('path', { class: key, d }));
+        return [...paths, ...names];
     }
 }

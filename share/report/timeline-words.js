@@ -1,7 +1,7 @@
 // timeline-words.js - what the timeline says about times and spans.
 
 const WORK_NOUNS = {
-    step: ['Step', 'steps'],
+    step: ["From the step's first task to its last", 'steps'],
     compute: ['Kernel', 'kernels'],
     comm: ['Communication', 'operations'],
     host: ['Host call', 'calls'],
