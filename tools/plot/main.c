@@ -16,7 +16,7 @@ static const struct view views[] = {
 };
 
 static struct {
-    const char *roles[ROLE_COUNT], *fold, *title;
+    const char *roles[ROLE_COUNT], *fold, *title, *labels;
     bool svg;
     int64_t width, height, top;
 } opt = { .width = -1 };
@@ -38,6 +38,8 @@ static const struct flag flags[] = {
       "auto,bars,heat,spans" },
     { 0, "svg", NULL, FLAG_SWITCH, &opt.svg, "write SVG; so does -o NAME.svg", PICTURES },
     { 0, "title", "TEXT", FLAG_STRING, &opt.title, "the title; empty for none", PICTURES },
+    { 0, "label", "COL=TEXT", FLAG_STRING, &opt.labels,
+      "call columns by these names; commas part several", PICTURES },
     { 0, "width", "N", FLAG_COUNT, &opt.width, "in cells, or in pixels for SVG", PICTURES },
     { 0, "height", "N", FLAG_COUNT, &opt.height, "of the area inside the axes, likewise",
       PICTURES },
@@ -46,7 +48,7 @@ static const struct flag flags[] = {
 
 static const struct command command = {
     .name = "prof-plot",
-    .purpose = "draw any records in the terminal or as SVG, or make a trace of them",
+    .purpose = "draw any records in the terminal or as SVG, or make a timeline of them",
     .examples = "prof-memory curve run -r 0 | prof-plot line\n"
                 "prof-steps run | prof-plot bars --svg > steps.svg\n"
                 "prof-comm links run | prof-plot heat\n"
@@ -112,6 +114,8 @@ static void map_columns(struct plot_run *run, const struct layout *layout)
     mapping_close(&run->mapping);
     mapping_open(&run->mapping, &run->schema, layout);
     run->mapping.fold = run->fold;
+    if (opt.labels)
+        mapping_relabel(&run->mapping, opt.labels);
     for (enum role role = 0; role < ROLE_COUNT; role++)
         if (opt.roles[role])
             mapping_choose(&run->mapping, role, opt.roles[role]);
