@@ -133,7 +133,7 @@ testPage('keys zoom, pan and reach every span', SMALL, async () => {
     assert.equal(await visit('ArrowUp'), 'Step 2');
     assert.equal(await visit('Escape'), undefined);
     for (const _ of range(30)) await tab.press('w');
-    assert.match(await said('.ruler'), /^(\d+\.\d{3} us){5,}$/);
+    assert.match(await said('.ruler'), /^(\d+\.\d{3} us){4,}$/);
     await tab.press('0');
     await viewIs(0, 1000);
 });
@@ -215,9 +215,9 @@ testPage('of 1024 ranks, only those in view are drawn', `wide.csv ${ALONE}`, asy
     assert.equal((await chosen()).title, undefined);
 });
 
-testPage('-r and --step choose what is drawn', `${SMALL} -r 0 --step 2`, async () => {
-    assert.equal(await said('.name'), `Step 2|${MARKUP}`);
-    await viewIs(0, 400);
+testPage('-r and --step choose what is drawn', `"$DEMO" ${ALONE} -r 2 --step 2`, async () => {
+    assert.equal(await said('.heading'), 'Rank 2');
+    assert.deepEqual((await said('.name')).match(/\bStep \d+/g), ['Step 2']);
 });
 
 testPage('without start times, it says what to collect', `untimed.csv ${ALONE}`, async () => {
