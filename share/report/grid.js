@@ -3,6 +3,7 @@
 //   hint                a sentence that explains the title
 //   size, unit, digits  for a figure, which is shown in units of that size
 //   unknown             where a missing figure sorts; without it, last in both directions
+//   read(row)           the value to sort by, if it is not row[key]
 //   sortable: false     for a plain heading
 //   cell(row, side)     a <td>, or what goes in one; undefined leaves the cell as it would be
 
@@ -21,14 +22,16 @@ function showCell(column, row, side, value = row[column.key]) {
     return html('td', { class: `number${trend}` }, text);
 }
 
-function ordering({ key, size, unknown = null }, descending, compared) {
-    const valueOf = row => row[key] ?? (compared ? null : unknown);
+function sortedBy({ key, size, read, unknown = null }, rows, descending) {
+    const valueOf = read ?? (row => row[key] ?? (row.sides ? null : unknown));
     const compare = size ? (a, b) => (a > b) - (a < b) : compareTexts;
-    return (first, second) => {
-        const [a, b] = [valueOf(first), valueOf(second)];
-        if (a === null || b === null) return (a === null) - (b === null);
-        return descending ? compare(b, a) : compare(a, b);
-    };
+    return rows
+        .map(row => ({ row, value: valueOf(row) }))
+        .sort(({ value: a }, { value: b }) => {
+            if (a === null || b === null) return (a === null) - (b === null);
+            return descending ? compare(b, a) : compare(a, b);
+        })
+        .map(({ row }) => row);
 }
 
 // A browser leaves a control where it is if the least bit of it shows.
@@ -99,7 +102,7 @@ class Grid {
     // A row is found if it has every word, in any case.
     search() {
         const words = this.finder.value.toLowerCase().match(/\S+/g);
-        if (!words) return [...this.natural];
+        if (!words) return this.natural;
         return this.natural.filter(row => {
             const text = this.textOf(row).toLowerCase();
             return words.every(word => text.includes(word));
@@ -109,8 +112,7 @@ class Grid {
     arrange() {
         const { key, descending } = this.sort ?? {};
         const sorted = this.columns.find(column => this.sort && column.key === key);
-        this.rows = this.search();
-        if (sorted) this.rows.sort(ordering(sorted, descending, Boolean(this.sideNames)));
+        this.rows = sorted ? sortedBy(sorted, this.search(), descending) : this.search();
         this.columns.forEach((column, i) => {
             const order = descending ? 'descending' : 'ascending';
             this.head.cells[i].ariaSort = column === sorted ? order : null;

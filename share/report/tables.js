@@ -1,32 +1,28 @@
 // tables.js - makes a Grid of each table that prof-table wrote.
-// Cells stay as that tool wrote them. Rows are kept as markup, which is parsed only for the page
-// that is shown: 100,000 rows of elements would take seconds.
+// Cells stay as that tool wrote them. A row is a string of its markup, and becomes elements only
+// on the page that is shown: 100,000 rows of elements would take seconds to make.
 
-const CELL = /<td([^>]*)>(.*?)<\/td>/gs;
 const ENTITIES = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#39;': "'" };
 
 const unescaped = markup => markup.replace(/&[#\w]+;/g, name => ENTITIES[name] ?? name);
+// Unlike outerHTML, this escapes the < of a name in an attribute, in every browser.
+const markupOf = line => new XMLSerializer().serializeToString(line);
+const cellOf = (row, i) => row.split('</td>', i + 1)[i];
 
-// A figure's exact value is in data-value, and the whole of a shortened name is in title.
-function readCell({ size }, [, attributes, shown]) {
-    const whole = / title="([^"]*)"/.exec(attributes)?.[1] ?? shown;
-    const text = unescaped(whole);
-    if (!size) return { text, value: text || null };
-    const value = parseFloat(/ data-value="([^"]*)"/.exec(attributes)?.[1] ?? text);
-    return { text: `${text} ${text.replaceAll(',', '')}`, value: isNaN(value) ? null : value };
+// The whole of a shortened name is in its cell's title.
+const textIn = markup =>
+    unescaped(markup.replace(/<td[^>]* title="([^"]*)">[^<]*|<[^>]*>/g, ' $1')).trim();
+
+// A figure's exact value is in data-value.
+function figureInCell(cell) {
+    const figure = parseFloat(/<td[^>]* data-value="([^"]*)"/.exec(cell)?.[1] ?? textIn(cell));
+    return isNaN(figure) ? null : figure;
 }
 
-// `$markup` and `$text` cannot be the names of columns.
-function readRow(columns, markup) {
-    const row = { $markup: [], $text: '' };
-    for (const cell of markup.matchAll(CELL)) {
-        const column = columns[row.$markup.push(cell[0]) - 1];
-        if (!column.sortable) continue;
-        const { text, value } = readCell(column, cell);
-        row[column.key] = value;
-        row.$text += `${text}\n`;
-    }
-    return row;
+// 1,024 is also found as 1024.
+function searchedText(row) {
+    const text = textIn(row);
+    return `${text} ${text.replaceAll(',', '')}`;
 }
 
 function makeCell(markup, hintFor) {
@@ -46,14 +42,18 @@ function readColumns(figure) {
             term.nextElementSibling.textContent,
         ]),
     );
-    return [...figure.querySelectorAll('th')].map(({ dataset, className, textContent }, i) => ({
-        key: dataset.column ?? className,
-        title: textContent,
-        hint: hints.get(dataset.column),
-        size: className === 'number' ? 1 : undefined,
-        sortable: 'column' in dataset,
-        cell: row => makeCell(row.$markup[i], text => hints.get(`${dataset.column}=${text}`)),
-    }));
+    return [...figure.querySelectorAll('th')].map(({ dataset, className, textContent }, i) => {
+        const read = className === 'number' ? figureInCell : cell => textIn(cell) || null;
+        return {
+            key: dataset.column ?? className,
+            title: textContent,
+            hint: hints.get(dataset.column),
+            size: className === 'number' ? 1 : undefined,
+            sortable: 'column' in dataset,
+            read: row => read(cellOf(row, i)),
+            cell: row => makeCell(cellOf(row, i), text => hints.get(`${dataset.column}=${text}`)),
+        };
+    });
 }
 
 const titleOf = figure =>
@@ -62,15 +62,14 @@ const titleOf = figure =>
     )?.textContent;
 
 async function startTable(figure) {
-    const first = [...figure.querySelectorAll('tbody tr')].map(line => line.innerHTML);
+    const first = [...figure.querySelectorAll('tbody tr')].map(markupOf);
     const packed = figure.querySelector('.rest');
     const rest = packed ? (await unpack(packed.textContent)).trimEnd().split('\n') : [];
-    const columns = readColumns(figure);
-    const rows = [...first, ...rest].map(markup => readRow(columns, markup));
 
     const root = html('div', { class: 'grid', role: 'group', 'aria-label': titleOf(figure) });
     const pageSize = packed ? first.length : PAGE_SIZES.find(size => size >= first.length);
-    new Grid(root, null, { textOf: row => row.$text, pageSize }).show(columns, rows, 'rows');
+    const grid = new Grid(root, null, { textOf: searchedText, pageSize });
+    grid.show(readColumns(figure), first.concat(rest), 'rows');
     figure.querySelector('.tally')?.remove();
     figure.querySelector('.scroll').replaceWith(root);
 }

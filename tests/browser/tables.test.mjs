@@ -79,7 +79,7 @@ testPage('a search covers all rows, and wants every word', 'run', async () => {
     assert.deepEqual(await shownTypes(), typesOf(fours.filter(row => row.bound_pct !== null)));
     await tab.type(field('find'), '&amp;"\'');
     assert.deepEqual(await shownTypes(), [ODD]);
-    await tab.type(field('find'), 'data-value');
+    await tab.type(field('find'), 'value');
     assert.equal(await tally(), '0 rows, found among 45');
 });
 
@@ -152,13 +152,14 @@ testPage(
     { width: 390, touch: true },
 );
 
-sh('echo "name,type,core,start_us,duration_us\nk,$1,GPU,0,1" >long.csv', `${'a'.repeat(300)}_x_`.repeat(2));
+const LONG = `${'a'.repeat(300)}</td><b>`.repeat(2);
+sh('echo "name,type,core,start_us,duration_us\nk,$1,GPU,0,1" >long.csv', LONG);
 
 testPage('a shortened name is searched whole, and is its own hint', 'long.csv', async () => {
-    await tab.type(field('find'), '_x_a');
+    await tab.type(field('find'), '</td><b>a');
     await tab.focus(`${KERNELS} td .term`);
     assert.ok((await shownTypes())[0].length < 200);
-    assert.equal(await hint(), records('prof-kernels long.csv')[0].type);
+    assert.equal(await hint(), LONG);
 });
 
 // Runs in the page. prof-table's own headings are in lower case, with underscores.
