@@ -10,7 +10,7 @@ embedded() {
     sed -n "/^<script .*data-set=\"$2\"/,/^<\/script>/p" "$1" | sed '1d;$d' | base64 -d | gzip -d
 }
 
-# figure PAGE ID: the table or picture, as its tool wrote it.
+# figure PAGE ID: the table's first rows under their labels, or the picture in each of its widths.
 figure() {
     sed -n "/<figure id=\"$2\">/,/^<\/div>/p" "$1" | sed '1d;$d'
 }
@@ -40,6 +40,13 @@ headline() {
     sed -n "/<a id=\"$2-tile\"/,/<\/a>/s/.*class=\"headline[^>]*>\([^<]*\).*/\1/p" "$1"
 }
 
+# calls_a_step PAGE: the places where its words or hints speak of one step. Advice on how to mark
+# steps does not count, nor do the names of tools and files.
+calls_a_step() {
+    sed '/^<style>/,/^<\/style>/d; /^<script/,/^<\/script>/d; s/ title="\([^"]*\)"/>\1</g' "$1" |
+        words | grep -oiE '.{30}[ (]step[ .,;:].{30}' || true
+}
+
 # holds TEXT PART...
 holds() {
     local part
@@ -52,12 +59,24 @@ lacks() {
     [[ $1 != *"$2"* ]] || fail "has: $2"
 }
 
+# whole_figure PAGE ID: all the rows of a table, or the widest picture, as the tool wrote them.
+whole_figure() {
+    case $2 in
+    *-plot) figure "$1" "$2" | sed -n '/^<svg .* width="1180"/,$p' ;;
+    *)
+        figure "$1" "$2" | grep '^<tr>'
+        sed -n "/<figure id=\"$2\">/,/^<\/figure>/p" "$1" |
+            sed -n '/^<script/,/^<\/script>/{/^</!p}' | base64 -d | gzip -df
+        ;;
+    esac
+}
+
 # Every figure of the page is what its pipeline prints.
 pipelines_agree() {
     local id
     [ -n "$(figures "$1")" ] || fail "$1 has no figures" || return
     for id in $(figures "$1"); do
-        try 0 "$(pipeline "$1" "$id")" || return
-        prints "$(figure "$1" "$id")" || return
+        try 0 "$(pipeline "$1" "$id") | sed -n '/^<tr>/p; /^<svg/,\$p'" || return
+        prints "$(whole_figure "$1" "$id")" || return
     done
 }

@@ -54,9 +54,8 @@ compare_calls() {
     ask_both_calls || return 0
     compare calls --by level --value total_us -c level,status --ndjson ${by_step:+"$by_step"}
     shared=$(sed -n 's/,"status":"both"//p' "$work/changed-calls.csv" | paste -sd, -)
-    if grep -qv '"status":"both"' "$work/changed-calls.csv"; then : >"$work/calls-left-out"; fi
-    if [ "$(sort -u "$work/run-levels.csv")" != "$(sort -u "$work/baseline-levels.csv")" ]; then
-        shared=''
+    if [ -e "$work/levels-differ" ]; then shared=''; fi
+    if [ -z "$shared" ] || grep -qv '"status":"both"' "$work/changed-calls.csv"; then
         : >"$work/calls-left-out"
     fi
     compare calls --by level,name --value total_us ${by_step:+"$by_step"}
@@ -68,9 +67,11 @@ compare_calls() {
 }
 
 make_changes() {
+    [ "$(sort -u "$work/run-levels.csv")" = "$(sort -u "$work/baseline-levels.csv")" ] ||
+        : >"$work/levels-differ"
     compare_wholes
     if has_kernels baseline && has_kernels run; then
-        ask_in_steps changed-kernels prof-diff "$baseline" "$run" ${per_step:+"$per_step"}
+        ask_in_steps changed-kernels prof-diff "$baseline" "$run" --sum ${per_step:+"$per_step"}
         table changed-kernels 12 --bar delta_total_us
     fi
     if has_calls baseline && has_calls run; then compare_calls; fi

@@ -53,27 +53,36 @@ headline_step() {
     tile mean-step step --jq ". + {marked: \"$marked\"}"
 }
 
-# No rank is named if it may only have waited for an absent one, or for an earlier stage.
+# waits_by KEYS: who is waited for in the whole job, as `waited`.
+waits_by() {
+    whole_job optional ask_in_steps waited prof-comm stragglers "$run" --by "$member$1"
+}
+
+# is_waited_in ROWS PATTERN: whether one of the first rows of `waited` has such a group and kind.
+is_waited_in() {
+    pipe waited groups prof-table --csv --no-header -c group,kind,caused_us -n "$1"
+    grep -qE "^($2),(0[.]0*)?[1-9]" "$work/groups.csv"
+}
+
+# No rank is named if it may only have waited for an absent one, or for another pipeline stage.
+# Sends and receives in a group with no name are taken to be a pipeline's.
 headline_straggler() {
-    whole_job optional ask_in_steps waited prof-comm stragglers "$run" --by "$member,group,kind" ||
-        return 0
+    waits_by ,group,kind,group_size || return 0
     if grep -qE 'warning: (members are missing|missing from this job|no comm in)' "$work/said"; then
         : >"$work/members-missing"
         pipeline waited >>"$work/overview-pipelines"
         return
     fi
-    pipe waited groups prof-table --csv --no-header -c group,kind,caused_us
-    if grep -qE '^(pp,|,p2p,[1-9])' "$work/groups.csv"; then
-        if head -n 1 "$work/groups.csv" | grep -qE "^(($ACROSS_STAGES),[a-z2]*|,p2p),[1-9]"; then
-            tile waited stages --jq '{device} + .'
-            return
-        fi
-        set -- waited -n 1
-    elif [ -n "$ranks" ]; then
-        whole_job optional ask_in_steps waited prof-comm stragglers "$run" --by "$member" || return 0
-        set -- waited -n 3
+    if knows waited group_size; then sized=true; else sized=false; fi
+    if ! is_waited_in "$(count waited)" 'pp,.*|,p2p'; then
+        rows=3
+        waits_by '' || return 0
+    elif is_waited_in 1 "($ACROSS_STAGES),.*|,p2p"; then
+        tile waited stages --jq '{device} + .'
+        return
     else
-        set -- stragglers -n 3
+        rows=1
     fi
-    tile "$1" straggler "$2" "$3" --jq '{device, group} + . + {waits_more: (.wait_us > .caused_us)}'
+    tile waited straggler -n "$rows" --jq \
+        "{device, group} + . + {sized: $sized, waits_more: (.wait_us > .caused_us)}"
 }
