@@ -15,12 +15,14 @@ compare() {
 
 compare_wholes() {
     optional ask_in_steps overall prof-diff --overall "$baseline" "$run" || return 0
+    labels='comm_exposed: "exposed communication", free: "idle", memory_peak: "memory peak"'
     if [ -z "$marked" ] || ! marks_steps baseline; then
         : >"$work/compares-captures"
-        pipe overall overall prof-table --csv --jq '.figure |= sub("^step$"; "capture")'
+        labels="$labels, step: \"capture\""
     fi
-    tile overall change --unit unit -n 1 --jq 'select(.delta != null and
-        (.figure | IN("step", "capture"))) + {grew: (.delta > 0)}'
+    pipe overall overall prof-table --csv --jq ".figure |= ({$labels}[.] // .)"
+    tile overall change --unit unit --jq 'select(.delta and (.figure | IN("step", "capture")))
+        | . + {grew: (.delta > 0)}'
     table overall 100 --unit unit
 }
 

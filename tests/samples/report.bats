@@ -53,3 +53,38 @@ load ../report
     same "$(embedded page.html run-static | wc -l)" $((1 + 2 * 27))
     same "$(embedded page.html run-static-curve | wc -l)" $((1 + 24 + 26))
 }
+
+@test "train-4rank: no card is blamed for uneven stages, whichever ranks are shown or given" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/train-4rank" -r 0,1 --without memory,timeline -o page.html'
+    same "$(headline page.html straggler)" 'Pipeline stages'
+    holds "$(tile page.html straggler)" 'stage of rank 3' 'Among all ranks'
+    mkdir part
+    cp -R "$SAMPLES"/train-4rank/rank_[01]_* part
+    try 0 'prof-report part --without memory,timeline -o page.html'
+    same "$(headline page.html straggler)" 'Not known'
+}
+
+@test "train-4rank: the top kernel is MatMulV3, on whichever core" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/train-4rank" --without memory,timeline -o page.html'
+    holds "$(tile page.html kernel)" 'time. MatMulV3 ' 'no kernels in ranks 1, 3'
+}
+
+@test "level 2 against level 1 shows no StreamSynchronize, and level 1 against 0 the longer step" {
+    need_samples
+    try 0 'prof-report "$SAMPLES/2025-level2" -b "$SAMPLES/2025-level1" --without memory -o page.html'
+    holds "$(whole_figure page.html changed-calls-table)" aclopCompileAndExecute
+    lacks "$(whole_figure page.html changed-calls-table)" '>StreamSynchronize<'
+    try 0 'prof-report "$SAMPLES/2025-level1" -b "$SAMPLES/2025-level0" --without memory -o page.html'
+    same "$(headline page.html change)" +23.81%
+}
+
+@test "captures with no marked steps are not called steps" {
+    need_samples
+    for sample in msprof-db mindspore-1.1 gpu/vllm-graph.json.gz gpu/old-categories.json.gz; do
+        try 0 "prof-report \"\$SAMPLES/$sample\" -s 910B -o page.html"
+        holds "$(tile page.html step)" 'The capture lasts'
+        same "$(calls_a_step page.html)" ''
+    done
+}
