@@ -231,6 +231,29 @@ curves() {
     done
 }
 
+@test "--label renames columns in titles, legends and axes" {
+    steps 2
+    try 0 "prof-plot bars steps.csv --label 'free_us=doing nothing,rank=worker'"
+    shows 'by worker' 'worker 1' 'doing nothing' comm_exposed
+    lacks rank free
+    links 3
+    try 0 "prof-plot heat links.csv --svg --label 'src=<from>,dst=to,gb_per_s=a=b'"
+    shows '>a=b by &lt;from&gt; and to<' '>to<' '&lt;from&gt; 0, to 1'
+    put a.csv x,y 0,1 1,3
+    try 0 'prof-plot line a.csv -x x -y y --label y=height,x=age'
+    shows 'height by age' 'height, peak 3'
+}
+
+@test "--label needs a column and a text" {
+    put a.csv x,y 0,1
+    try 2 'prof-plot a.csv --label z=depth'
+    [[ $stderr == *'--label: no column named z; the records have x,y' ]]
+    for label in y y= y=a,; do
+        try 2 "prof-plot a.csv --label $label"
+        [[ $stderr == *'expected COLUMN=TEXT'* ]]
+    done
+}
+
 @test "figures that are equal, tiny or huge give a sound picture" {
     for figures in '0 0' '5 5' '-3 -1' '1e-300 2e-300' '1e99 -1e99' '0.00001 0.00003'; do
         put a.csv a,b,v "1,1,${figures% *}" "1,2,${figures#* }"
