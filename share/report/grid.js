@@ -34,12 +34,6 @@ function sortedBy({ key, size, read, unknown = null }, rows, descending) {
         .map(({ row }) => row);
 }
 
-// A browser leaves a control where it is if the least bit of it shows.
-function revealFocus({ target }) {
-    if (target.matches(':focus-visible'))
-        target.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-}
-
 class Grid {
     // `onPoint` is given the row under the pointer or the focus, or null. With `textOf`, which
     // gives what a row says, there is a field to search it.
@@ -58,7 +52,7 @@ class Grid {
         fill(
             root,
             textOf && this.finder,
-            html('div', { class: 'scroll', focusin: revealFocus }, this.table),
+            html('div', { class: 'scroll' }, this.table),
             this.makePager(),
         );
     }

@@ -74,8 +74,15 @@ async function startTable(figure) {
     figure.querySelector('.scroll').replaceWith(root);
 }
 
+// A browser leaves a control where it is if the least bit of it shows.
+function revealFocus({ target }) {
+    if (target.matches(':is(.scroll, nav) :focus-visible'))
+        target.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
 async function startTables() {
     startHints();
+    addEventListener('focusin', revealFocus);
     for (const table of document.querySelectorAll('figure .prof-table'))
         await startTable(table.closest('figure'));
 }
