@@ -294,6 +294,13 @@ profile() {
     put b.csv step,type,duration_us,op,op_shapes 5,gemm,13,aten::mm,8 5,gemm,90,aten::mm,80
     try 0 'prof-diff a.csv b.csv --per-step -c type,delta_total_us,speed_us,volume_us --no-header'
     prints gemm,93.000,3.000,90.000
+    # An NPU does the same job with other operators, whether or not it recorded types and shapes.
+    local npu
+    for npu in MatMul,8 ,; do
+        put npu.csv step,type,input_shapes,duration_us,op,op_shapes "1,$npu,13,aten::matmul,1x8"
+        try 0 'prof-diff a.csv npu.csv --per-step --by none -c speed_us,volume_us --no-header'
+        prints 3.000,0.000
+    done
 }
 
 @test "a rank that has only statistics has no shapes to tell new work by" {

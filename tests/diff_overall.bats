@@ -203,6 +203,10 @@ idler() {
     says 'step_trace_time.csv:3' '"many"'
     try 0 "$gate new --skip-bad"
     says 'warning: ' '"many"'
+    # Both prof-steps and prof-kernels meet this row.
+    kernels old 0 1,0,50 1,60,long 2,100,50
+    try 1 'prof-diff --overall old new --step 1 2>&1 | grep -c \"long\"'
+    prints 1
 }
 
 @test "options that choose rows or kernels are refused, and so is an input as the output" {

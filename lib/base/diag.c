@@ -38,16 +38,16 @@ static void clear_progress(void)
     progress.showing = false;
 }
 
-/* Several ranks, or several requests, may draw the same warning. It is given once. */
-static bool is_repeated(struct text warning)
+/* Several ranks, or several requests, may draw the same message. It is given once. */
+static bool is_repeated(struct text message)
 {
     static char shown[REMEMBERED_BYTES];
     static size_t length;
-    if (list_has(shown, '\n', warning))
+    if (list_has(shown, '\n', message))
         return true;
-    if (length + warning.length + 1 < sizeof shown)
+    if (length + message.length + 1 < sizeof shown)
         length +=
-            (size_t)snprintf(shown + length, sizeof shown - length, "%.*s\n", TEXT_ARGS(warning));
+            (size_t)snprintf(shown + length, sizeof shown - length, "%.*s\n", TEXT_ARGS(message));
     return false;
 }
 
@@ -59,7 +59,7 @@ static void show(enum severity severity, struct text message)
         diag_adopt(EXIT_BAD_DATA);
     pthread_mutex_lock(&lock);
     if ((fails || !diag_settings.quiet) && (severity != BAD || ++bad_count <= BAD_SHOWN) &&
-        (severity != WARNING || !is_repeated(message))) {
+        (severity == BAD || !is_repeated(message))) {
         clear_progress();
         fprintf(stderr, "%s: %s%.*s\n", diag_settings.tool, warning ? "warning: " : "",
                 TEXT_ARGS(message));

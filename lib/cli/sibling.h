@@ -29,7 +29,7 @@ struct sibling;
 /* Passes on --jobs and --skip-bad. What the request points to, but for its words, must last. */
 struct sibling *sibling_start(const struct options *options, const struct sibling_request *request);
 /* Gives each record to `take`, and frees the sibling. Its warnings and errors then become ours, so
- * that -q and --strict apply, and a repeated warning is given once. False if it failed. */
+ * that -q and --strict apply, and a repeated one is given once. False if it failed. */
 bool sibling_finish(struct sibling *sibling, void (*take)(void *context, const struct record *),
                     void *context);
 

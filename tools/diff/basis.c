@@ -345,17 +345,30 @@ bool basis_splits_delta(const struct basis *basis)
 }
 
 /* A trace has only the shapes of each kernel's operator. */
-static const char *const workloads[WORKLOAD_COUNT] = { "input_shapes,type", "op_shapes,op" };
+static const struct {
+    const char *shapes, *owner;
+} workloads[WORKLOAD_COUNT] = { { "input_shapes", "type" }, { "op_shapes", "op" } };
+
+static size_t sides_with(const struct operand *operands, const char *key)
+{
+    return has_key(&operands[BASE], text_of(key)) + has_key(&operands[OTHER], text_of(key));
+}
+
+static void add_workload_key(struct basis *basis, const struct operand *operands, size_t workload,
+                             const char *name)
+{
+    add_key(basis, operands, text_of(name));
+    APPEND(&basis->workloads[workload], schema_find(&basis->keys, text_of(name)));
+}
 
 static void add_workloads(struct basis *basis, const struct operand *operands)
 {
     for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        for (struct text rest = text_of(workloads[i]), name; text_split(&rest, ',', &name);) {
-            if (!has_key(&operands[BASE], name) || !has_key(&operands[OTHER], name))
-                break;
-            add_key(basis, operands, name);
-            APPEND(&basis->workloads[i], schema_find(&basis->keys, name));
-        }
+        if (!sides_with(operands, workloads[i].shapes))
+            continue;
+        add_workload_key(basis, operands, i, workloads[i].shapes);
+        if (sides_with(operands, workloads[i].owner) == SIDE_COUNT)
+            add_workload_key(basis, operands, i, workloads[i].owner);
     }
 }
 

@@ -19,7 +19,7 @@ struct basis {
     struct schema keys;
     size_t candidate_count;
     /* Ways to tell which calls do the same work, best first: a column of shapes, and then what they
-     * are the shapes of. One is empty if an operand cannot have those shapes. */
+     * are the shapes of. One is empty if neither operand can have those shapes. */
     struct keys workloads[WORKLOAD_COUNT];
     bool keys_given;
     bool name_is_fallback; /* the last candidate is `name`, used only if `type` cannot be */

@@ -43,6 +43,11 @@ static bool can_merge(const struct basis *basis)
     return true;
 }
 
+static bool has_only_names(const struct side *side)
+{
+    return side->lacks_types && !side->has_types;
+}
+
 /* A key that only one side knows would show every row as added and removed. */
 static bool is_usable_key(const struct basis *basis, const struct side *sides, size_t key)
 {
@@ -56,8 +61,8 @@ static bool is_usable_key(const struct basis *basis, const struct side *sides, s
     if (wider == NO_VALUE)
         return basis->keys_given || (!sides[BASE].rows && !sides[OTHER].rows);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        const bool only_names = strcmp(name, "type") == 0 && sides[i].lacks_types &&
-                                !sides[i].has_types && sides[i == BASE ? OTHER : BASE].has_types;
+        const bool only_names = strcmp(name, "type") == 0 && has_only_names(&sides[i]) &&
+                                sides[i == BASE ? OTHER : BASE].has_types;
         /* A trace tells the cores of only a few kernels. */
         const bool few_cores = basis->name_is_fallback && strcmp(name, "core") == 0 &&
                                !sides[i].has_types && !is_always_known(&sides[i], key) &&
@@ -90,13 +95,19 @@ static bool has_shapes(const struct side *side, const struct keys *workload)
            cardinality_of(side, workload->items[0]) != NO_VALUE;
 }
 
-/* With no keys, all calls of a row count as the same work. */
+/* With no keys, all calls of a row count as the same work. So it is between a GPU and an NPU, which
+ * do one job with different operators: of the two, only the NPU has its kernels' shapes, or else it
+ * has no types. */
 static struct keys choose_workload(const struct basis *basis, const struct side *sides)
 {
-    for (const struct keys *keys = basis->workloads; keys < basis->workloads + WORKLOAD_COUNT;
-         keys++)
-        if (has_shapes(&sides[BASE], keys) && has_shapes(&sides[OTHER], keys))
-            return *keys;
+    const bool are_alike = has_only_names(&sides[BASE]) == has_only_names(&sides[OTHER]);
+    for (size_t i = 0; are_alike && i < WORKLOAD_COUNT; i++) {
+        const bool base = has_shapes(&sides[BASE], &basis->workloads[i]);
+        if (base != has_shapes(&sides[OTHER], &basis->workloads[i]))
+            break;
+        if (base)
+            return basis->workloads[i];
+    }
     return (struct keys){ 0 };
 }
 
