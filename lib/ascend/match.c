@@ -128,10 +128,14 @@ void match_bound_size(struct match *match, struct value group_id, int64_t size)
 }
 
 /* A group of unknown size is taken to have a second rank. */
-static int64_t expected_count(const struct operation *operation)
+static int64_t expected_count(const struct group *group)
 {
-    const struct group *group = operation->group;
-    return group->size ? group->size : MAX(group->least_size, 2);
+    return group && group->size ? group->size : MAX(group ? group->least_size : 0, 2);
+}
+
+int64_t match_expected_count(const struct match *match, struct value group_id)
+{
+    return expected_count(groups_find(match->groups, &group_id, NULL));
 }
 
 /* A member whose rank is in the operation twice, and the process in which it was met before. */
@@ -226,9 +230,9 @@ static char *describe_repeat(const struct match *match, const struct operation *
 static char *describe_incomplete(const struct match *match, const struct operation *incomplete)
 {
     char *operation = describe(match, incomplete);
-    char *description =
-        format("%s has %" PRId64 " of %s%" PRId64, operation, incomplete->count,
-               incomplete->group->size ? "" : "probably at least ", expected_count(incomplete));
+    char *description = format("%s has %" PRId64 " of %s%" PRId64, operation, incomplete->count,
+                               incomplete->group->size ? "" : "probably at least ",
+                               expected_count(incomplete->group));
     free(operation);
     return description;
 }
@@ -250,7 +254,7 @@ void match_settle(struct match *match,
             note_fault(match, &repeats, operation);
             continue;
         }
-        if (operation->count < expected_count(operation))
+        if (operation->count < expected_count(operation->group))
             note_fault(match, &incomplete, operation);
         if (operation->count > 1)
             visit(context, operation->members, last_to_arrive(operation));

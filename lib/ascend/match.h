@@ -40,6 +40,8 @@ void match_add(struct match *match, const struct value *member, void *owner);
  * least `size` ranks. */
 bool match_lacks_sizes(const struct match *match);
 void match_bound_size(struct match *match, struct value group_id, int64_t size);
+/* How many members the group's operations have, at the least. */
+int64_t match_expected_count(const struct match *match, struct value group_id);
 
 /* Visits each operation that has two members or more, and then forgets them all. */
 void match_settle(struct match *match,

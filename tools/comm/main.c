@@ -15,6 +15,7 @@ static const struct view views[] = {
 };
 
 static const struct flag flags[] = {
+    { 0, "each", NULL, FLAG_SWITCH, &request.each, "list each member of each operation", "ops" },
     { 0, "local", NULL, FLAG_SWITCH, &request.local, "include copies within a card", "links" },
     { 0, "min-bytes", "SIZE", FLAG_SIZE, &request.least_bytes,
       "judge only links that carried this much (1MiB)", "links" },
@@ -41,6 +42,8 @@ int main(int argc, char **argv)
     struct selection *read = &options->selection;
 
     options_parse(options, &command, argc, argv);
+    if (request.each && options->by)
+        diag_misuse("--each lists single operations, and --by groups them; give one of the two");
     if (options->view == VIEW_TRANSFER && !options->by)
         expect_columns(&options->expected, "step");
     if (options->view != VIEW_TRANSFER) {
@@ -58,7 +61,7 @@ int main(int argc, char **argv)
         [VIEW_LINKS] = show_links,
         [VIEW_TRANSFER] = show_transfer,
     };
-    show[options->view](&request);
+    (request.each ? show_each : show[options->view])(&request);
     options_free(options);
     return (int)diag_finish();
 }

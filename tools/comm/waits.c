@@ -1,6 +1,7 @@
 /* waits.c - the views ops and stragglers: the same totals, with other keys, columns and order. */
 #include "views.h"
 
+#include "peers.h"
 #include "sum.h"
 
 enum figure { COUNT, MATCHED_COUNT, BYTES, ELAPSED, FLOOR, LAST_COUNT, CAUSED, WAIT, FIGURE_COUNT };
@@ -36,32 +37,20 @@ struct presentation {
 struct reading {
     struct grouping grouping;
     struct selector *shown;
-    struct match *match;
-    size_t member_count, unnamed_count;
+    struct peers peers;
 };
 
-static void take_member(void *context, const struct record *record)
+static void *take_member(void *context, const struct record *record)
 {
     struct reading *reading = context;
     const struct value *member = record->values;
-    const struct value elapsed = member[COMM_ELAPSED];
-    struct row *row = NULL;
-
-    if (!known(elapsed)) {
-        record_reject(record, "elapsed_us: expected a duration, found none");
-        return;
-    }
-    if (selector_keeps(reading->shown, record)) {
-        row = grouping_block(&reading->grouping, member);
-        row->count++;
-        row->elapsed = checked_add(row->elapsed, elapsed.integer);
-        sum_add(&row->bytes, member[COMM_BYTES]);
-    }
-    reading->member_count++;
-    if (!known(member[COMM_NAME]))
-        reading->unnamed_count++;
-    else if (!is_send_or_receive(value_text(member[COMM_NAME])))
-        match_add(reading->match, member, row ? &row->waits : NULL);
+    if (!selector_keeps(reading->shown, record))
+        return NULL;
+    struct row *row = grouping_block(&reading->grouping, member);
+    row->count++;
+    row->elapsed = checked_add(row->elapsed, member[COMM_ELAPSED].integer);
+    sum_add(&row->bytes, member[COMM_BYTES]);
+    return &row->waits;
 }
 
 /* A member that is not shown has no waits of its own, and is needed only as the peer of others. */
@@ -86,44 +75,6 @@ static void attribute_waits(void *context, const struct member *members, const s
     }
 }
 
-static void report_unmatched(const struct reading *reading, bool needs_peers)
-{
-    const struct match_counts *counts = match_counts(reading->match);
-    if (reading->unnamed_count)
-        diag_warn(
-            "%zu of %zu operations have no name by which to find them on other ranks, so they are "
-            "left unmatched and their waits unknown; the profiler did not record their group",
-            reading->unnamed_count, reading->member_count);
-    if (match_report_repeats(reading->match))
-        return;
-    if (counts->incomplete && counts->with_peers)
-        diag_warn("members are missing from %zu of %zu operations (%s), so waits may be too short "
-                  "and blame misplaced; give every rank",
-                  counts->incomplete, counts->operations, counts->first_incomplete);
-    else if (needs_peers && !counts->with_peers && reading->unnamed_count < reading->member_count)
-        diag_warn("no operation has a peer in the input; stragglers show among two ranks or more");
-}
-
-static void take_link(void *context, const struct record *record)
-{
-    const struct value *link = record->values;
-    for (size_t end = LINK_SRC_INDEX; end <= LINK_DST_INDEX; end++)
-        if (known(link[end]) && link[end].integer < INT64_MAX)
-            match_bound_size(context, link[LINK_GROUP_ID], link[end].integer + 1);
-}
-
-/* Without metadata, only the positions in a profile's links show that ranks are missing. */
-static void bound_group_sizes(struct match *match, struct input *input)
-{
-    struct schema links;
-    schema_init(&links, &kind_links);
-    SCHEMA_WANT(&links, LINK_GROUP_ID, LINK_SRC_INDEX, LINK_DST_INDEX);
-    input_ask(input,
-              (struct input_request){ &(struct consumer){ &links, match, .take = take_link }, 1,
-                                      &(struct selection){ 0 }, ASK_PROFILES, .may_lack = true });
-    schema_free(&links);
-}
-
 static void write_row(struct grouping *grouping, void *block, void *context)
 {
     (void)context;
@@ -145,7 +96,7 @@ static void write_row(struct grouping *grouping, void *block, void *context)
 static void show(const struct request *request, const struct presentation *view)
 {
     const struct options *options = &request->options;
-    struct reading reading = { .match = match_new(false) };
+    struct reading reading = { .peers = { match_new(false), take_member, &reading } };
     struct grouping *grouping = &reading.grouping;
     struct schema comm;
 
@@ -159,26 +110,21 @@ static void show(const struct request *request, const struct presentation *view)
     if (grouping_shows(grouping, BYTES))
         SCHEMA_WANT(&comm, COMM_BYTES);
     selection_want(&request->shown, &comm);
-    match_want(&comm);
     reading.shown = selector_new(&request->shown, &comm);
 
     struct input *input = input_open(options, INPUT_ASKED_AGAIN);
-    input_ask(input, (struct input_request){
-                         &(struct consumer){ &comm, &reading, .take = take_member }, 1 });
-
-    if (!diag_failed() && match_lacks_sizes(reading.match))
-        bound_group_sizes(reading.match, input);
+    peers_read(&reading.peers, input, &comm);
     input_close(input);
-    match_settle(reading.match, attribute_waits, NULL);
-    report_unmatched(&reading, view->shows[CAUSED] && groups_count(grouping->groups));
-    if (!options->by && match_goes_by_devices(reading.match))
+    match_settle(reading.peers.match, attribute_waits, NULL);
+    peers_report(&reading.peers, view->shows[CAUSED] && groups_count(grouping->groups));
+    if (!options->by && match_goes_by_devices(reading.peers.match))
         diag_warn("no rank is recorded, so several devices share a row; --by device shows each");
 
     grouping_write(grouping, view->order, write_row, NULL);
 
     grouping_close(grouping);
     selector_free(reading.shown);
-    match_free(reading.match);
+    match_free(reading.peers.match);
     schema_free(&comm);
 }
 
