@@ -35,8 +35,8 @@ struct launched_task {
     struct launch_times asked;
 };
 
-/* A label's key. The last two are part of it only where launches are kept. */
-enum { LABEL_TYPE, LABEL_NAME, LABEL_ROLE, LABEL_OP, LABEL_STREAM, LABEL_KEY_COUNT };
+/* A label's key. The last three are part of it only where launches are kept. */
+enum { LABEL_TYPE, LABEL_NAME, LABEL_ROLE, LABEL_OP, LABEL_SOURCE, LABEL_STREAM, LABEL_KEY_COUNT };
 
 struct occupancy {
     struct groups *tracks, *steps, *labels;
@@ -68,8 +68,10 @@ INLINE int compare_starts(const struct task *a, const struct task *b)
 static int compare_tasks(const void *left, const void *right)
 {
     const struct task *a = left, *b = right;
-    const int order = compare_starts(a, b);
-    return order ? order : value_compare(a->label->name, b->label->name);
+    int order = compare_starts(a, b);
+    if (!order)
+        order = value_compare(a->label->name, b->label->name);
+    return order ? order : COMPARE(a->end, b->end);
 }
 
 /* Names come last, so that showing them changes no gap's cause. */
@@ -85,6 +87,8 @@ static int compare_launched_tasks(const void *left, const void *right)
         order = value_compare(a->task.label->op, b->task.label->op);
     if (!order)
         order = value_compare(a->task.label->stream, b->task.label->stream);
+    if (!order)
+        order = value_compare(a->task.label->source, b->task.label->source);
     return order ? order : compare_tasks(left, right);
 }
 
@@ -160,6 +164,7 @@ static const struct task_label *label_of(struct occupancy *occupancy, const stru
         [LABEL_NAME] = occupancy->keeps_names ? name : UNKNOWN,
         [LABEL_ROLE] = integer_value(communicates | receives << 1 | carries << 2),
         [LABEL_OP] = kernel[KERNEL_OP],
+        [LABEL_SOURCE] = kernel[KERNEL_SOURCE],
         [LABEL_STREAM] = kernel[KERNEL_STREAM],
     };
     const size_t count = groups_count(occupancy->labels);
@@ -171,6 +176,7 @@ static const struct task_label *label_of(struct occupancy *occupancy, const stru
                                  .receives = receives, .carries = carries };
         if (occupancy->keeps_launches) {
             label->op = kept[LABEL_OP];
+            label->source = kept[LABEL_SOURCE];
             label->stream = kept[LABEL_STREAM];
         }
     }
@@ -261,8 +267,9 @@ static void end_track(struct sweep *sweep)
 
 static void visit_gap(const struct sweep *sweep, int64_t from, const struct task *after)
 {
-    struct gap gap = { sweep->step->key,   from,         after->start - from,
-                       sweep->last_to_end, after->label, { NO_TIME, NO_TIME } };
+    struct gap gap = { sweep->step->key,         from,         after->start - from,
+                       sweep->last_to_end,       after->label, { NO_TIME, NO_TIME },
+                       after->end - after->start };
     if (sweep->has_launches)
         gap.asked = ((const struct launched_task *)after)->asked;
     sweep->visitor->gap(sweep->visitor->context, &gap);

@@ -7,9 +7,9 @@
 
 /* What is remembered of a task besides its times. */
 struct task_label {
-    struct value type;       /* its name, where the profile has no types */
-    struct value name;       /* unknown unless names are kept */
-    struct value op, stream; /* unknown unless launches are kept */
+    struct value type;               /* its name, where the profile has no types */
+    struct value name;               /* unknown unless names are kept */
+    struct value op, source, stream; /* unknown unless launches are kept */
     bool communicates, receives, carries;
 };
 
@@ -26,6 +26,7 @@ struct gap {
     int64_t start, duration;
     const struct task_label *before, *after;
     struct launch_times asked; /* for the task after it */
+    int64_t after_duration;
 };
 
 struct derived_step {
@@ -57,7 +58,8 @@ struct occupancy;
 void occupancy_want(struct schema *kernels);
 
 struct occupancy *occupancy_new(bool keeps_names);
-/* Also keeps each task's op, stream, issue_us and launch_us, where the caller wants them. */
+/* Also keeps each task's op, source, stream, issue_us and launch_us, where the caller wants them.
+ */
 struct occupancy *occupancy_new_with_launches(bool keeps_names);
 void occupancy_free(struct occupancy *occupancy);
 

@@ -36,6 +36,7 @@ static void want_kernels(struct input *input, struct schema *kernels, struct gap
     occupancy_want(kernels);
     kernels->wanted[KERNEL_STREAM] = needs.events;
     kernels->wanted[KERNEL_OP] = needs.op;
+    kernels->wanted[KERNEL_SOURCE] = needs.source;
     kernels->wanted[KERNEL_ISSUE] = needs.issues;
     kernels->wanted[KERNEL_LAUNCH] = needs_launches(needs);
     for (size_t column = KERNEL_OP; column < KERNEL_COLUMN_COUNT; column++)
@@ -67,7 +68,7 @@ static void read_several_kinds(struct reading *reading, const struct selection *
 struct occupancy *read_gap_input(const struct options *options, struct gap_needs needs,
                                  struct causes *causes)
 {
-    const bool is_plain = !needs.op && !needs_launches(needs);
+    const bool is_plain = !needs.op && !needs.source && !needs_launches(needs);
     struct schema kernels, events, calls;
     init_schema(&kernels, &kind_kernels, needs.dir);
     init_schema(&events, &kind_device_events, needs.dir);

@@ -6,8 +6,8 @@
 
 struct gap_needs {
     bool dir, names;
-    bool op, issues;    /* these have a profile's kernels joined with its trace or database */
-    bool events, calls; /* these do so too, and read another kind */
+    bool op, source, issues; /* these have a profile's kernels joined with its trace or database */
+    bool events, calls;      /* these do so too, and read another kind */
     bool is_incidental; /* only -c all asks for them, so it is no fault that they are missing */
 };
 

@@ -16,12 +16,19 @@ enum gap_column {
     GAP_START,
     GAP_DURATION,
     GAP_PARTS,
-    GAP_COLUMN_COUNT = GAP_PARTS + PART_COUNT,
+    GAP_BEFORE_KIND = GAP_PARTS + PART_COUNT,
+    GAP_AFTER_KIND,
+    GAP_AFTER_DURATION,
+    GAP_AFTER_SOURCE,
+    GAP_COLUMN_COUNT,
     GAP_KEY_COUNT = GAP_START
 };
 
-#define PART_COLUMN(part, name, help) \
-    [GAP_PARTS + (part)] = { name, TYPE_DURATION, help, .optional = true, .trailing = true }
+#define ON_REQUEST(name, type, help)                         \
+    {                                                        \
+        name, type, help, .optional = true, .trailing = true \
+    }
+#define PART_COLUMN(part, name, help) [GAP_PARTS + (part)] = ON_REQUEST(name, TYPE_DURATION, help)
 
 static const struct column gap_columns[] = {
     IDENTITY_COLUMNS,
@@ -48,6 +55,10 @@ static const struct column gap_columns[] = {
     PART_COLUMN(PART_EVENT, "event_us", "after the launch, while it waited for another stream"),
     PART_COLUMN(PART_DEVICE, "device_us", "the rest, from its launch to its start"),
     PART_COLUMN(PART_UNKNOWN, "unknown_us", "the part that no recorded launch explains"),
+    [GAP_BEFORE_KIND] = ON_REQUEST("before_kind", TYPE_TEXT, "the task before: compute or comm"),
+    [GAP_AFTER_KIND] = ON_REQUEST("after_kind", TYPE_TEXT, "the task after: compute or comm"),
+    [GAP_AFTER_DURATION] = ON_REQUEST("after_us", TYPE_DURATION, "how long the task after ran"),
+    [GAP_AFTER_SOURCE] = ON_REQUEST("after_source", TYPE_TEXT, "the line that launched it"),
 };
 
 static const char *const part_names[PART_COUNT] = {
@@ -117,6 +128,10 @@ static void put_gap(void *context, const struct gap *gap, const struct explanati
     record[GAP_AFTER_OP] = gap->after->op;
     record[GAP_START] = integer_value(gap->start);
     record[GAP_DURATION] = integer_value(gap->duration);
+    record[GAP_BEFORE_KIND] = string_value(gap->before->communicates ? "comm" : "compute");
+    record[GAP_AFTER_KIND] = string_value(gap->after->communicates ? "comm" : "compute");
+    record[GAP_AFTER_DURATION] = integer_value(gap->after_duration);
+    record[GAP_AFTER_SOURCE] = gap->after->source;
     if (why) {
         record[GAP_CAUSE] = string_value(part_names[why->cause]);
         record[GAP_AFTER_SYNC] = why->after_sync;
@@ -157,6 +172,7 @@ static void read_gaps(struct gaps *gaps)
         .dir = shown[COL_DIR],
         .names = shown[GAP_BEFORE_NAME] || shown[GAP_AFTER_NAME],
         .op = shown[GAP_AFTER_OP],
+        .source = shown[GAP_AFTER_SOURCE],
         .issues = shown[GAP_CAUSE] || parts[PART_FRAMEWORK] || parts[PART_DISPATCH] ||
                   parts[PART_UNKNOWN],
         .events = shown[GAP_CAUSE] || parts[PART_COPY] || parts[PART_EVENT] || parts[PART_DEVICE],
