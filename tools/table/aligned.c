@@ -1,7 +1,7 @@
 /* aligned.c - columns for a terminal.
  * To fit, long text is shortened; if that is not enough, the columns go into several panels, one
  * below the other. A figure is never cut. Holds the text of one page. */
-#include "table.h"
+#include "prose.h"
 
 enum {
     GAP = 2,
@@ -170,14 +170,17 @@ static void write_header(struct table *table, const struct page_text *page)
     table_end_line(table);
 }
 
-static void write_rows(struct table *table, const struct page_text *page)
+static void write_rows(struct table *table, const struct page_text *page, bool is_last_panel)
 {
     for (size_t row = 0; row < table->rows.count; row++) {
         for (size_t i = 0; i < table->fields.count; i++)
             if (page->in_panel[i])
                 append_cell(table, &table->fields.items[i],
                             page->cells[i * table->rows.count + row], page->widths[i]);
-        table_end_line(table);
+        if (table->fields.count)
+            table_end_line(table);
+        if (is_last_panel)
+            prose_write(table, &table->rows.items[row]);
     }
 }
 
@@ -216,6 +219,8 @@ static size_t repeat_keys(const struct table *table, const struct page_text *pag
 
 static void write_page(struct table *table)
 {
+    if (!table->continued)
+        prose_set_aside(table);
     const size_t count = table->fields.count, room = table->settings.display.width;
     struct page_text page = { .cells = allocate(count * table->rows.count, sizeof(struct cell)),
                               .widths = allocate(count, sizeof(size_t)),
@@ -241,8 +246,10 @@ static void write_page(struct table *table)
             table_end_line(table);
         if (header)
             write_header(table, &page);
-        write_rows(table, &page);
+        write_rows(table, &page, next == count);
     }
+    if (!count)
+        write_rows(table, &page, true);
     free(page.cells);
     arena_free(&page.arena);
     free(page.widths);

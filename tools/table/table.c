@@ -25,6 +25,26 @@ static void add_bars(struct table *table)
     }
 }
 
+static bool shows(const struct table *table, const char *name)
+{
+    for (size_t i = 0; i < table->fields.count; i++)
+        if (strcmp(table->schema->columns[table->fields.items[i].column].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A column of commands in any other table is text like the rest. */
+static void mark_prose(struct table *table)
+{
+    const bool is_advice =
+        shows(table, "rule") || shows(table, "finding") || shows(table, "remedy");
+    for (size_t i = 0; is_advice && i < table->fields.count; i++) {
+        struct field *field = &table->fields.items[i];
+        field->is_prose = list_has("finding remedy command", ' ',
+                                   text_of(table->schema->columns[field->column].name));
+    }
+}
+
 static void choose_field_format(const struct table *table, struct field *field)
 {
     const char *name = table->schema->columns[field->column].name;
@@ -116,6 +136,7 @@ void table_open(struct table *table, struct table_settings settings, const struc
     for (size_t i = 0; i < count; i++)
         if (columns[i] != table->unit_column)
             APPEND(&table->fields, (struct field){ .column = columns[i] });
+    mark_prose(table);
     if (settings.bars)
         add_bars(table);
     output_divert(output, add_record, table);
@@ -141,6 +162,7 @@ void table_close(struct table *table)
     rows_free(&table->rows);
     arena_free(&table->arena);
     free(table->fields.items);
+    free(table->prose.items);
     buffer_free(&table->text);
     buffer_free(&table->cell);
 }
@@ -248,7 +270,7 @@ void table_abridge(struct table *table, struct field *field, size_t width)
 
 bool table_is_outsized(struct table *table, const struct field *field)
 {
-    for (size_t i = 0; i < table->rows.count && is_text(field); i++) {
+    for (size_t i = 0; i < table->rows.count && is_text(field) && !field->is_prose; i++) {
         const struct row *row = &table->rows.items[i];
         if (value_text(row->values[field->column]).length > OUTSIZED &&
             display_width(table_cell(table, field, row)) > OUTSIZED)

@@ -44,6 +44,7 @@ struct field {
     struct text heading;
     enum measure measure; /* MEASURE_LABEL shows values as they came */
     bool numeric, is_bar;
+    bool is_prose;          /* a sentence or a command of prof-advise, which is never shortened */
     bool takes_unit;        /* that of each row, since its name has none */
     double least, most;     /* the ends of a bar's scale, which includes zero */
     size_t width, fraction; /* in cells; the latter from a plain number's point on */
@@ -63,7 +64,7 @@ struct table {
     struct {
         struct field *items;
         size_t count, capacity;
-    } fields;
+    } fields, prose;    /* the aligned style moves the latter out of the former */
     struct rows rows;   /* the page */
     struct arena arena; /* of the page's abridged texts */
     bool continued;     /* an earlier page has been written */
