@@ -71,17 +71,18 @@ $(SCRIPTS:%=$(BUILD)/bin/prof-%): $(BUILD)/bin/prof-%: tools/%.sh
 $(BUILD)/share/prof/%: share/%
 	install -D -m 644 $< $@
 
-# The chip table is compiled in, as a list of bytes, so that a copied binary works.
-$(BUILD)/devices.inc: share/devices.csv
+# The chips and the rules are compiled in, as lists of bytes, so that a copied binary works.
+EMBEDDED = $(BUILD)/devices.csv.inc $(BUILD)/advice.rules.inc
+$(BUILD)/%.inc: share/%
 	@mkdir -p $(@D)
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(call objects,lib/chips/*.c): | $(BUILD)/devices.inc
+$(call objects,lib/chips/*.c tools/advise/*.c): | $(EMBEDDED)
 
 VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/cli/options.h)
 NAMES = $(notdir $(PROGRAMS))
 MANUALS = $(wildcard man/man*/*)
-SHARED = prof.mk devices.csv $(shell cd share && find demo demo-gpu report -type f)
+SHARED = prof.mk devices.csv advice.rules $(shell cd share && find demo demo-gpu report -type f)
 BASH_COMPLETION = share/bash-completion/completions
 ZSH_COMPLETION = share/zsh/site-functions
 TO = "$(DESTDIR)$(PREFIX)"

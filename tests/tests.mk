@@ -103,7 +103,7 @@ lint-shell:
 lint-manuals:
 	mandoc -Tlint -Wwarning $(MANUALS)
 
-$(TIDY): tidy-%: | $(BUILD)/devices.inc
+$(TIDY): tidy-%: | $(EMBEDDED)
 	@echo clang-tidy $*
 	@clang-tidy --quiet $* -- -std=c11 -fno-caret-diagnostics $(ALL_CPPFLAGS)
 

@@ -17,7 +17,7 @@ enum {
 };
 
 /* A held message is one of these, its text and a newline. */
-enum severity { WARNING = 'w', BAD = 'b', ERROR = 'e' };
+enum severity { NOTE = 'n', WARNING = 'w', BAD = 'b', ERROR = 'e' };
 
 struct diag_settings diag_settings = { .tool = "prof" };
 
@@ -54,7 +54,7 @@ static bool is_repeated(struct text message)
 static void show(enum severity severity, struct text message)
 {
     const bool warning = severity == WARNING || (severity == BAD && diag_settings.skip_bad);
-    const bool fails = !warning || diag_settings.strict;
+    const bool fails = severity != NOTE && (!warning || diag_settings.strict);
     if (fails)
         diag_adopt(EXIT_BAD_DATA);
     pthread_mutex_lock(&lock);
@@ -93,6 +93,11 @@ static void report(enum severity severity, const char *pattern, va_list argument
         report(severity, pattern, arguments); \
         va_end(arguments);                    \
     } while (0)
+
+void diag_note(const char *pattern, ...)
+{
+    REPORT(NOTE, pattern);
+}
 
 void diag_warn(const char *pattern, ...)
 {

@@ -2,7 +2,7 @@
 #include "chips.h"
 
 static const unsigned char built_in[] = {
-#include "devices.inc"
+#include "devices.csv.inc"
 };
 
 /* With figures in this range, products of their ratios stay finite. */

@@ -18,6 +18,9 @@ struct expectation {
 void expect_columns(struct expectation *expectation, const char *list);
 struct expectation expectation_of(const struct selection *selection);
 
+/* The setting that records a column of kernels, or RECORDS_NONE if they always have it. */
+enum recording recording_of_column(struct text column);
+
 struct audit;
 
 /* NULL if nothing is expected, which every function here accepts. */

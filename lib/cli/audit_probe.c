@@ -72,6 +72,14 @@ struct expectation expectation_of(const struct selection *selection)
     return expectation;
 }
 
+enum recording recording_of_column(struct text column)
+{
+    for (size_t i = 0; i < FACT_COUNT; i++)
+        if (list_has(audit_facts[i].columns, ' ', column))
+            return audit_facts[i].recording;
+    return RECORDS_NONE;
+}
+
 static struct audit empty_audit(struct expectation expectation)
 {
     return (struct audit){ expectation, PTHREAD_MUTEX_INITIALIZER,

@@ -55,7 +55,7 @@ size_t layout_find(const struct layout *layout, const char *header);
  * missing. The bindings are kept in `arena`. */
 size_t layout_match(struct layout *layout, const struct kind *kind, struct arena *arena);
 
-enum { MAX_EXPECTED_KINDS = 4 };
+enum { MAX_EXPECTED_KINDS = 7 };
 
 /* The kinds that a header may be of. Both lists end in NULL, and a tie goes to the earlier kind. */
 struct candidates {

@@ -1,0 +1,72 @@
+/* advice.h - one run of prof-advise, and its stages: stakes, gains, findings, and what was skipped.
+ */
+#ifndef ADVISE_ADVICE_H
+#define ADVISE_ADVICE_H
+
+#include "chain.h"
+#include "formula.h"
+#include "snapshot.h"
+#include "tally.h"
+
+/* What one rule has found. */
+struct result {
+    struct tally tally;
+    struct chain *chain; /* NULL unless the rule is one */
+};
+
+struct advice {
+    struct options options;
+    int64_t least_share; /* of a finding, in millionths of the steps */
+    const char *by;      /* NULL, or rank */
+    bool ignores_launches;
+
+    struct rules rules;
+    struct formulas *formulas;
+    struct snapshot snapshot;
+
+    struct result *results;      /* indexed like the rules */
+    struct groups *balances;     /* by a rank's serial and a step */
+    struct spool *kernel_stakes; /* of each kernel that has any, by its line in the snapshot */
+};
+
+/* A rank's computing in one step, beside the mean of all ranks. */
+struct balance {
+    struct rank *rank;
+    int64_t length, computing, mean;
+};
+
+enum { MILLION = 1000000 };
+
+void find_stakes(struct advice *advice, struct schema *kernels);
+void find_gains(struct advice *advice);
+/* Returns how many there are. */
+size_t write_findings(struct advice *advice, struct output *output);
+/* Warns of the rules that could not run, and returns how many did. */
+size_t report_skipped(const struct advice *advice);
+
+/* The result's columns. `by_rank` gives a row for each rank. */
+void findings_schema(struct schema *schema, bool by_rank);
+
+static inline bool rule_suits(const struct rule *rule, const struct rank *rank)
+{
+    return rank->is_gpu ? rule->for_gpu : rule->for_npu;
+}
+
+static inline bool is_chosen(const struct advice *advice, const struct rank *rank)
+{
+    return rank->length &&
+           number_list_holds(advice->options.selection.ranks, rank->identity[COL_RANK]);
+}
+
+/* The rule's total on the rank, if that is a finding; else NULL. */
+static inline struct total *finding_on(const struct advice *advice, size_t rule,
+                                       const struct rank *rank)
+{
+    struct total *total = tally_total(&advice->results[rule].tally, rank);
+    const bool reaches =
+        total && total->stake &&
+        (int128)total->stake * MILLION >= (int128)rank->length * advice->least_share;
+    return reaches && is_chosen(advice, rank) ? total : NULL;
+}
+
+#endif

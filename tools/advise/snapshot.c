@@ -1,0 +1,222 @@
+/* snapshot.c - copying the records that some rule rests on. Holds none of them. */
+#include "snapshot.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const struct kind *kind;
+    const char *columns; /* besides whose they are */
+} saved_kinds[SAVED_COUNT] = {
+    [SAVED_KERNELS] = { &kind_kernels, "step stream name type core start_us duration_us" },
+    [SAVED_STEPS] = { &kind_steps, "step computing_us comm_exposed_us free_us overlapped_us" },
+    [SAVED_COMM] = { &kind_comm,
+                     "step kind op name group group_id group_size start_us elapsed_us bytes" },
+    [SAVED_CALLS] = { &kind_calls, "step level name start_us duration_us syncs" },
+    [SAVED_API] = { &kind_api, "level name count total_us min_us max_us" },
+    [SAVED_LINKS] = { &kind_links, "name group_id src_index dst_index transport bytes transit_us" },
+};
+
+struct copying {
+    struct snapshot snapshot;
+    FILE *file;
+    struct buffer line;
+    const struct copier *section; /* the one that was written last */
+    bool lacks_group_sizes, has_npu, has_collectives;
+    uint64_t untimed;
+    char *first_untimed;
+};
+
+struct copier {
+    struct copying *copying;
+    enum saved saved;
+    struct schema *schema;
+    struct encoder *encoder;
+};
+
+/* False if the kernel cannot be placed in time. */
+static bool note_kernel(struct copying *copying, const struct record *record)
+{
+    const struct value *kernel = record->values;
+    const enum kernel_role role =
+        kernel_role(kernel[KERNEL_NAME], kernel[KERNEL_TYPE], kernel[KERNEL_CORE]);
+    if (!known(kernel[KERNEL_START]) || !known(kernel[KERNEL_DURATION])) {
+        if (kernel_is_counted(role, true) && !copying->untimed++)
+            copying->first_untimed = record_location(record);
+        return false;
+    }
+    struct rank *rank = rank_of(&copying->snapshot.ranks, kernel);
+    rank->columns[ON_GAPS] = UINT64_MAX; /* to have no late gap is to lack nothing */
+    rank->is_gpu |= text_is(value_text(kernel[KERNEL_CORE]), "GPU");
+    copying->has_npu |= role == KERNEL_COMPUTES && !rank->is_gpu;
+    copying->has_collectives |= role == KERNEL_COMMUNICATES;
+    return true;
+}
+
+/* What is rejected here is named by its own file and line, which the copy does not keep. */
+static bool note(struct copying *copying, enum saved saved, const struct record *record)
+{
+    const struct value *values = record->values;
+    if (saved == SAVED_KERNELS)
+        return note_kernel(copying, record);
+    if ((saved == SAVED_COMM && !known(values[COMM_ELAPSED])) ||
+        (saved == SAVED_CALLS && !known(values[CALL_DURATION]))) {
+        record_reject(record, "expected a duration, found none");
+        return false;
+    }
+    if (saved == SAVED_STEPS)
+        rank_of(&copying->snapshot.ranks, values);
+    if (saved == SAVED_COMM) {
+        ranks_take_comm(&copying->snapshot.ranks, values);
+        copying->lacks_group_sizes |= !known(values[COMM_GROUP_SIZE]);
+    }
+    return true;
+}
+
+static void copy_record(void *context, const struct record *record)
+{
+    const struct copier *copier = context;
+    struct copying *copying = copier->copying;
+    if (!note(copying, copier->saved, record))
+        return;
+    copying->snapshot.has[copier->saved] = true;
+    copying->snapshot.has_steps[copier->saved] |=
+        copier->saved <= SAVED_COMM && known(record->values[KERNEL_STEP]);
+    copying->line.length = 0;
+    if (copying->section != copier) {
+        section_mark(&copying->line, copier->schema->kind->name, NULL);
+        encode_header(copier->encoder, &copying->line);
+        copying->section = copier;
+    }
+    encode_record(copier->encoder, &copying->line, record->values);
+    scratch_write(copying->file, copying->line.bytes, copying->line.length);
+}
+
+static void take_setting(void *context, const struct record *record)
+{
+    struct snapshot *snapshot = context;
+    struct value *value = groups_get(snapshot->settings, &record->values[SETTING_NAME], NULL);
+    if (!known(*value))
+        *value = value_copy(&snapshot->arena, record->values[SETTING_VALUE]);
+}
+
+static struct consumer open_copier(struct copier *copier)
+{
+    struct schema *schema = copier->schema;
+    SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
+    for (struct text rest = text_of(saved_kinds[copier->saved].columns), name;
+         text_split(&rest, ' ', &name);)
+        schema_want_name(schema, name);
+    struct keys columns = { 0 };
+    for (size_t i = 0; i < schema->count; i++)
+        if (schema->wanted[i])
+            APPEND(&columns, i);
+    copier->encoder = encoder_new(FORMAT_CSV, schema, columns.items, columns.count, NULL);
+    free(columns.items);
+    return (struct consumer){ schema, copier, .take = copy_record };
+}
+
+/* Each capture gives the first of the kinds that it has. Only the first question must be answered.
+ */
+static void ask(struct input *input, const struct consumer *consumers, size_t count, bool may_lack)
+{
+    input_ask(input, (struct input_request){ consumers, count, &(struct selection){ 0 },
+                                             ASK_PROFILES, may_lack });
+}
+
+/* Every kind costs a GPU's trace one more pass, so none is asked for without need. */
+static void read_kinds(struct copying *copying, struct input *input, struct consumer *consumers,
+                       bool by_step)
+{
+    const bool *has = copying->snapshot.has;
+    ask(input, &consumers[SAVED_KERNELS], 2, false);
+    if (diag_failed() && !has[SAVED_KERNELS] && !has[SAVED_STEPS])
+        return;
+    const bool is_gpu = has[SAVED_KERNELS] && !copying->has_npu;
+    if (!is_gpu || copying->has_collectives)
+        ask(input, &consumers[SAVED_COMM], 1, true);
+    if (copying->lacks_group_sizes && !is_gpu)
+        ask(input, &consumers[SAVED_LINKS], 1, true);
+    if (!is_gpu)
+        ask(input, &consumers[SAVED_COUNT], 1, true);
+
+    /* Statistics have no steps to choose from, and nor has operator_details.csv, which gives the
+     * calls to one who does not ask when they began. */
+    ask(input, &consumers[SAVED_CALLS], by_step ? 1 : 2, true);
+    bool *wanted = consumers[SAVED_CALLS].schema->wanted;
+    if (!has[SAVED_CALLS] && !by_step) {
+        wanted[CALL_STEP] = wanted[CALL_START] = false;
+        ask(input, &consumers[SAVED_CALLS], 1, true);
+        wanted[CALL_STEP] = wanted[CALL_START] = true;
+    }
+    input_ask(input, (struct input_request){ consumers, SAVED_COUNT + 1, &(struct selection){ 0 },
+                                             ASK_FILES_OF_ONE_KIND });
+}
+
+static void report_lack(const struct copying *copying)
+{
+    const bool *has = copying->snapshot.has;
+    if (copying->untimed)
+        (has[SAVED_KERNELS] ? diag_bad : diag_error)(
+            "%s: expected a start time and a duration, but one is missing or was rounded by a "
+            "spreadsheet; kernels left out: %" PRIu64,
+            copying->first_untimed, copying->untimed);
+    if (!has[SAVED_KERNELS] && !has[SAVED_STEPS] && !diag_failed())
+        diag_warn("no rule could run: a stake is a share of the steps, and the input has neither "
+                  "kernels nor steps; try prof-export kernels,steps,comm,calls RUN | prof-advise");
+}
+
+struct snapshot snapshot_take(const struct options *options, struct schema *kernels,
+                              bool with_launches)
+{
+    struct copying copying = { { .ranks = ranks_new(), groups_new(1, sizeof(struct value)) } };
+    struct schema schemas[SAVED_COUNT], settings;
+    struct copier copiers[SAVED_COUNT];
+    struct consumer consumers[SAVED_COUNT + 1];
+
+    SCHEMA_WANT(kernels, KERNEL_OP, KERNEL_SOURCE, KERNEL_ISSUE, KERNEL_LAUNCH);
+    for (size_t column = KERNEL_OP; column < KERNEL_COLUMN_COUNT; column++)
+        kernels->wanted[column] &= with_launches;
+    for (enum saved i = 0; i < SAVED_COUNT; i++) {
+        schema_init(&schemas[i], saved_kinds[i].kind);
+        copiers[i] = (struct copier){ &copying, i, i == SAVED_KERNELS ? kernels : &schemas[i] };
+        consumers[i] = open_copier(&copiers[i]);
+    }
+    schema_init(&settings, &kind_settings);
+    SCHEMA_WANT(&settings, SETTING_NAME, SETTING_VALUE);
+    consumers[SAVED_COUNT] =
+        (struct consumer){ &settings, &copying.snapshot, .take = take_setting };
+
+    copying.file = scratch_open(&copying.snapshot.path);
+    struct input *input = input_open(options, INPUT_ASKED_AGAIN);
+    read_kinds(&copying, input, consumers, options->selection.steps);
+    input_close(input);
+    scratch_seek(copying.file, 0);
+    scratch_close(copying.file);
+    ranks_find_stages(&copying.snapshot.ranks);
+    report_lack(&copying);
+
+    for (enum saved i = 0; i < SAVED_COUNT; i++) {
+        encoder_free(copiers[i].encoder);
+        schema_free(&schemas[i]);
+    }
+    schema_free(&settings);
+    buffer_free(&copying.line);
+    free(copying.first_untimed);
+    return copying.snapshot;
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+    temporary_remove(snapshot->path);
+    ranks_free(&snapshot->ranks);
+    groups_free(snapshot->settings);
+    arena_free(&snapshot->arena);
+}
+
+struct input *snapshot_open(const struct snapshot *snapshot, const struct options *options)
+{
+    struct options own = *options;
+    own.selection = (struct selection){ 0 };
+    own.expected = (struct expectation){ 0 };
+    return input_open_file(&own, snapshot->path, INPUT_ASKED_AGAIN);
+}

@@ -1,0 +1,35 @@
+/* subject.h - the sorts of record that a rule can read. All begin with rank, capture and device. */
+#ifndef ADVISE_SUBJECT_H
+#define ADVISE_SUBJECT_H
+
+#include "cli/cli.h"
+
+enum subject { ON_KERNELS, ON_GAPS, ON_CALLS, ON_OPERATORS, ON_COMM, ON_STEPS, SUBJECT_COUNT };
+#define SUBJECT_NAMES "kernels gaps calls operators comm steps"
+
+/* The columns that the C reads or fills in. Rules find the others by name. */
+enum { AT_STEP = COL_DEVICE + 1 };
+enum { GAP_DURATION = AT_STEP + 1 };
+
+enum { TOTAL_LEVEL = COL_DEVICE + 1, TOTAL_COUNT };
+enum { MEMBER_LAST_RANK = AT_STEP + 1, MEMBER_FLOOR };
+enum { LENGTH = AT_STEP + 1, COMPUTING };
+
+/* No subject has more, so a set of columns fits in a word. */
+enum { MOST_COLUMNS = 63 };
+_Static_assert((int)KERNEL_COLUMN_COUNT <= MOST_COLUMNS, "kernels have the most columns");
+
+struct subject_table {
+    const struct column *columns;
+    size_t count;
+    size_t own_count;         /* the last ones, which no other tool gives */
+    const char *const *words; /* the tool that gives the others, and its options */
+    const char *lack;         /* what is said where there is no such record */
+    enum recording recording;
+};
+
+struct subject_table subject_table(enum subject subject);
+/* The index, or NOT_FOUND. */
+size_t subject_column(enum subject subject, struct text name);
+
+#endif
