@@ -83,6 +83,13 @@ idler() {
     says_nothing
 }
 
+@test "a step of unknown length is left out, with a warning" {
+    steps run 0 1,10,0,0 2,N/A,0,5 3,1,0,0
+    try 0 'prof-diff --overall run run -c base --no-header -n 1'
+    prints 10.000
+    says 'a part of their time is unknown: 1'
+}
+
 @test "kernels that name no step count only where there is just one" {
     steps one 0 5,1,0,0
     steps two 0 5,1,0,0 6,1,0,0

@@ -65,6 +65,7 @@ struct capture {
 
 struct tally {
     struct groups *captures, *whole_steps;
+    size_t untimed_steps;
     bool failed;
 };
 
@@ -93,8 +94,10 @@ static void take_step(void *context, const struct record *record)
 {
     struct tally *tally = context;
     const struct value *row = record->values;
-    if (!known(row[AT_FIGURES]))
+    if (!known(row[AT_FIGURES])) {
+        tally->untimed_steps++;
         return;
+    }
     struct capture *capture = groups_get(tally->captures, row, NULL);
     groups_get(tally->whole_steps, row, NULL);
     capture->steps++;
@@ -234,6 +237,9 @@ bool runs_measure(struct run runs[SIDE_COUNT], const struct operand operands[SID
         ask_the_rest(&inquiry, counts_comm);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         runs[side] = settle(&inquiry.tallies[side]);
+        if (inquiry.tallies[side].untimed_steps)
+            diag_warn("%s: steps that are left out, since a part of their time is unknown: %zu",
+                      operands[side].name, inquiry.tallies[side].untimed_steps);
         if (!runs[side].captures && !inquiry.tallies[side].failed)
             diag_error("%s: no whole step to compare%s", operands[side].name,
                        options->selection.steps
