@@ -162,6 +162,8 @@ $$(call prof_merge,links.csv,links,links.csv,prof-comm links)
 # These read whole profiles: they must see the steps and the ranks together.
 $(PROF_OUT)/$1/report.html: $$(prof_stamp.$1)
 	prof-report $$(prof_whole_flags) -o $$@ $2
+$(PROF_OUT)/$1/advice.csv: $$(prof_stamp.$1)
+	prof-advise $$(prof_whole_flags) -o $$@ $2
 $(PROF_OUT)/$1/diff.csv: $$(prof_stamp.$1) $(PROF_OUT)/$1/.baseline.$$(prof_baseline)
 	prof-diff --per-step $$(PROF_FLAGS) -o $$@ $(firstword $(PROFILES)) $2
 $(PROF_OUT)/$1/overall.csv: $$(prof_stamp.$1) $(PROF_OUT)/$1/.baseline.$$(prof_baseline)

@@ -134,6 +134,13 @@ redone() {
     agree 'prof-steps run | prof-plot bars --svg' 'cat prof-out/run/steps.svg'
 }
 
+@test "prof.mk: the findings, for the ranks and steps of PROF_FLAGS" {
+    try 0 'make -s prof-out/run/advice.{csv,md}'
+    agree 'prof-advise run' 'cat prof-out/run/advice.csv'
+    try 0 'make -s prof-out/run/advice.csv PROF_FLAGS="-r 0,1 --step 1 --name x"'
+    agree 'prof-advise run -r 0,1 --step 1' 'cat prof-out/run/advice.csv'
+}
+
 @test "prof.mk: the gate judges each later profile's step against the first's" {
     local name
     for name in old:10 same:10 slow:20; do
