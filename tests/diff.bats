@@ -296,7 +296,7 @@ profile() {
     prints gemm,93.000,3.000,90.000
     # An NPU does the same job with other operators, whether or not it recorded types and shapes.
     local npu
-    for npu in MatMul,8 ,; do
+    for npu in 'MatMul,8' ','; do
         put npu.csv step,type,input_shapes,duration_us,op,op_shapes "1,$npu,13,aten::matmul,1x8"
         try 0 'prof-diff a.csv npu.csv --per-step --by none -c speed_us,volume_us --no-header'
         prints 3.000,0.000
