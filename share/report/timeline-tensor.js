@@ -25,23 +25,26 @@ function distanceWords({ at, outside }, steps) {
     return `${far} ${at < 0 ? 'before the start' : 'after the end'} of its rank's timeline${scope}`;
 }
 
-// A tensor is named after its operator, and one of the graph engine's has a prefix.
+// PyTorch names a tensor after its operator. The graph engine names one after a node, and allocates
+// it on the queue's thread, while the operators on the other threads have nothing to do with it.
 function operatorAt({ capture, at }, name) {
     const lanes = lanesOf(capture, 'host');
     const place = at + capture.shift;
     const running = lanes.flatMap(lane => spansWithin(lane, [place, place]));
-    const isNamed = span => [name, name?.replace(/^cann::/, '')].includes(span.name);
-    const whole = running.findLast(span => span.count === 1 && isNamed(span));
-    if (whole) return { span: whole, words: 'The operator that allocated it is selected.' };
+    const [, node] = /^cann::(.*)/s.exec(name) ?? [];
+    const isNamed = span => span.name === (node ?? name);
+    const runsNode = span => node && /^acl(op|mdl)\w*Execute/.test(span.name);
+    const whole = running.filter(span => span.count === 1);
+    const [operator, call] = [isNamed, runsNode].map(test => whole.findLast(test));
+    if (operator) return { span: operator, words: 'The operator that allocated it is selected.' };
+    if (call) return { span: call, words: 'The call of CANN that ran its operator is selected.' };
 
     const merged = running.filter(span => span.count > 1);
-    const block = merged.find(isNamed) ?? merged.find(span => span.level === 'framework');
+    const isLikely = span => (span.level === 'framework') === !node;
     if (merged.length)
         return {
-            span: block ?? merged[0],
-            words:
-                "Its operator was merged away to fit the page's budget, so the line marks that " +
-                'moment, in the merged calls around it.',
+            span: merged.find(isNamed) ?? merged.find(isLikely),
+            words: 'Its operator was merged away to fit the budget, so the line marks that moment.',
         };
     const lack = lanes.length
         ? 'No host call of that name runs then'

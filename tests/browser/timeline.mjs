@@ -13,6 +13,7 @@ const HEADERS = {
     kernels: 'rank,capture,step,stream,name,type,core,start_us,duration_us',
     calls: 'rank,capture,step,thread,level,name,start_us,duration_us',
     comm: 'rank,capture,step,op,name,start_us,elapsed_us',
+    tensors: 'rank,capture,device,name,bytes,alloc_us,release_us,origin_us',
 };
 const US_IN = { us: 1, ms: 1e3, s: 1e6 };
 
