@@ -208,7 +208,7 @@ class TimelinePicture {
 
     // All the bars of one colour are one path. Those with room for a name are lighter.
     lane(row) {
-        const [bottom, height] = [this.y(row) + row.height - 1, row.height - 2];
+        const [bottom, height] = [this.y(row) + row.height - 1.5, row.height - 3];
         const [extents, fills, names] = [new Map(), new Map(), []];
         for (const { span, left, right, busy } of this.bars(row.lane)) {
             const width = right - left > 2 * LANES.cell ? right - left - 1 : right - left;

@@ -2,7 +2,7 @@
 // A place is a time on the axis, in nanoseconds; the view is [from, to].
 
 const LEAST_VIEW_NS = 20;
-const PRINTED_TIMELINE = { width: 660, height: 860 };
+const PRINTED_TIMELINE = { width: 660, height: 700 };
 
 class Timeline {
     chosen = null; // a span

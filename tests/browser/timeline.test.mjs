@@ -197,7 +197,7 @@ testPage('small spans share bars, and come apart on zooming in', `dense.csv ${AL
     const outline = await tab.run(() => document.querySelector('.compute.strong').getAttribute('d'));
     const heights = [...outline.matchAll(/v-([\d.]+)/g)].map(([, height]) => Number(height));
     assert.ok(heights.length < 520);
-    assert.ok(Math.abs(heights.reduce((a, b) => a + b) / heights.length / 18 - 0.4) < 0.01);
+    assert.ok(Math.abs(heights.reduce((a, b) => a + b) / heights.length / 17 - 0.4) < 0.01);
     await tab.focus(LANES);
     for (const _ of range(10)) await tab.press('+');
     assert.match(await said('.name'), /^Step 1(\|Tiny){4,6}$/);
