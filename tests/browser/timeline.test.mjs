@@ -221,8 +221,15 @@ testPage('-r and --step choose what is drawn', `"$DEMO" ${ALONE} -r 2 --step 2`,
 });
 
 testPage('without start times, it says what to collect', `untimed.csv ${ALONE}`, async () => {
-    assert.match(await said('.missing'), /^Nothing here has a start time.*Collect/);
+    assert.match(await said('.missing'), /^No kernel or call here has a start time.*Collect/);
     assert.deepEqual(await tab.texts(LANES), []);
+});
+
+sh(`cp -R "$DEMO"/rank0_ascend_pt cut && chmod -R u+w cut &&
+    truncate -s 2000 cut/*/trace_view.json.gz`);
+testPage('a trace that is cut off is named, and the kernels stay', `cut ${ALONE}`, async () => {
+    assert.match(await said('.note'), /trace_view\.json\.gz.*lacks what could not be read/);
+    assert.match(await said('.track'), /Stream 2/);
 });
 
 testPage('the colours follow the theme', SMALL, async () => {
