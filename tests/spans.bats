@@ -50,17 +50,26 @@ spans() {
     prints 0.000,7.000,3,5.000,b 8.000,500.000,1,500.000,long 9000.000,1.000,1,1.000,far
 }
 
+@test "a crowd of calls does not merge the few kernels" {
+    { echo $KERNELS && seq 40 | sed 's/.*/0,,2,k,K,AI_CORE,&,1/'; } >k.csv
+    { echo $CALLS && seq 1000 | sed 's/.*/0,,9,acl,,f,&,1,1/'; } >c.csv
+    try 0 'prof-plot spans k.csv c.csv -n 100 | cut -d, -f 5 | sed 1d | uniq -c | tr -d " "'
+    prints 40compute 31host
+}
+
 @test "any budget is kept and well used, and loses no span and no time" {
     generate run ranks=2 steps=3 kernels=400 files=kernel_details,trace_view
-    local budget totals='awk -F, -v OFS=, "{ n[\$1] += \$2; t[\$1] += int(\$3 * 1000 + .5) }
+    local budget overlaps totals='awk -F, -v OFS=, "{ n[\$1] += \$2; t[\$1] += int(\$3 * 1000 + .5) }
         END { for (work in n) print work, n[work], sprintf(\"%.0f\", t[work]) }" | sort'
     local sums="prof-table --csv --no-header -c work,count,total_us | $totals"
     for budget in 100 1000 5000; do
         agree "prof-plot spans run | $sums" "prof-plot spans run -n $budget | $sums"
         spans "run -n $budget" rank,work,stream,thread,lane,offset_us,duration_us
         ((${#lines[@]} <= budget && ${#lines[@]} > budget / 3)) || fail "${#lines[@]} of $budget"
-        same "$(awk -F, '{ lane = $1 FS $2 FS $3 FS $4 FS $5 }
-            lane == last && $6 < end - .0005 { print } { last = lane; end = $6 + $7 }' <<<"$output")" ''
+        overlaps=$(awk -F, '{ lane = $1 FS $2 FS $3 FS $4 FS $5 }
+            lane == last && $6 < end - .0005
+            { last = lane; end = $6 + $7 }' <<<"$output")
+        same "$overlaps" ''
     done
 }
 
@@ -79,7 +88,8 @@ spans() {
 
 @test "a collective is shown once: from the kernels, else from comm" {
     put run.csv '#kernels' $KERNELS 0,,,hcom_a,hcom_a,COMMUNICATION,0,9 1,,2,k,K,AI_CORE,0,1 \
-        '#comm' $COMM 0,,allReduce,hcom_a,dp,0,9 1,,allReduce,hcom_a,dp,1,8 2,,allReduce,hcom_a,dp,2,7
+        '#comm' $COMM 0,,allReduce,hcom_a,dp,0,9 1,,allReduce,hcom_a,dp,1,8 \
+        2,,allReduce,hcom_a,dp,2,7
     spans run.csv rank,work,name,group,duration_us
     prints 0,comm,hcom_a,,9.000 1,compute,k,,1.000 1,comm,hcom_a,dp,8.000 2,comm,hcom_a,dp,7.000
     agree 'prof-plot spans run.csv' 'cat run.csv | prof-plot spans'
@@ -113,7 +123,7 @@ spans() {
 
 @test "memory does not grow with the spans, nor with their names" {
     need_plain_build
-    { echo $KERNELS && seq 400000 | sed 's/.*/0,1,2,a_kernel_with_a_name_of_its_own_&,K,AI_CORE,&,1/'; } >k.csv
+    { echo $KERNELS && seq 400000 | sed 's/.*/0,1,2,a_name_of_its_own_&,K,AI_CORE,&,1/'; } >k.csv
     peak_under 25000 prof-plot spans k.csv -j 1 -n 400001
-    same "$(tail -n 1 peak.out | cut -d, -f 11,15)" 399999.000,a_kernel_with_a_name_of_its_own_400000
+    same "$(tail -n 1 peak.out | cut -d, -f 11,15)" 399999.000,a_name_of_its_own_400000
 }

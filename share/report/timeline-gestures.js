@@ -64,7 +64,8 @@ class TimelineGestures {
         this.pointers.set(event.pointerId, now);
         const [, other] = [...this.pointers].find(([id]) => id !== event.pointerId) ?? [];
         if (other) this.pinch(other.x, last.x, now.x);
-        else if (drag.marksInterval) timeline.mark([drag.from.x, now.x].map(x => picture.placeAt(x)));
+        else if (drag.marksInterval)
+            timeline.mark([drag.from.x, now.x].map(x => picture.placeAt(x)));
         else {
             if (event.pointerType === 'mouse') this.frame.scrollTop += last.y - now.y;
             this.slide(last.x - now.x);
@@ -77,7 +78,9 @@ class TimelineGestures {
 
     // What lies under the finger at rest stays there.
     pinch(still, last, now) {
-        const [before, after] = [last, now].map(x => Math.max(Math.abs(x - still), 2 * SLACK.touch));
+        const [before, after] = [last, now].map(x =>
+            Math.max(Math.abs(x - still), 2 * SLACK.touch),
+        );
         this.timeline.zoom(before / after, this.picture.placeAt(still));
     }
 

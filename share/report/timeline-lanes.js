@@ -71,8 +71,8 @@ function findCaptures(records) {
     return captures;
 }
 
-// Gives each capture its `shift`, the place of its origin on the axis. Captures that overlap in time
-// keep their distance, and one that overlaps no earlier one starts at zero. Returns how many do.
+// Gives each capture its `shift`, the place of its origin on the axis. Captures that overlap keep
+// their distance, and one that overlaps no earlier one starts at zero. Returns how many do.
 function alignCaptures(captures, allFromZero) {
     let [zero, reach, zeros] = [null, null, 0];
     for (const capture of captures.toSorted((a, b) => Number(a.origin - b.origin))) {

@@ -190,7 +190,8 @@ class TimelinePicture {
     bars(lane) {
         const [bars, cells] = [[], new Map()];
         const add = (span, left, pixels) => {
-            if (!cells.has(left)) cells.set(left, { span, left, right: left + LANES.cell, busy: 0 });
+            if (!cells.has(left))
+                cells.set(left, { span, left, right: left + LANES.cell, busy: 0 });
             cells.get(left).busy += pixels / LANES.cell;
         };
         for (const span of spansWithin(lane, this.view)) {

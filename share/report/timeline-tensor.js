@@ -36,8 +36,16 @@ function operatorAt({ capture, at }, name) {
     const runsNode = span => node && /^acl(op|mdl)\w*Execute/.test(span.name);
     const whole = running.filter(span => span.count === 1);
     const [operator, call] = [isNamed, runsNode].map(test => whole.findLast(test));
-    if (operator) return { span: operator, words: 'The operator that allocated it is selected.' };
-    if (call) return { span: call, words: 'The call of CANN that ran its operator is selected.' };
+    if (operator)
+        return {
+            span: operator,
+            words: 'The timeline has jumped to the operator that allocated it.',
+        };
+    if (call)
+        return {
+            span: call,
+            words: 'The timeline has jumped to the call of CANN that ran its operator.',
+        };
 
     const merged = running.filter(span => span.count > 1);
     const isLikely = span => (span.level === 'framework') === !node;
@@ -64,7 +72,10 @@ function findAllocation(tensor, captures, steps) {
 
     const when = `${subject} was allocated at ${showExactly(moment.at + moment.capture.shift)}`;
     if (moment.outside)
-        return { moment, words: `${when}, ${distanceWords(moment, steps)}. The line marks that moment.` };
+        return {
+            moment,
+            words: `${when}, ${distanceWords(moment, steps)}. The line marks that moment.`,
+        };
     const { span, words } = operatorAt(moment, tensor.name);
     return { moment, span, words: `${when}. ${words}` };
 }

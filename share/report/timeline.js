@@ -11,7 +11,11 @@ class Timeline {
     paper = null; // the size to draw at, while printing
 
     constructor(root, spans) {
-        Object.assign(this, { root, captures: findCaptures(spans), picture: new TimelinePicture() });
+        Object.assign(this, {
+            root,
+            captures: findCaptures(spans),
+            picture: new TimelinePicture(),
+        });
         this.frame = this.part('.lanes');
         this.frame.firstChild.append(this.picture.node);
         root.hidden = false;
@@ -75,10 +79,14 @@ class Timeline {
         this.shown = only ? [only] : this.captures;
         alignCaptures(this.captures, this.control('from-zero').checked);
         this.bounds = this.shown.reduce(
-            ([from, to], { shift, length }) => [Math.min(from, shift), Math.max(to, shift + length)],
+            ([from, to], { shift, length }) => [
+                Math.min(from, shift),
+                Math.max(to, shift + length),
+            ],
             [Infinity, LEAST_VIEW_NS],
         );
         this.view = this.bounds;
+        this.forgetAllocation();
         this.layOut();
         this.choose(this.shown.includes(this.chosen?.lane.track.capture) ? this.chosen : null);
     }
@@ -163,8 +171,8 @@ class Timeline {
     // Choosing
 
     choose(span) {
-        [this.chosen, this.moment] = [span, null];
-        this.part('.arrival').hidden = true;
+        this.chosen = span;
+        if (!span) this.forgetAllocation();
         fill(this.part('.chosen'), span && spanDetails(span));
         this.draw();
     }
@@ -193,8 +201,17 @@ class Timeline {
         this.goTo(spans[spans.indexOf(this.chosen) + direction] ?? this.chosen);
     }
 
+    forgetAllocation() {
+        this.moment = null;
+        this.part('.arrival').hidden = true;
+    }
+
     showAllocation(tensor) {
-        const { words, moment, span } = findAllocation(tensor, this.captures, this.root.dataset.steps);
+        const { words, moment, span } = findAllocation(
+            tensor,
+            this.captures,
+            this.root.dataset.steps,
+        );
         this.choose(null);
         if (moment) this.showMoment(moment, span);
         const arrival = fill(this.part('.arrival'), words);

@@ -6,7 +6,16 @@ import { LANES, PICTURE, chosen, control, said, stamp, view, writeStream } from 
 
 const BOTH = '--without steps,stragglers,links,kernels,calls';
 const DAY_US = 86400e6;
-const call = (thread, level, name, at, length) => [0, 'c', 1, thread, level, name, stamp(at), length];
+const call = (thread, level, name, at, length) => [
+    0,
+    'c',
+    1,
+    thread,
+    level,
+    name,
+    stamp(at),
+    length,
+];
 const tensor = (rank, name, at) => [
     ...[rank, 'c', 0, name, 512],
     ...[at === null ? '' : stamp(at), stamp(5 * DAY_US), stamp(-500)],
@@ -63,7 +72,7 @@ testPage('a tensor leads to its operator, even one that was hidden', RUN, async 
     assert.equal(
         await jump('aten::mm'),
         'The tensor of aten::mm was allocated at 2.200000 ms. ' +
-            'The operator that allocated it is selected.',
+            'The timeline has jumped to the operator that allocated it.',
     );
     assert.equal((await chosen()).title, 'aten::mm');
     assert.equal(await drawn('outline'), 1);
@@ -74,7 +83,7 @@ testPage('a tensor leads to its operator, even one that was hidden', RUN, async 
 });
 
 testPage("the graph engine's tensor leads to the call that ran its operator", RUN, async () => {
-    assert.match(await jump('Conv2D1'), /call of CANN that ran its operator is selected/);
+    assert.match(await jump('Conv2D1'), /jumped to the call of CANN that ran its operator/);
     assert.equal((await chosen()).title, 'aclopCompileAndExecute');
 });
 
@@ -100,7 +109,7 @@ testPage('an operator that was merged away is called that', `${RUN} --max-rows 2
     assert.match(await jump('aten::add'), /merged away/);
     assert.match((await chosen()).title, /^\d+ calls merged$/);
     await isCloseUpOn(504);
-    assert.match(await jump('aten::mm'), /operator that allocated it is selected/);
+    assert.match(await jump('aten::mm'), /jumped to the operator that allocated it/);
 });
 
 testPage(
@@ -117,7 +126,7 @@ testPage(
 for (const sample of ['2025-level2', '2025-db/level1', 'gpu/h100/bert-small.json.gz'])
     testPage(`${sample}: to the operator`, `"$SAMPLES"/${sample} ${BOTH}`, async () => {
         const name = sample.startsWith('gpu') ? 'aten::addmm' : 'aten::mm';
-        assert.match(await jump(name), /operator that allocated it is selected/);
+        assert.match(await jump(name), /jumped to the operator that allocated it/);
         const details = await chosen();
         const start = details["Start on the profile's clock"].replace(' us', '');
         const calls = records(`prof-export calls "$SAMPLES"/${sample} -q --time ${start}`);

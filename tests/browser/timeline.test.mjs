@@ -163,24 +163,32 @@ testPage(
     PHONE,
 );
 
-testPage('captures that are far apart start at zero, and say so', `apart.csv ${ALONE}`, async () => {
-    const starts = async (...names) => {
-        const found = [];
-        for (const name of names) {
-            await clickAt(await pointAt(name));
-            found.push((await chosen())['Starts at']);
-        }
-        return found;
-    };
-    assert.equal(await said('.heading'), 'Rank 0, c|Rank 0, d|Rank 1|Rank 2');
-    assert.match(await said('.note'), /do not overlap in time/);
-    await viewIs(0, 1000);
-    assert.deepEqual(await starts('Again', 'Late', 'Far'), ['0.000 us', '500.000 us', '0.000 us']);
-    assert.equal((await chosen())["Start on the profile's clock"], `${stamp(9e9)} us`);
-    await tab.click(control('from-zero'));
-    assert.deepEqual(await starts('Late'), ['0.000 us']);
-    assert.match(await said('.missing'), /no host calls.*trace_view\.json/);
-});
+testPage(
+    'captures that are far apart start at zero, and say so',
+    `apart.csv ${ALONE}`,
+    async () => {
+        const starts = async (...names) => {
+            const found = [];
+            for (const name of names) {
+                await clickAt(await pointAt(name));
+                found.push((await chosen())['Starts at']);
+            }
+            return found;
+        };
+        assert.equal(await said('.heading'), 'Rank 0, c|Rank 0, d|Rank 1|Rank 2');
+        assert.match(await said('.note'), /do not overlap in time/);
+        await viewIs(0, 1000);
+        assert.deepEqual(await starts('Again', 'Late', 'Far'), [
+            '0.000 us',
+            '500.000 us',
+            '0.000 us',
+        ]);
+        assert.equal((await chosen())["Start on the profile's clock"], `${stamp(9e9)} us`);
+        await tab.click(control('from-zero'));
+        assert.deepEqual(await starts('Late'), ['0.000 us']);
+        assert.match(await said('.missing'), /no host calls.*trace_view\.json/);
+    },
+);
 
 testPage('merged detail says so', `dense.csv ${ALONE} --max-rows 20`, async () => {
     const blocks = records('prof-plot spans dense.csv -n 20 | prof-table -w ".count > 1"');
@@ -194,7 +202,9 @@ testPage('merged detail says so', `dense.csv ${ALONE} --max-rows 20`, async () =
 });
 
 testPage('small spans share bars, and come apart on zooming in', `dense.csv ${ALONE}`, async () => {
-    const outline = await tab.run(() => document.querySelector('.compute.strong').getAttribute('d'));
+    const outline = await tab.run(() =>
+        document.querySelector('.compute.strong').getAttribute('d'),
+    );
     const heights = [...outline.matchAll(/v-([\d.]+)/g)].map(([, height]) => Number(height));
     assert.ok(heights.length < 520);
     assert.ok(Math.abs(heights.reduce((a, b) => a + b) / heights.length / 17 - 0.4) < 0.01);
@@ -256,7 +266,10 @@ testPage('print has the lanes in view, drawn for paper', `wide.csv ${ALONE}`, as
     await tab.printTo(join(scratch, 'timeline.pdf'));
     assert.deepEqual(await tab.run(() => window.printed), [660, 'Rank 500']);
     await tab.settle();
-    assert.equal(await tab.run(() => document.querySelector('.lanes svg').viewBox.baseVal.width), 1178);
+    assert.equal(
+        await tab.run(() => document.querySelector('.lanes svg').viewBox.baseVal.width),
+        1178,
+    );
     assert.match(await said('.heading'), /^Rank 500/);
 });
 

@@ -8,7 +8,7 @@
 enum { MAX_LANES = 32 };
 
 /* At level n + 1 a slot is 2^n ns long. The first span of a lane has none to join. */
-enum { LEVEL_ALWAYS = 0, LEVEL_NEVER = 66 };
+enum { LEVEL_ALWAYS = 0, LEVEL_COARSEST = 65, LEVEL_NEVER };
 
 struct span_lane {
     int64_t last_start, end;
@@ -22,8 +22,8 @@ struct placed {
 
 struct merger {
     struct sorter *spans, *placed, *blocks;
-    uint64_t counts[LEVEL_NEVER + 1];
-    unsigned level;
+    uint64_t counts[SIDES][LEVEL_NEVER + 1];
+    unsigned levels[SIDES];
     struct {
         struct span_track **items;
         size_t count, capacity;
@@ -35,6 +35,8 @@ static int by_time(const void *a, const void *b)
 {
     const struct span *first = a, *second = b;
 
+    if (first->track->side != second->track->side)
+        return COMPARE(first->track->side, second->track->side);
     if (first->track->batch != second->track->batch)
         return COMPARE(first->track->batch, second->track->batch);
     if (first->start != second->start)
@@ -126,18 +128,37 @@ static void place(void *context, const void *item)
     struct span_lane *lane = &track->lanes.items[placed.lane];
     lane->last_start = span->start;
     lane->end = MAX(lane->end, span->end);
-    merger->counts[placed.level]++;
+    merger->counts[track->side][placed.level]++;
     sorter_add(merger->placed, &placed);
 }
 
-static unsigned finest_level(const uint64_t *counts, uint64_t budget)
+static uint64_t blocks_at(const uint64_t *counts, unsigned level)
 {
-    unsigned level = LEVEL_NEVER - 1;
-    uint64_t blocks = counts[LEVEL_NEVER];
+    uint64_t blocks = 0;
 
-    while (level > LEVEL_ALWAYS && blocks + counts[level] <= budget)
-        blocks += counts[level--];
+    while (++level <= LEVEL_NEVER)
+        blocks += counts[level];
+    return blocks;
+}
+
+static unsigned finest_level(const uint64_t *counts, uint64_t taken, uint64_t budget)
+{
+    unsigned level = LEVEL_ALWAYS;
+
+    while (level < LEVEL_COARSEST && taken + blocks_at(counts, level) > budget)
+        level++;
     return level;
+}
+
+/* There are some ten calls to a kernel, so the device may claim half of the budget first. */
+static void choose_levels(struct merger *merger, uint64_t budget)
+{
+    const uint64_t *device = merger->counts[SIDE_DEVICE], *host = merger->counts[SIDE_HOST];
+    const uint64_t least = blocks_at(host, LEVEL_COARSEST), most = blocks_at(host, LEVEL_ALWAYS);
+    const unsigned level = finest_level(device, MAX(least, MIN(most, budget / 2)), budget);
+
+    merger->levels[SIDE_DEVICE] = level;
+    merger->levels[SIDE_HOST] = finest_level(host, blocks_at(device, level), budget);
 }
 
 static void merge(void *context, const void *item)
@@ -148,7 +169,7 @@ static void merge(void *context, const void *item)
     struct block *block = &span->track->lanes.items[placed->lane].block;
     const int64_t duration = checked_subtract(span->end, span->start);
 
-    if (placed->level > merger->level) {
+    if (placed->level > merger->levels[span->track->side]) {
         if (block->count)
             sorter_add(merger->blocks, block);
         *block = (struct block){ *span, placed->lane, span->start, span->end };
@@ -164,7 +185,7 @@ void merger_drain(struct merger *merger, uint64_t budget,
                   void (*visit)(void *context, const void *block), void *context)
 {
     sorter_drain(merger->spans, place, merger);
-    merger->level = finest_level(merger->counts, budget);
+    choose_levels(merger, budget);
     sorter_drain(merger->placed, merge, merger);
     for (size_t i = 0; i < merger->tracks.count; i++)
         for (size_t lane = 0; lane < merger->tracks.items[i]->lanes.count; lane++)

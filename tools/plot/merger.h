@@ -4,9 +4,12 @@
 
 #include "record/record.h"
 
+enum side { SIDE_DEVICE, SIDE_HOST, SIDES };
+
 /* A stream or a thread. The caller owns it, and zeroes `lanes`, which are the merger's. */
 struct span_track {
-    size_t batch; /* tracks whose spans arrive together, in order of time, share a number */
+    enum side side;
+    size_t batch; /* a side's tracks whose spans arrive together, by time, share a number */
     size_t order; /* its place in the result; set it before merger_drain() */
     struct {
         struct span_lane *items;

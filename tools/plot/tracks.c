@@ -93,8 +93,8 @@ static struct track *track_of(struct tracks *tracks, const struct value *key)
         track->capture = groups_get(tracks->captures, key, NULL);
         if (!track->capture->number)
             track->capture->number = groups_count(tracks->captures);
-        track->spans.batch =
-            track->capture->number + (value_is(key[KEY_WORK], WORK_HOST) ? SIZE_MAX / 2 : 0);
+        track->spans.side = value_is(key[KEY_WORK], WORK_HOST) ? SIDE_HOST : SIDE_DEVICE;
+        track->spans.batch = track->capture->number;
     }
     return track;
 }
