@@ -59,7 +59,8 @@ spans() {
 
 @test "any budget is kept and well used, and loses no span and no time" {
     generate run ranks=2 steps=3 kernels=400 files=kernel_details,trace_view
-    local budget overlaps totals='awk -F, -v OFS=, "{ n[\$1] += \$2; t[\$1] += int(\$3 * 1000 + .5) }
+    local budget overlaps
+    local totals='awk -F, -v OFS=, "{ n[\$1] += \$2; t[\$1] += int(\$3 * 1000 + .5) }
         END { for (work in n) print work, n[work], sprintf(\"%.0f\", t[work]) }" | sort'
     local sums="prof-table --csv --no-header -c work,count,total_us | $totals"
     for budget in 100 1000 5000; do
