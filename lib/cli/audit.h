@@ -18,8 +18,8 @@ struct expectation {
 void expect_columns(struct expectation *expectation, const char *list);
 struct expectation expectation_of(const struct selection *selection);
 
-/* The setting that records a column of kernels, or RECORDS_NONE if they always have it. */
-enum recording recording_of_column(struct text column);
+/* What a message calls a column of kernels, and what records it; RECORDS_NONE if all have it. */
+const char *describe_column(const char *column, enum recording *recording);
 
 struct audit;
 

@@ -72,12 +72,16 @@ struct expectation expectation_of(const struct selection *selection)
     return expectation;
 }
 
-enum recording recording_of_column(struct text column)
+const char *describe_column(const char *column, enum recording *recording)
 {
-    for (size_t i = 0; i < FACT_COUNT; i++)
-        if (list_has(audit_facts[i].columns, ' ', column))
-            return audit_facts[i].recording;
-    return RECORDS_NONE;
+    *recording = launch_column_bit(column) ? RECORDS_LAUNCHES : RECORDS_NONE;
+    for (const struct fact *fact = audit_facts; fact < audit_facts + FACT_COUNT; fact++) {
+        if (list_has(fact->columns, ' ', text_of(column))) {
+            *recording = fact->recording;
+            return fact->name;
+        }
+    }
+    return column;
 }
 
 static struct audit empty_audit(struct expectation expectation)

@@ -32,12 +32,18 @@ struct advice {
 /* A rank's computing in one step, beside the mean of all ranks. */
 struct balance {
     struct rank *rank;
+    struct value step;
     int64_t length, computing, mean;
 };
 
 enum { MILLION = 1000000 };
 
 void find_stakes(struct advice *advice, struct schema *kernels);
+/* For find_stakes(): puts a record that stands for `count` things to the rules that read it. */
+void judge(struct advice *advice, enum subject subject, struct rank *rank,
+           const struct value *record, int64_t count);
+/* The same for the rows of prof-steps. It gives each rank its length, and fills in the balances. */
+void judge_steps(struct advice *advice, struct sibling *steps);
 void find_gains(struct advice *advice);
 /* Returns how many there are. */
 size_t write_findings(struct advice *advice, struct output *output);

@@ -14,7 +14,7 @@ static const char *const fact_names[FACT_TOTAL] = {
 };
 
 struct blank {
-    struct text name, noun, setting; /* the last is what the setting must contain */
+    struct text name, noun, part; /* the last is what the value must contain */
     bool is_condition;
     size_t length; /* with its braces; 0 if the text starts with no blank */
 };
@@ -30,7 +30,7 @@ static struct blank blank_at(const char *at)
         return blank;
     if (*end == (blank.is_condition ? '=' : ':') && end[1] != ' ') {
         const struct text more = { end + 1, strcspn(end + 1, "}\n") };
-        *(blank.is_condition ? &blank.setting : &blank.noun) = more;
+        *(blank.is_condition ? &blank.part : &blank.noun) = more;
         end += 1 + more.length;
     }
     blank.length = *end == '}' ? (size_t)(end + 1 - at) : 0;
@@ -53,6 +53,11 @@ static size_t position_among(const struct keys *named, size_t column)
     return position;
 }
 
+static bool is_setting(const struct rule *rule, struct blank blank)
+{
+    return blank.part.at && subject_column(rule->subject, blank.name) == NOT_FOUND;
+}
+
 void sentence_check(struct rule *rule, enum field field)
 {
     int depth = 0;
@@ -61,7 +66,7 @@ void sentence_check(struct rule *rule, enum field field)
         depth += (*at == '[') - (*at == ']');
         if (depth < 0 || (depth && (!*at || *at == '\n')))
             rule_refuse(rule, field, "expected as many [ as ]");
-        if (!blank.length || blank.setting.at || fact_named(blank.name) < FACT_TOTAL)
+        if (!blank.length || fact_named(blank.name) < FACT_TOTAL || is_setting(rule, blank))
             continue;
         const size_t column = rule_column(rule, field, blank.name);
         if (position_among(&rule->named, column) == rule->named.count)
@@ -120,15 +125,22 @@ static void append_value(struct filling *filling, struct value value, const stru
     buffer_free(&shown);
 }
 
+static bool meets(struct value value, struct blank condition)
+{
+    const struct text text = value_text(value), part = condition.part;
+    if (part.at)
+        return memmem(text.at, text.length, part.at, part.length) != NULL;
+    return known(value) && !value_is(value, 0) && !text_is_nocase(text, "no");
+}
+
 /* False if its value is missing. */
 static bool fill_blank(struct filling *filling, struct blank blank)
 {
     const struct rule *rule = filling->rule;
-    if (blank.setting.at) {
+    if (is_setting(rule, blank)) {
         const struct value *setting =
             groups_find(filling->facts->settings, (struct value[]){ text_value(blank.name) }, NULL);
-        return setting &&
-               memmem(setting->at, setting->length, blank.setting.at, blank.setting.length);
+        return setting && meets(*setting, blank);
     }
     const enum fact fact = fact_named(blank.name);
     const size_t column = subject_column(rule->subject, blank.name);
@@ -137,7 +149,7 @@ static bool fill_blank(struct filling *filling, struct blank blank)
                                : fact < FACT_TOTAL ? filling->facts->values[fact]
                                                    : filling->facts->named[position];
     if (blank.is_condition)
-        return known(value) && !value_is(value, 0) && !text_is_nocase(value_text(value), "no");
+        return meets(value, blank);
 
     if (fact == FACT_TOTAL)
         filling->shown |= UINT64_C(1) << position;

@@ -3,7 +3,7 @@
  *     {name}        a fact about the finding, or a column of the records with the largest stake
  *     {name:noun}   a number of things: 1 gap, 2 gaps
  *     {?name}       nothing, but it must be known, and neither 0 nor no
- *     {?name=text}  nothing, but the profile's setting must contain the text
+ *     {?name=text}  nothing, but that column, or else setting, must contain the text
  *     {part}        the stake of the records that have all the values which the line shows
  *     [ ... ]       left out if something in it is missing
  *

@@ -58,10 +58,10 @@ static char *describe_lack(const struct advice *advice, const struct rank *rank,
         (subject == ON_COMM && !(rank->columns[ON_COMM] >> MEMBER_FLOOR & 1)))
         return format("no peer is in the input, or none that can be matched; give every rank");
 
-    const enum recording recording = subject != ON_KERNELS ? table.recording
-                                     : column >= KERNEL_OP ? RECORDS_LAUNCHES
-                                                           : recording_of_column(text_of(name));
-    return format("the input has no %s%s%s", name, recording ? "; " : "",
+    enum recording recording = table.recording;
+    if (subject == ON_KERNELS)
+        name = describe_column(name, &recording);
+    return format("no %s is recorded%s%s", name, recording ? "; " : "",
                   recording ? remedy_for(recording, profiler) : "");
 }
 

@@ -28,8 +28,8 @@ static int64_t stake_of(struct advice *advice, size_t index, enum subject subjec
                : 0;
 }
 
-static void judge(struct advice *advice, enum subject subject, struct rank *rank,
-                  const struct value *record, int64_t count)
+void judge(struct advice *advice, enum subject subject, struct rank *rank,
+           const struct value *record, int64_t count)
 {
     note_columns(rank, subject, record);
     for (size_t i = 0; i < advice->rules.count; i++) {
@@ -114,101 +114,17 @@ static void take_member(void *context, const struct record *record)
     struct advice *advice = context;
     struct ranks *ranks = &advice->snapshot.ranks;
     struct value member[MOST_COLUMNS];
-    const size_t last_stage = subject_table(ON_COMM).count - 1;
-    memcpy(member, record->values, last_stage * sizeof *member);
+    const struct subject_table table = subject_table(ON_COMM);
+    struct value *own =
+        mempcpy(member, record->values, (table.count - table.own_count) * sizeof *own);
 
     struct rank *rank = rank_of(ranks, member);
     struct rank *last =
         known(member[MEMBER_LAST_RANK]) ? rank_of(ranks, &member[MEMBER_LAST_RANK]) : NULL;
-    member[last_stage] = last && stages_may_differ(rank, last) ? stage_name(ranks, last) : UNKNOWN;
+    own[0] = string_value(known(member[MEMBER_FLOOR]) ? "yes" : "no");
+    own[1] = last && stages_may_differ(rank, last) ? stage_name(ranks, last) : UNKNOWN;
     if (is_in_steps(advice, SAVED_COMM, rank, member[AT_STEP]))
         judge(advice, ON_COMM, rank, member, 1);
-}
-
-/* Steps */
-
-static void take_step(void *context, const struct record *record)
-{
-    struct advice *advice = context;
-    const struct value *step = record->values;
-    struct rank *rank = rank_of(&advice->snapshot.ranks, step);
-    struct balance *balance = groups_get(
-        advice->balances, (struct value[]){ integer_value(rank->serial), step[AT_STEP] }, NULL);
-    *balance = (struct balance){ rank, checked_add(balance->length, step[LENGTH].integer),
-                                 checked_add(balance->computing, step[COMPUTING].integer) };
-    rank->has_marked_steps |= known(step[AT_STEP]);
-}
-
-struct mean {
-    int128 sum;
-    int64_t count;
-};
-
-/* Of the ranks in the step, or with a stage only of those in it. */
-static struct mean *mean_of(struct groups *means, struct value step, struct value stage)
-{
-    return groups_get(means, (struct value[]){ step, stage }, NULL);
-}
-
-static void add_to_mean(struct mean *mean, int64_t computing)
-{
-    *mean = (struct mean){ mean->sum + computing, mean->count + 1 };
-}
-
-/* The stage is to blame unless the rank stands out more from its stage than that does from all. */
-static bool is_stage_heavy(struct groups *means, const struct balance *balance, struct value step)
-{
-    const struct rank *rank = balance->rank;
-    if (!known(rank->stage))
-        return rank->pipeline != NULL;
-    const struct mean *stage = mean_of(means, step, rank->stage);
-    const int64_t mean = divide_rounded(stage->sum, stage->count);
-    return mean - balance->mean >= balance->computing - mean;
-}
-
-static void judge_step(struct advice *advice, struct groups *means, struct balance *balance,
-                       struct value step)
-{
-    struct rank *rank = balance->rank;
-    const struct mean *all = mean_of(means, step, UNKNOWN);
-    balance->mean = divide_rounded(all->sum, all->count);
-    rank->length = checked_add(rank->length, balance->length);
-    rank->step_count++;
-    const struct value *whose = rank->identity;
-    const struct value record[] = {
-        whose[COL_RANK],
-        whose[COL_CAPTURE],
-        whose[COL_DEVICE],
-        step,
-        integer_value(balance->length),
-        integer_value(balance->computing),
-        all->count > 1 ? integer_value(balance->mean) : UNKNOWN,
-        is_stage_heavy(means, balance, step) ? stage_name(&advice->snapshot.ranks, rank) : UNKNOWN,
-    };
-    judge(advice, ON_STEPS, rank, record, 1);
-}
-
-static void judge_steps(struct advice *advice)
-{
-    struct groups *means = groups_new(2, sizeof(struct mean));
-    for (int has_means = 0; has_means < 2; has_means++) {
-        for (size_t i = 0; i < groups_count(advice->balances); i++) {
-            struct balance *balance = groups_block(advice->balances, i);
-            const struct rank *rank = balance->rank;
-            const struct value step = groups_key(advice->balances, balance)[1];
-            if (!number_list_holds(advice->options.selection.steps, step) ||
-                (rank->has_marked_steps && !known(step)))
-                continue;
-            if (has_means) {
-                judge_step(advice, means, balance, step);
-                continue;
-            }
-            add_to_mean(mean_of(means, step, UNKNOWN), balance->computing);
-            if (known(rank->stage))
-                add_to_mean(mean_of(means, step, rank->stage), balance->computing);
-        }
-    }
-    groups_free(means);
 }
 
 static struct sibling *start(const struct advice *advice, enum subject subject)
@@ -242,8 +158,7 @@ void find_stakes(struct advice *advice, struct schema *kernels)
         siblings[i] = is_saved[i] ? start(advice, i) : NULL;
 
     /* The steps come first, since they tell which of the other records count. */
-    sibling_finish(siblings[ON_STEPS], take_step, advice);
-    judge_steps(advice);
+    judge_steps(advice, siblings[ON_STEPS]);
     if (has[SAVED_KERNELS])
         read_kernels(advice, kernels);
     for (enum subject i = 0; i < ON_STEPS; i++)

@@ -28,6 +28,7 @@ static const struct column gap_columns[] = {
     WORD("after_op"),
     WORD("after_source"),
     WORD("after_sync"),
+    WORD("cause"),
     TIME("framework_us"),
     TIME("dispatch_us"),
     TIME("unknown_us"),
@@ -52,6 +53,7 @@ static const struct column member_columns[] = {
     { "max_bytes", TYPE_BYTES },
     TIME("best_us"),
     TIME("exposed_us"),
+    WORD("matched"),
     WORD("last_stage"),
 };
 
@@ -77,8 +79,8 @@ static const struct subject_table tables[SUBJECT_COUNT] = {
     [ON_OPERATORS] = { COLUMNS(total_columns), 0,
                        WORDS("prof-api", "--level=framework", BY_NAME, "--quiet"),
                        "the input has none of the framework's operators", RECORDS_FRAMEWORK },
-    [ON_COMM] = { COLUMNS(member_columns), 1, WORDS("prof-comm", "ops", "--each", "--quiet"),
-                  "the input has no communication", RECORDS_TRAFFIC },
+    [ON_COMM] = { COLUMNS(member_columns), 2, WORDS("prof-comm", "ops", "--each", "--quiet"),
+                  "the input has no comm records", RECORDS_TRAFFIC },
     [ON_STEPS] = { COLUMNS(step_columns), 2, WORDS("prof-steps", "breakdown", "--quiet"),
                    "the input has no steps", RECORDS_DEVICE },
 };

@@ -117,7 +117,8 @@ static void put_figures(const struct listing *listing, const struct share *share
                                  : match_expected_count(listing->peers.match, row[COMM_GROUP_ID]);
     if (share->exposed != NO_TIME)
         figures[EXPOSED] = integer_value(share->exposed);
-    figures[MISSING] = integer_value(MAX(expected - MAX(share->member_count, 1), 0));
+    if (is_matchable(row))
+        figures[MISSING] = integer_value(MAX(expected - MAX(share->member_count, 1), 0));
     if (!share->member_count)
         return;
 

@@ -11,9 +11,8 @@ static void take_member(void *context, const struct record *record)
     }
     void *owner = peers->take(peers->context, record);
     peers->member_count++;
-    if (!known(member[COMM_NAME]))
-        peers->unnamed_count++;
-    else if (!is_send_or_receive(value_text(member[COMM_NAME])))
+    peers->unnamed_count += !known(member[COMM_NAME]);
+    if (is_matchable(member))
         match_add(peers->match, member, owner);
 }
 

@@ -12,6 +12,11 @@ struct peers {
     size_t member_count, unnamed_count;
 };
 
+static inline bool is_matchable(const struct value *member)
+{
+    return known(member[COMM_NAME]) && !is_send_or_receive(value_text(member[COMM_NAME]));
+}
+
 /* `input` is one that is INPUT_ASKED_AGAIN. */
 void peers_read(struct peers *peers, struct input *input, struct schema *comm);
 /* After match_settle(): warns of operations that lack members, or with `needs_peers` of any. */
