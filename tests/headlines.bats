@@ -31,7 +31,21 @@ stages() {
 
 @test "the page opens with the step, the findings and the critical path" {
     try 0 'prof-report "$DEMO" --without memory,timeline | grep -oE "id=\"(step-tile|findings|path|headlines|steps)\""'
-    prints 'id="'{step-tile,path,headlines,steps}'"'
+    prints 'id="'{step-tile,findings,path,headlines,steps}'"'
+}
+
+@test "a profile is called healthy only if some rule could run" {
+    put k.csv "$KERNELS" 0,1,a,Conv,AI_CORE,0,100 0,1,a,Conv,AI_CORE,100,100
+    only findings k.csv --strict
+    says_nothing
+    holds "$(said findings)" 'is healthy' 'could not run'
+    put calls.csv "$CALLS" 0,1,acl,f,0,7
+    put timeless.csv name,type,duration_us a,Add,30
+    for input in calls.csv timeless.csv; do
+        only findings $input
+        holds "$(said findings)" 'No rule could run'
+        lacks "$(said findings)" 'is healthy'
+    done
 }
 
 @test "the step is the mean of whole steps, unless only a partial one is chosen" {
@@ -44,7 +58,8 @@ stages() {
 }
 
 @test "a capture with no marked steps is not called a step" {
-    prof-export kernels "$DEMO" -c all | prof-table --csv --jq 'del(.step, .source)' >k.csv
+    prof-export kernels "$DEMO" -c all -w '.core != "COMMUNICATION"' |
+        prof-table --csv --jq 'del(.step, .source)' >k.csv
     try 0 'prof-report k.csv -b k.csv -s 910B -o page.html'
     holds "$(tile page.html step)" 'The capture lasts'
     holds "$(tile page.html change)" 'The capture went from'
@@ -80,9 +95,12 @@ stages() {
 
 @test "waiting between pipeline stages blames no card, and waiting within one does" {
     stages 20
-    only stragglers comm.csv
-    same "$(headline page.html straggler)" 'Pipeline stages'
-    holds "$(tile page.html straggler)" 'stage of rank 2' '400.00 us in the group pp'
+    for options in '' '-r 0,1'; do
+        only stragglers comm.csv "$options"
+        same "$(headline page.html straggler)" 'Pipeline stages'
+        holds "$(tile page.html straggler)" 'stage of rank 2' '400.00 us in the group pp'
+    done
+    try 1 'prof-report comm.csv -r 9 -o page.html'
     stages 2010
     only stragglers comm.csv
     same "$(headline page.html straggler)" 'Rank 0'

@@ -59,7 +59,7 @@ replace() {
 
 @test "a full profile fills every section" {
     same "$(figures "$PAGE" | xargs)" "$(echo overall-table changed-{kernels,calls,peaks}-table \
-        path-table steps-{plot,table} {gaps,causes,stragglers,ops}-table links-{plot,table} \
+        {findings,path}-table steps-{plot,table} {gaps,causes,stragglers,ops}-table links-{plot,table} \
         {kernels,operators,sources,calls,prediction,peaks,holders,run-ranks}-table)"
     try 1 'grep -E "^ *<p class=\"(missing|note budget)\">|[{][{]" "$PAGE"'
 }

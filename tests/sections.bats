@@ -169,7 +169,8 @@ small_run() {
 }
 
 @test "prof-report takes a saved stream" {
-    try 0 "prof-export $EVERY_KIND \"\$DEMO\" -o run.csv && prof-report -q run.csv | grep -o '<figure id=[^>]*'"
+    try 0 "prof-export $EVERY_KIND \"\$DEMO\" -c +op,source,issue_us,launch_us -o run.csv"
+    try 0 "prof-report -q run.csv | grep -o '<figure id=[^>]*'"
     local saved=$output
     try 0 "prof-report -q \"\$DEMO\" | grep -o '<figure id=[^>]*'"
     same "$saved" "$output"

@@ -8,7 +8,7 @@ set -eu
 export LC_ALL=C
 
 VERSION=1.0.0
-SECTIONS=changes,path,timeline,steps,idle,stragglers,links,kernels,operators,calls
+SECTIONS=changes,findings,path,timeline,steps,idle,stragglers,links,kernels,operators,calls
 SECTIONS=$SECTIONS,prediction,memory
 
 usage() {
@@ -207,7 +207,7 @@ note() {
     fresh "$work/$topic.told" <"$work/said" | escape | sed "
         $([ -n "$marked" ] || echo '/counts as one step/d')
         s/counts as one step/is taken whole/
-        s/^[^ ]* warning: //
+        s/^[^ ]* warning: //; s/^prof-advise: no findings/no findings/
         s|.*|<p class=\"note\">&</p>|" >>"$work/$topic-notes"
 }
 
@@ -278,11 +278,22 @@ profile_of() {
     if [ "$1" = run ]; then profile=$run; else profile=$baseline; fi
 }
 
+# A saved stream does not list its ranks, so only its records show whether it has the chosen ones.
+is_stream_of_ranks() (
+    [ -n "$ranks" ] && [ -f "$profile" ] || return
+    topic=unseen
+    whole_job optional ask listed prof-export ranks "$profile" -c rank,has --no-header || return
+    kind=$(sed -n 's/^,\([a-z-]*\).*/\1/p' "$work/listed.csv")
+    optional ask listed prof-export "$kind" "$profile" -n 1 && [ "$(count listed)" -gt 0 ]
+)
+
 # prof-export knows the profile's own files, and refuses an output that would replace one.
 survey() {
     profile_of "$1"
+    scope=
+    if is_stream_of_ranks; then scope=whole_job; fi
     guard=${final:+--callers-output=$output}
-    ask "$1-ranks" prof-export ranks "$profile"
+    $scope ask "$1-ranks" prof-export ranks "$profile"
     guard=
     pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
     pipe "$1-ranks" "$1-profilers" prof-table --csv --no-header -c framework

@@ -4,6 +4,7 @@
 
 # Megatron's groups whose members are in different stages of a pipeline.
 ACROSS_STAGES='pp|embd|pos_embd|mp|default_group'
+FIRST_FINDINGS=4 # the rest are folded away, so that the critical path stays near the top
 
 # phrase NAME PART ARGUMENT...: fills in PART.html. The part is left unmade if there are no records.
 phrase() {
@@ -29,12 +30,20 @@ whole_job() {
 }
 
 make_findings() {
-    has run kernels steps comm calls api || return 0
+    has run kernels steps || return 0
     optional ask_in_steps findings prof-advise "$run" || return 0
-    : >"$work/advised"
-    phrase findings finding-list --width 0
+    if grep -q '^prof-advise: no findings' "$work/said"; then : >"$work/healthy"; fi
     pipeline findings >"$work/findings-pipeline"
     table findings 32 -c rule,ranks,count,stake_us,stake_pct,gain_us
+    [ "$(count findings)" -gt 0 ] || return 0
+    pipe findings later prof-table --ndjson
+    sed -i "1,${FIRST_FINDINGS}d" "$work/later.csv"
+    if [ -s "$work/later.csv" ]; then
+        text later-count "$(wc -l <"$work/later.csv")"
+        phrase later finding-list --width 0
+        mv "$work/finding-list" "$work/later-findings"
+    fi
+    phrase findings finding-list --width 0 -n "$FIRST_FINDINGS"
 }
 
 make_path() {

@@ -19,11 +19,12 @@ make_steps() {
     headline_step
     ask_in_steps steps prof-steps "$run"
     parts=computing_us,comm_exposed_us,free_us,overlap_pct
+    labels='comm_exposed_us=exposed communication,free_us=idle'
     if [ -n "$marked" ]; then
-        plot steps bars
+        plot steps bars --label "$labels"
         table steps 16 -c "rank,capture,device,step,step_us,$parts"
     else
-        plot steps bars --title 'Where the time goes'
+        plot steps bars --label "$labels" --title 'Where the time goes'
         table steps 16 --jq "{rank,capture,device,capture_us:.step_us,$parts}"
     fi
     has run kernels || return 0
@@ -52,7 +53,7 @@ make_stragglers() {
 make_links() {
     has run links || return 0
     ask_in_steps links prof-comm links "$run"
-    plot links heat
+    plot links heat --label dst=peer,src=rank
     table links 16 --sort -slow,relative
 }
 

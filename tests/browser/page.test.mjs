@@ -56,7 +56,9 @@ testPage(
     '"$DEMO" --source 910B',
     async () => {
         const titles = [
+            'What to do first',
             'Critical path',
+            'Timeline',
             'Steps',
             'Why the device is idle',
             'Stragglers',
