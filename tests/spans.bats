@@ -17,7 +17,7 @@ spans() {
     put k.csv $KERNELS 1,7,2,Mul,Mul,AI_CORE,1764246877073500.001,1 \
         0,7,2,Add,Add,AI_CORE,1764246877073569.640,2.001
     put c.csv $CALLS 0,7,9,framework,,aten::add,1764246877073560.001,5,5
-    spans 'k.csv c.csv' rank,origin_us,work,stream,thread,step,offset_us,duration_us,name
+    spans 'k.csv c.csv' rank,origin_us,work,stream,thread,step,start_us,duration_us,name
     says_nothing
     prints 0,1764246877073560.001,step,,,7,9.639,2.001, \
         0,1764246877073560.001,compute,2,,7,9.639,2.001,Add \
@@ -36,7 +36,7 @@ spans() {
 
 @test "times since boot do not share an origin with dates" {
     put k.csv $KERNELS 0,,2,a,A,AI_CORE,1764246877073569.640,2 0,,2,b,A,AI_CORE,56635854722.940,2
-    spans k.csv origin_us,offset_us,name
+    spans k.csv origin_us,start_us,name
     prints 56635854722.940,0.000,b 1764246877073569.640,0.000,a
 }
 
@@ -45,7 +45,7 @@ spans() {
         0,,2,long,A,AI_CORE,8,500 0,,2,far,A,AI_CORE,9000,1
     spans 'k.csv -n 5' count
     prints 1 1 1 1 1
-    spans 'k.csv -n 3' offset_us,duration_us,count,total_us,name
+    spans 'k.csv -n 3' start_us,duration_us,count,total_us,name
     says_nothing
     prints 0.000,7.000,3,5.000,b 8.000,500.000,1,500.000,long 9000.000,1.000,1,1.000,far
 }
@@ -65,7 +65,7 @@ spans() {
     local sums="prof-table --csv --no-header -c work,count,total_us | $totals"
     for budget in 100 1000 5000; do
         agree "prof-plot spans run | $sums" "prof-plot spans run -n $budget | $sums"
-        spans "run -n $budget" rank,work,stream,thread,lane,offset_us,duration_us
+        spans "run -n $budget" rank,work,stream,thread,lane,start_us,duration_us
         ((${#lines[@]} <= budget && ${#lines[@]} > budget / 3)) || fail "${#lines[@]} of $budget"
         overlaps=$(awk -F, '{ lane = $1 FS $2 FS $3 FS $4 FS $5 }
             lane == last && $6 < end - .0005

@@ -35,7 +35,7 @@ function toLane(spans, track) {
     const lane = { spans, track, depth: Number(spans[0].lane) };
     for (const span of spans) {
         span.lane = lane;
-        span.start = Math.round(span.offset_us * 1000);
+        span.start = Math.round(span.start_us * 1000);
         span.end = span.start + Math.round(span.duration_us * 1000);
     }
     return lane;

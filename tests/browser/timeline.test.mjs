@@ -289,7 +289,7 @@ for (const [sample, headings] of Object.entries({
         assert.match(await said('.heading'), headings);
         assert.equal(await said('.merged'), '');
         const ends = sh(`prof-plot spans "$SAMPLES"/${sample} | prof-table --csv --no-header \
-            -c offset_us,duration_us | awk -F, '{ printf "%.3f\\n", $1 + $2 }' | sort -n`);
+            -c start_us,duration_us | awk -F, '{ printf "%.3f\\n", $1 + $2 }' | sort -n`);
         const longest = Number(ends.trim().split('\n').at(-1));
         const [, to] = await view();
         assert.ok(to > 0.99 * longest && to < 2 * longest, `${to} for ${longest}`);

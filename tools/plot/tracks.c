@@ -7,8 +7,8 @@
 
 #include <inttypes.h>
 
-#define HEADER                                                                              \
-    "rank,capture,dir,origin_us,work,device,stream,thread,lane,step,offset_us,duration_us," \
+#define HEADER                                                                             \
+    "rank,capture,dir,origin_us,work,device,stream,thread,lane,step,start_us,duration_us," \
     "count,total_us,name,type,core,group,level,input_shapes\n"
 
 #define NO_STEP INT64_MIN
