@@ -60,7 +60,7 @@ replace() {
 @test "a full profile fills every section" {
     same "$(figures "$PAGE" | xargs)" "$(echo overall-table changed-{kernels,calls,peaks}-table \
         {findings,path}-table steps-{plot,table} {gaps,causes,stragglers,ops}-table links-{plot,table} \
-        {kernels,operators,sources,calls,prediction,peaks,holders,run-ranks}-table)"
+        {kernels,operators,sources,calls,prediction,holders,peaks,run-ranks}-table)"
     try 1 'grep -E "^ *<p class=\"(missing|note budget)\">|[{][{]" "$PAGE"'
 }
 
@@ -77,7 +77,7 @@ replace() {
     export -f embedded
     agree 'embedded "$PAGE" run-global' 'prof-memory curve "$DEMO"'
     agree 'embedded "$PAGE" run-stream' 'prof-memory curve "$DEMO" --by stream'
-    agree 'embedded "$PAGE" baseline-tensors' 'prof-memory tensors "$DEMO"'
+    agree 'embedded "$PAGE" baseline-tensors' 'prof-memory tensors "$DEMO" -c +zero_at_us'
     same "${#lines[@]}" 289
 }
 

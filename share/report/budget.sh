@@ -10,7 +10,7 @@ kind_of() {
     global | stream | component) echo memory ;;
     components) echo modules ;;
     static*) echo static ;;
-    tensors) echo tensors ;;
+    tensors | holders) echo tensors ;;
     esac
 }
 
@@ -33,6 +33,8 @@ ask_set() {
         if names_streams "${set%%-*}"; then set -- --by stream "$@"; else set -- "$@" -n 0; fi
         view=curve
         ;;
+    tensors) set -- -c +zero_at_us "$@" ;;
+    holders) set -- -c +at_us "$@" ;;
     components) set -- --min-size 0 "$@" ;;
     static-curve) set -- -c +rank,capture,device,model "$@" ;;
     esac
@@ -87,6 +89,7 @@ embed_within() {
     for name; do
         for set in "run-$name" "baseline-$name"; do
             has "${set%%-*}" "$(kind_of "$set")" || continue
+            [ "$name" != holders ] || has "${set%%-*}" memory || continue
             measure "$set" $((left + 1))
             echo "$size $set"
         done

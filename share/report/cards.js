@@ -2,12 +2,32 @@
 
 const RUNS = ['run', 'baseline'];
 const PLACE = ['rank', 'capture', 'device'];
-const FIGURES = ['allocated', 'active', 'reserved'];
+
+const OPERATORS_HINT = "The framework's allocator and CANN's graph engine together";
+const OWNERS = new Map([
+    ['PTA+GE', ['Operators', `${OPERATORS_HINT}: the profiler's PTA+GE.`]],
+    ['MindSpore+GE', ['Operators', `${OPERATORS_HINT}: the profiler's MindSpore+GE.`]],
+    ['PTA', ['PyTorch', "PyTorch's allocator on the NPU: the profiler's PTA."]],
+    [
+        'GE',
+        ['Graph engine', "CANN's graph engine, the profiler's GE. Its tensors begin with cann::."],
+    ],
+    [
+        'APP',
+        [
+            'Whole process',
+            "All of the process on the card, sampled now and then: the profiler's APP.",
+        ],
+    ],
+    ['WORKSPACE', ['Workspace', "Kernels' scratch memory, which has an allocator of its own."]],
+]);
+const STREAM_HINT =
+    "A stream's curve is the whole card's total at that stream's events, not the stream's share.";
 
 const byLabel = (a, b) => a.label.localeCompare(b.label, 'en', { numeric: true });
 
-// A card is { run, profile, place, label, selector, rows(name) }. The label and the selector, which
-// is the options that pick the card, name no more of its place than tells it from the others.
+// A card is { run, profile, label, options, tests, rows(name) }. The label, and the options and
+// jq tests that pick the card, name no more of its place than tells it from the others.
 function findCards(set, names) {
     return RUNS.flatMap(run => {
         const keyOf = record => `${record.rank},${record.device},${record.capture}`;
@@ -36,32 +56,53 @@ function describe(run, place, sameRank, rankCount) {
     const words = telling.map(name => `${name} ${place[name] ?? 'unknown'}`).join(', ');
     const literal = name => (name === 'capture' ? JSON.stringify(place[name]) : place[name]);
     const byRank = place.rank !== null;
-    const tests = telling
-        .slice(byRank)
-        .map(name => `.${name} == ${literal(name)}`)
-        .join(' and ');
     return {
         label: run === 'run' ? words || 'this run' : `baseline ${words}`.trim(),
-        selector: [...(byRank ? ['-r', place.rank] : []), ...(tests ? ['-w', tests] : [])],
+        options: byRank ? ['-r', place.rank] : [],
+        tests: telling.slice(byRank).map(name => `.${name} == ${literal(name)}`),
     };
 }
 
-function toSeries(label, records, x, y) {
+function toSeries(description, records, x, y) {
     const known = records.filter(record => record[x] !== null && record[y] !== null);
     const [xs, ys] = [x, y].map(key => Float64Array.from(known, record => record[key]));
-    return xs.length ? [{ label, xs, ys }] : [];
+    return xs.length ? [{ ...description, xs, ys }] : [];
 }
 
-// A curve is named for its owner and its figure. This order keeps its colour from card to card.
+// prof-memory names a curve for its owner and its figure, as in "PTA+GE allocated".
+function describeCurve(name) {
+    const [, owner, figure] = /^(.*) (\S+)$/s.exec(name) ?? [name, name, ''];
+    const [title, hint] = owner.startsWith('stream ')
+        ? [owner.replace('s', 'S'), STREAM_HINT]
+        : (OWNERS.get(owner) ?? [owner]);
+    const hints = [hint, FIGURE_HINTS.get(figure)].filter(Boolean);
+    return { name, figure, label: `${title} ${figure}`, hint: hints.join(' ') };
+}
+
+// This order keeps a curve's colour from card to card.
 function byFigure(a, b) {
-    const place = ({ label }) => FIGURES.findIndex(figure => label.endsWith(figure));
+    const place = ({ figure }) => [...FIGURE_HINTS.keys()].indexOf(figure);
     return place(a) - place(b) || byLabel(a, b);
 }
 
+const GROUPINGS = [
+    {
+        view: 'global',
+        title: 'Global',
+        hint: "All operators' memory together, beside that of the whole process.",
+    },
+    { view: 'stream', title: 'Stream', hint: `${STREAM_HINT} Tensors with no stream are hidden.` },
+    {
+        view: 'component',
+        title: 'Component',
+        hint: "Each allocator's own curves, and the most that each part of CANN reserved.",
+    },
+];
+
 // A subject is what one explorer shows. `views` are the choices of its switch for a card, and the
-// other functions take a card and one of those.
+// other functions take a card and one of those. A `selection` is what the view adds to a command.
 const DYNAMIC = {
-    sets: ['global', 'stream', 'component', 'tensors', 'components'],
+    sets: ['global', 'stream', 'component', 'tensors', 'components', 'holders'],
     axis: {
         name: 'ms',
         unit: 1000,
@@ -69,20 +110,31 @@ const DYNAMIC = {
         show: us => `${decimal(us / 1000, 3)} ms`,
     },
     switchName: 'Group by',
-    views: () => [
-        ['global', 'Global'],
-        ['stream', 'Stream'],
-        ['component', 'Component'],
-    ],
+    // A GPU's memory names no streams.
+    views: card =>
+        GROUPINGS.filter(
+            ({ view }) =>
+                view !== 'stream' ||
+                card.rows(view).length ||
+                card.rows('tensors').some(row => row.stream !== null),
+        ),
     curves: (card, view) =>
         [...groupBy(card.rows(view), record => record.series)]
-            .flatMap(([label, records]) => toSeries(label, records, 'time_us', 'bytes'))
+            .flatMap(([name, points]) => toSeries(describeCurve(name), points, 'time_us', 'bytes'))
             .sort(byFigure),
     listing: view => (view === 'component' ? COMPONENTS : TENSORS),
     inView: (row, view) => view !== 'stream' || row.stream !== null,
-    viewOptions: view => (view === 'stream' ? ['-w', '.stream != null'] : []),
-    spanOptions: ([from, to]) => ['--time', `${from}us..${to}us`],
+    selection: view => ({ tests: view === 'stream' ? ['.stream != null'] : [] }),
 };
+
+const STATIC_CURVES = [
+    ['bytes', 'In use', "The sum of the graph's tensors that are alive at a node."],
+    [
+        'total_bytes',
+        'Total size',
+        "The profiler's TOTAL row, which is neither the sum nor the peak of its tensors.",
+    ],
+];
 
 const STATIC = {
     sets: ['static-curve', 'static'],
@@ -91,20 +143,18 @@ const STATIC = {
     views: card =>
         [...new Set(STATIC.sets.flatMap(card.rows).map(row => row.graph))]
             .sort((a, b) => a - b)
-            .map(graph => [graph, graph ?? UNKNOWN]),
+            .map(graph => ({ view: graph, title: graph ?? UNKNOWN })),
     curves(card, view) {
         const records = card.rows('static-curve').filter(record => record.graph === view);
         const models = groupBy(records, record => record.model);
-        return [...models].flatMap(([model, points]) => {
-            const suffix = models.size > 1 ? ` in model ${model ?? UNKNOWN}` : '';
-            return [
-                ...toSeries(`In use${suffix}`, points, 'node', 'bytes'),
-                ...toSeries(`Total size${suffix}`, points, 'node', 'total_bytes'),
-            ];
-        });
+        return [...models].flatMap(([model, points]) =>
+            STATIC_CURVES.flatMap(([key, title, hint]) => {
+                const name = models.size > 1 ? `${title} in model ${model ?? UNKNOWN}` : title;
+                return toSeries({ name, label: name, hint }, points, 'node', key);
+            }),
+        );
     },
     listing: () => STATIC_TENSORS,
     inView: (row, view) => row.graph === view,
-    viewOptions: view => (view === null ? [] : ['--graph', view]),
-    spanOptions: span => ['--nodes', span.join('..')],
+    selection: view => ({ options: view === null ? [] : ['--graph', view] }),
 };

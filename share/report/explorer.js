@@ -1,27 +1,114 @@
 // explorer.js - the controls that choose a card, a view, an interval and a search, and keep the
-// chart and the table in step with them.
+// chart and the tables in step with them.
 
-const STATUS = { key: 'status', title: 'Status' };
+const LOCK_HINT = 'Keeps this interval, also when the rank or the view changes.';
 
-const figureIn = (input, unit) => (input.value === '' ? null : input.valueAsNumber * unit);
+const isInTimeline = card => card.run === 'run' && document.querySelector('#timeline .timeline');
+
+// The sum of a timestamp, which has more digits than a double, and an offset; both in microseconds.
+function addToStamp(stamp, offset) {
+    const ns = BigInt(stamp.replace('.', '')) + BigInt(Math.round(1000 * offset));
+    return `${ns / 1000n}.${String(ns % 1000n).padStart(3, '0')}`;
+}
+
+function showInTimeline({ rank, capture, device, name, alloc_us, zero_at_us }) {
+    const at_us = alloc_us === null ? null : addToStamp(zero_at_us, alloc_us);
+    const detail = { rank, capture, device, name, at_us, offset_us: alloc_us };
+    document.dispatchEvent(new CustomEvent('show-in-timeline', { detail }));
+}
+
+// A difference has no moment, but each of its sides has.
+const jumpColumn = cards => ({
+    key: 'jump',
+    title: 'Timeline',
+    sortable: false,
+    cell: (row, side = 0) =>
+        row.sides || !isInTimeline(cards[side])
+            ? ''
+            : html(
+                  'button',
+                  { class: 'show-in-timeline', click: () => showInTimeline(row) },
+                  'Show in Timeline',
+              ),
+});
+
+// A table of one card's rows, or of the differences between two cards', and its command.
+class CardTable {
+    // The last arguments are Grid's.
+    constructor(root, set, ...grid) {
+        Object.assign(this, { set, part: name => root.querySelector(`.${name}`) });
+        this.grid = new Grid(this.part('grid'), ...grid);
+    }
+
+    gather(listing, cards, inView = () => true) {
+        const sides = cards.map(card =>
+            card
+                .rows(listing.set)
+                .filter(inView)
+                .map(listing.adopt ?? (row => row)),
+        );
+        const known = ({ key, always }) =>
+            always || sides.some(rows => rows.some(row => row[key] !== null));
+        const [name, ...figures] = listing.columns.filter(known);
+        const compared = sides.length > 1;
+        const jumps = listing === TENSORS && cards.some(isInTimeline);
+        Object.assign(this, { listing, cards });
+        this.columns = [name, compared && STATUS, jumps && jumpColumn(cards), ...figures].filter(
+            Boolean,
+        );
+        this.rows = compared ? differences(listing, ...sides) : sides[0];
+        this.obstacle = this.findObstacle(sides);
+    }
+
+    // Why there can be no table: rows that are missing would pass for differences.
+    findObstacle(sides) {
+        const { set, noun } = this.listing;
+        const cut = this.cards.some(({ run }) => this.set(`${run}-${set}`).cut);
+        if (cut && sides.length > 1)
+            return `This page lacks some ${noun}, so it cannot pair them. Run the command below.`;
+        const bare = this.cards.find((_, i) => !sides[i].length);
+        if (!bare) return null;
+        const source = cut ? 'This page' : 'The profile';
+        return `${source} has no ${noun} for ${bare.label} in this view.`;
+    }
+
+    // `query` is as in commands.js, less the listing.
+    show({ options = [], tests = [], search = NO_SEARCH }) {
+        const { listing, cards, obstacle } = this;
+        const rows = this.rows.filter(row => found(listing, row, search));
+        this.part('grid').hidden = Boolean(obstacle);
+        fill(this.part('no-rows'), obstacle).hidden = !obstacle;
+        const sideNames = cards.length > 1 && cards.map(({ label }) => label);
+        this.grid.show(this.columns, rows, listing.noun, sideNames);
+        fill(this.part('pipeline'), commandFor(cards, { listing, options, tests, search }));
+    }
+}
 
 class Explorer {
-    constructor(root, subject, cards, set) {
-        Object.assign(this, { subject, cards, set, zooms: [], view: undefined });
+    // `onCards` is given the chosen card, after the one that it is compared with.
+    constructor(root, subject, cards, set, onCards) {
+        Object.assign(this, { subject, cards, onCards });
         fill(root, document.querySelector('#explorer').content.cloneNode(true));
         this.part = name => root.querySelector(`.${name}`);
-        this.field = Object.fromEntries(
-            [...root.querySelectorAll('[name]')].map(field => [field.name, field]),
+        const field = (this.field = Object.fromEntries(
+            [...root.querySelectorAll('[name]')].map(each => [each.name, each]),
+        ));
+        const { axis } = subject;
+        this.interval = new Interval(field, this.part('reversed-ends'), axis.unit, () =>
+            this.redraw(),
         );
-        this.chart = new Chart(this.part('chart'), subject.axis, this);
-        this.grid = new Grid(this.part('grid'), row => this.point(row));
+        this.chart = new Chart(this.part('chart'), axis, this.interval);
+        this.table = new CardTable(root, set, row => this.point(row));
 
         const options = () => cards.map(({ label }, value) => html('option', { value }, label));
-        fill(this.field.card, options());
-        this.field.base.append(...options());
-        this.field.base.disabled = cards.length < 2;
+        fill(field.card, options());
+        field.base.append(...options());
+        field.card.parentNode.hidden = cards.length < 2 && !cards[0].options.length;
+        field.base.parentNode.hidden = cards.length < 2;
         fill(this.part('switch-name'), subject.switchName);
-        fill(this.part('unit'), subject.axis.name);
+        this.part('switch').setAttribute('aria-label', subject.switchName);
+        fill(this.part('unit'), axis.name);
+        giveHint(field.lock, LOCK_HINT);
         this.listen();
         this.choose();
     }
@@ -29,10 +116,8 @@ class Explorer {
     listen() {
         const on = (type, names, action) =>
             names.forEach(name => this.field[name].addEventListener(type, action));
-        on('change', ['card', 'base'], () => this.choose(true));
-        on('change', ['lock'], () => this.redraw());
-        on('change', ['from', 'to'], () => this.typeSpan());
-        on('click', ['reset-zoom'], () => this.setZooms([]));
+        on('change', ['card'], () => this.choose(true));
+        on('change', ['base'], () => this.choose());
         on('input', ['name', 'least', 'most', 'changed'], () => this.list());
         on('click', ['reset-search'], () => {
             ['name', 'least', 'most'].forEach(name => (this.field[name].value = ''));
@@ -41,63 +126,12 @@ class Explorer {
         });
     }
 
-    get span() {
-        return this.zooms.at(-1) ?? null;
-    }
-
-    get locked() {
-        return this.field.lock.checked;
-    }
-
-    setZooms(zooms) {
-        if (this.locked) return;
-        this.zooms = zooms;
-        this.redraw();
-    }
-
-    zoomTo(span) {
-        this.setZooms(span[0] < span[1] ? [...this.zooms, span] : this.zooms);
-    }
-
-    zoomOut() {
-        this.setZooms(this.zooms.slice(0, -1));
-    }
-
-    // An end that is left empty stays where it is.
-    typeSpan() {
-        const ends = [this.field.from, this.field.to].map((input, i) =>
-            Math.round(figureIn(input, this.subject.axis.unit) ?? this.shownSpan[i]),
-        );
-        this.zoomTo(ends);
-    }
-
-    // Takes up the chosen cards and view. Another clock makes an unlocked interval meaningless.
+    // Takes up the chosen cards and view.
     choose(newClock = false) {
         const { subject, field } = this;
         const [base, card] = [field.base, field.card].map(({ value }) => this.cards[value]);
         this.shown = base ? [base, card] : [card];
-        const views = subject.views(card);
-        if (!views.some(([view]) => view === this.view)) [[this.view]] = views;
-        if (newClock && !this.locked) this.zooms = [];
-        fill(
-            this.part('switch'),
-            views.map(([view, title]) =>
-                html(
-                    'button',
-                    {
-                        value: view,
-                        'aria-pressed': String(view === this.view),
-                        click: () => {
-                            this.view = view;
-                            this.choose(subject === STATIC);
-                            this.part('switch [aria-pressed="true"]').focus();
-                        },
-                    },
-                    title,
-                ),
-            ),
-        );
-
+        this.offer(subject.views(card));
         this.series = this.shown
             .toReversed()
             .flatMap(each =>
@@ -107,73 +141,70 @@ class Explorer {
                         base ? { ...series, label: `${each.label}: ${series.label}` } : series,
                     ),
             );
-        this.gather();
-        this.redraw();
+        const inView = row => subject.inView(row, this.view);
+        this.table.gather(subject.listing(this.view), this.shown, inView);
+        this.describeTable();
+        this.interval.cover(extentOf(this.series), newClock);
+        this.onCards?.(this.shown);
     }
 
-    gather() {
-        const listing = (this.listing = this.subject.listing(this.view));
-        const sides = this.shown.map(card =>
-            card
-                .rows(listing.set)
-                .filter(row => this.subject.inView(row, this.view))
-                .map(listing.adopt ?? (row => row)),
-        );
-        const known = ({ key }) => key === 'name' || sides.flat().some(row => row[key] !== null);
-        const [name, ...figures] = listing.columns.filter(known);
-        const compared = sides.length > 1;
-        this.columns = [name, ...(compared ? [STATUS] : []), ...figures];
-        this.rows = compared ? differences(listing, ...sides) : sides[0];
-        this.obstacle = this.findObstacle(sides);
+    offer(views) {
+        if (!views.some(({ view }) => view === this.view)) this.view = views[0].view;
+        const button = ({ view, title, hint }) => {
+            const click = () => {
+                this.view = view;
+                this.choose(this.subject === STATIC);
+                this.part('switch [aria-pressed="true"]').focus();
+            };
+            const pressed = String(view === this.view);
+            const choice = html('button', { value: view, 'aria-pressed': pressed, click }, title);
+            return hint ? giveHint(choice, hint) : choice;
+        };
+        fill(this.part('switch'), views.map(button));
     }
 
-    // Why there can be no table: rows that are missing would pass for differences.
-    findObstacle(sides) {
-        const { set, noun } = this.listing;
-        const cut = this.shown.some(({ run }) => this.set(`${run}-${set}`).cut);
-        if (cut && sides.length > 1)
-            return `Some ${noun} are left out of this page, so it cannot pair them. Run the command below.`;
-        const bare = this.shown.find((_, i) => !sides[i].length);
-        if (!bare) return null;
-        return `${cut ? 'This page' : 'The profile'} has no ${noun} for ${bare.label} in this view.`;
+    // The empty size fields show the least and the most that there is to find.
+    describeTable() {
+        const { listing, rows, obstacle } = this.table;
+        const sizes = rows.map(row => row[listing.size]).filter(bytes => bytes !== null);
+        const end = (pick, round) =>
+            sizes.length ? round((100 * sizes.reduce((a, b) => pick(a, b))) / KIB) / 100 : '';
+        this.field.least.placeholder = end(Math.min, Math.floor);
+        this.field.most.placeholder = end(Math.max, Math.ceil);
+        this.part('search').hidden = Boolean(obstacle);
+        this.part('search').classList.toggle('by-name', !listing.ends);
+
+        const [base, card] = this.shown;
+        fill(this.part('size-name'), card ? 'Size difference' : 'Size');
+        fill(
+            this.part('pairing'),
+            card && `${card.label} minus ${base.label}. Open a row to see both sides.`,
+        ).hidden = Boolean(!card || obstacle);
     }
 
     redraw() {
-        const { field, span, locked } = this;
-        this.chart.show(this.series, span, locked);
+        this.chart.show(this.series);
         this.part('no-curve').hidden = this.series.length > 0;
-        this.shownSpan =
-            span ?? (this.series.length ? this.chart.span : [0, Number.MAX_SAFE_INTEGER]);
-        [field.from, field.to].forEach((input, i) => {
-            input.value =
-                span || this.series.length ? this.shownSpan[i] / this.subject.axis.unit : '';
-            input.disabled = locked;
-        });
-        field['reset-zoom'].disabled = locked || !span;
         this.list();
     }
 
     search() {
         const { name, least, most, changed } = this.field;
+        if (!this.table.listing.ends) return { ...NO_SEARCH, name: name.value };
         return {
             name: name.value,
             least: figureIn(least, KIB),
             most: figureIn(most, KIB),
-            span: this.span,
+            span: changed.checked ? this.interval.shown : this.interval.span,
             changed: changed.checked,
         };
     }
 
     list() {
-        const { listing, obstacle } = this;
+        const { least, most } = this.field;
         const search = this.search();
-        const rows = this.rows.filter(listing.keeps ?? (row => found(listing, row, search)));
-        this.part('search').hidden = Boolean(listing.keeps || obstacle);
-        this.part('grid').hidden = Boolean(obstacle);
-        fill(this.part('no-rows'), obstacle).hidden = !obstacle;
-        const sideNames = this.shown.length > 1 && this.shown.map(({ label }) => label);
-        this.grid.show(this.columns, rows, listing.noun, sideNames);
-        fill(this.part('pipeline'), this.command(search));
+        flagReversal([least, most], [search.least, search.most], this.part('reversed-sizes'));
+        this.table.show({ ...this.subject.selection(this.view), search });
     }
 
     point(row) {
@@ -181,39 +212,32 @@ class Explorer {
         this.chart.mark(
             sides.flatMap((side, i) => {
                 if (!side) return [];
-                const life = this.listing.life(side);
+                const life = this.table.listing.life(side);
                 const owner = row.sides ? `${this.shown[i].label}: ` : '';
                 return { ...life, verbs: life.verbs.map(verb => owner + verb) };
             }),
         );
     }
+}
 
-    // What to type for the same rows or, comparing, for all the differences of that name.
-    command(search) {
-        const { listing, subject, shown } = this;
-        const bytes = (size, round) => (size === null ? '' : Math.max(0, round(size)));
-        const sizes = `${bytes(search.least, Math.ceil)}..${bytes(search.most, Math.floor)}`;
-        const compared = shown.length > 1;
-        const span = !compared && search.span;
-        const options =
-            listing === COMPONENTS
-                ? compared
-                    ? ['--min-size', '0']
-                    : []
-                : [
-                      ...(search.name ? ['--name', search.name] : []),
-                      ...(sizes === '..' || compared ? [] : ['--size', sizes]),
-                      ...subject.viewOptions(this.view),
-                      ...(span ? subject.spanOptions(span) : []),
-                      ...(span && search.changed ? ['--changed'] : []),
-                  ];
-        const [first, second] = shown.map(({ profile, selector }) =>
-            ['prof-memory', listing.set, profile, ...[...selector, ...options].map(shellWord)].join(
-                ' ',
-            ),
-        );
-        return `${compared ? `prof-diff <(${first}) <(${second})` : first} | prof-table`;
-    }
+// Replaces the table of all cards' holders. Gives the function that shows those of some cards.
+function startHolders(set) {
+    const root = document.getElementById('holders');
+    if (!root) return null;
+    fill(root, document.querySelector('#card-holders').content.cloneNode(true));
+    const table = new CardTable(root, set, null, { textOf: row => row.name ?? '' });
+    const peakOf = card => {
+        const rows = card.rows('holders');
+        const total = showSize(rows.reduce((sum, { bytes }) => sum + bytes, 0));
+        const whole = !set(`${card.run}-holders`).cut;
+        if (!rows.length || rows[0].at_us === null) return card.label;
+        return `${card.label} (${whole ? `${total} ` : ''}at ${DYNAMIC.axis.show(rows[0].at_us)})`;
+    };
+    return cards => {
+        fill(table.part('whose'), `${cards.map(peakOf).reverse().join(' minus ')}.`);
+        table.gather(HOLDERS, cards);
+        table.show({});
+    };
 }
 
 async function startExplorers() {
@@ -224,7 +248,8 @@ async function startExplorers() {
     ]) {
         const root = document.getElementById(id);
         const cards = findCards(set, subject.sets);
-        if (cards.length) new Explorer(root, subject, cards, set);
+        if (cards.length)
+            new Explorer(root, subject, cards, set, subject === DYNAMIC ? startHolders(set) : null);
         else
             root?.replaceWith(
                 html('p', { class: 'missing' }, 'No records of this kind are in the page.'),

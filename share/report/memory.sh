@@ -7,10 +7,12 @@ make_memory() {
         tile peaks memory --sort -allocated_bytes,-reserved_bytes -n 1
         table peaks 12 --sort -allocated_bytes,-reserved_bytes
     fi
-    if has run memory && has run tensors; then
-        ask holders prof-memory holders "$run"
-        table holders 12 --sort -bytes --bar bytes
-    fi
     embed_within "$max_points" thin global stream component static-curve
     embed_within "$max_rows" keep_largest tensors components static
+    embed_within "$max_rows" keep_largest holders
+    # For a reader without JavaScript. The explorer puts the chosen card's holders in its place.
+    if has run memory && has run tensors; then
+        pipe run-holders holders prof-table --csv -c rank,capture,device,name,count,bytes,share_pct
+        table holders 12 --sort -bytes --bar bytes
+    fi
 }

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { Explorer } from './explorer.mjs';
 import { records, sh, shows, tab, testPage } from './harness.mjs';
-import { writeProfile } from './profile.mjs';
+import { writeProfile, writeTable } from './profile.mjs';
 
 writeProfile('run', 1);
 writeProfile('old', 7);
@@ -47,7 +47,7 @@ testPage('the command under the table gives its rows', 'run', async () => {
     await tab.type(memory.field('name'), ', "1');
     await tab.type(memory.field('least'), 2);
     await tab.click(memory.field('changed'));
-    await memory.lists(records((await memory.texts('.pipeline'))[0]));
+    await memory.lists(records(await memory.command()));
 });
 
 testPage('a heading sorts down, then up, then not at all', 'run', async () => {
@@ -128,15 +128,10 @@ function differences(base, other, values, options = '') {
     );
 }
 
-async function compare(explorer, card, base) {
-    await tab.choose(explorer.field('card'), card);
-    await tab.choose(explorer.field('base'), base);
-}
-
 const RANKS = ['tensors run -r 0', 'tensors run -r 1', 'bytes,alloc_us,release_us,duration_us'];
 
 testPage("comparing shows both cards' curves and the differences", 'run', async () => {
-    await compare(memory, 'rank 1', 'rank 0');
+    await memory.compare('rank 1', 'rank 0');
     await memory.plots(
         [1, 0].flatMap(rank =>
             records(`prof-memory curve run -r ${rank}`).map(point => ({
@@ -153,7 +148,7 @@ testPage("comparing shows both cards' curves and the differences", 'run', async 
 });
 
 testPage('differences are searched with negative sizes', 'run', async () => {
-    await compare(memory, 'rank 1', 'rank 0');
+    await memory.compare('rank 1', 'rank 0');
     await tab.type(memory.field('least'), -2000);
     await tab.type(memory.field('most'), -10.5);
     const rows = differences(...RANKS, '--delta=-2000KiB..-10.5KiB');
@@ -163,7 +158,7 @@ testPage('differences are searched with negative sizes', 'run', async () => {
 });
 
 testPage('a difference opens to both sides, and marks both on the curve', 'run', async () => {
-    await compare(memory, 'rank 1', 'rank 0');
+    await memory.compare('rank 1', 'rank 0');
     await tab.type(memory.field('name'), 'aten::empty');
     const [row] = records(
         `prof-diff <(prof-memory ${RANKS[0]} --name aten::empty) ` +
@@ -189,7 +184,7 @@ testPage('a difference opens to both sides, and marks both on the curve', 'run',
 });
 
 testPage('a component just under the cut on one side is still paired', 'run', async () => {
-    await compare(memory, 'rank 1', 'rank 0');
+    await memory.compare('rank 1', 'rank 0');
     await memory.switchTo('component');
     assert.deepEqual(
         (await memory.rows()).map(row => [row.name, row.status, row.reserved_bytes]),
@@ -202,21 +197,164 @@ testPage('a component just under the cut on one side is still paired', 'run', as
 });
 
 testPage('static graphs are compared', 'run', async () => {
-    await compare(graphs, 'rank 1', 'rank 0');
+    await graphs.compare('rank 1', 'rank 0');
     await graphs.lists(
         differences('static run -r 0 --graph 0', 'static run -r 1 --graph 0', 'bytes'),
     );
 });
 
-testPage('a card of the baseline can be compared', 'run --baseline old', async () => {
-    await compare(memory, 'rank 0', 'baseline rank 0');
-    await memory.lists(differences('tensors old -r 0', 'tensors run -r 0', 'bytes'));
-    await memory.lists(
-        records((await memory.texts('.pipeline'))[0]).map(({ name, delta_bytes }) => ({
-            name,
-            bytes: delta_bytes,
-        })),
+testPage("a comparison's command has every filter of its table", 'run', async () => {
+    await memory.compare('rank 1', 'rank 0');
+    let count = Infinity;
+    for (const narrow of [
+        () => memory.switchTo('stream'),
+        () => tab.type(memory.field('name'), 'aten'),
+        () => tab.type(memory.field('least'), -900.25),
+        () => tab.type(memory.field('most'), 700),
+        () => memory.setInterval(100, 160),
+        () => tab.click(memory.field('changed')),
+    ]) {
+        await narrow();
+        await memory.listsItsComparison();
+        const { length } = await memory.rows();
+        assert.ok(length < count, `${narrow} leaves out nothing`);
+        count = length;
+    }
+    await tab.type(memory.field('name'), 'only');
+    await memory.listsItsComparison();
+
+    await tab.click(memory.field('reset-search'));
+    await memory.switchTo('component');
+    await memory.listsItsComparison('reserved_bytes');
+    await graphs.compare('rank 1', 'rank 0');
+    await graphs.setInterval(11, 20);
+    await tab.type(graphs.field('least'), 70);
+    await graphs.listsItsComparison();
+});
+
+testPage('the empty size fields show the range of the sizes', 'run', async () => {
+    const range = () =>
+        Promise.all(
+            ['least', 'most'].map(async end =>
+                Number(await tab.property(memory.field(end), 'placeholder')),
+            ),
+        );
+    const rangeOf = rows =>
+        [Math.min, Math.max].map(end => end(...rows.map(({ bytes }) => bytes / 1024)));
+    assert.deepEqual(await range(), rangeOf(tensors()));
+    await tab.choose(memory.field('card'), 'rank 1');
+    assert.deepEqual(await range(), rangeOf(records('prof-memory tensors run -r 1')));
+    await memory.compare('rank 1', 'rank 0');
+    assert.deepEqual(await range(), rangeOf(differences(...RANKS)));
+
+    await tab.type(memory.field('least'), 9);
+    await tab.type(memory.field('most'), 8);
+    assert.match((await memory.texts('.reversed')).join(), /least size is above/);
+});
+
+const holders = new Explorer('#holders', 'MiB');
+
+testPage(
+    'the holders are those of the chosen card, or the differences of two',
+    'run --baseline old',
+    async () => {
+        for (const [card, selection] of [
+            ['rank 0', 'run -r 0'],
+            ['rank 1', 'run -r 1'],
+            ['baseline rank 1', 'old -r 1'],
+        ]) {
+            await tab.choose(memory.field('card'), card);
+            await holders.lists(records(`prof-memory holders ${selection}`));
+            await holders.lists(records(await holders.command()));
+            const [peak] = records(`prof-memory peak ${selection} -n 1`);
+            const [, whose, size, time] = /^(.*) \((.*) at (.*)\)\.$/.exec(
+                (await holders.texts('.whose'))[0],
+            );
+            assert.equal(whose, card);
+            shows(size, peak.allocated_bytes);
+            shows(time, Number(peak.allocated_at_us));
+        }
+        await memory.compare('rank 1', 'rank 0');
+        await holders.lists(differences('holders run -r 0', 'holders run -r 1', 'bytes,count'));
+        await holders.listsItsComparison();
+    },
+);
+
+testPage('(unlisted) is explained above the holders and on its row', 'run', async () => {
+    assert.match((await tab.texts('#memory > p')).join(), /\(unlisted\) is .* before the capture/);
+    await tab.point('#holders td .term');
+    assert.deepEqual(await holders.texts('td .term'), ['(unlisted)']);
+    assert.match((await tab.texts('#hint')).join(), /no tensor in the profile accounts for/);
+});
+
+for (const run of ['run', 'old']) sh('cp -r "$1" "timed-$1"', run);
+for (const rank of [0, 1])
+    writeTable(
+        'timed-run',
+        rank,
+        'kernel_details.csv',
+        'Name,Type,Accelerator Core,Start Time(us),Duration(us)',
+        [['a', 'Add', 'AI_CORE', 1700000000000100, 300000]],
     );
+
+// What the button in this row of the table asks of the timeline.
+async function jumpFrom(row) {
+    await tab.run(() =>
+        document.addEventListener('show-in-timeline', ({ detail }) => (window.asked = detail)),
+    );
+    await tab.click(`#dynamic tbody tr:nth-child(${row}) .show-in-timeline`);
+    return tab.run(() => window.asked);
+}
+
+testPage(
+    'Show in Timeline names the tensor and its recorded moment',
+    'timed-run --baseline timed-old',
+    async () => {
+        await tab.choose(memory.field('card'), 'rank 1');
+        const [, , { name }] = records('prof-export tensors timed-run -r 1');
+        assert.deepEqual(await jumpFrom(3), {
+            rank: '1',
+            capture: 'rank1_ascend_pt',
+            device: '5',
+            name,
+            at_us: '1700000000000800.250',
+            offset_us: 800,
+        });
+        assert.equal((await jumpFrom(1)).at_us, null);
+
+        await tab.choose(memory.field('card'), 'baseline rank 1');
+        assert.deepEqual(await memory.texts('.show-in-timeline'), []);
+        await memory.compare('rank 0', 'baseline rank 0');
+        await tab.type(memory.field('name'), 'aten::empty');
+        assert.deepEqual(await memory.texts('.show-in-timeline'), []);
+        await tab.click(memory.row(1));
+        assert.deepEqual(await memory.texts('.show-in-timeline'), ['Show in Timeline']);
+        const [, , side] = await memory.rows({ all: false });
+        const { rank, name: opened, offset_us } = await jumpFrom(3);
+        assert.deepEqual([rank, opened], ['0', 'aten::empty']);
+        shows(side.alloc_us, offset_us, 'ms');
+    },
+);
+
+testPage('without a timeline there is no way to it', 'timed-run --without timeline', async () => {
+    assert.equal((await memory.rows()).length, 700);
+    assert.deepEqual(await memory.texts('.jump'), []);
+});
+
+testPage(
+    'train-4rank: Show in Timeline keeps every digit of the moment',
+    '"$SAMPLES/train-4rank"',
+    async () => {
+        const recorded = records('prof-export tensors "$SAMPLES/train-4rank" -r 0 -n 5');
+        for (const [i, { alloc_us }] of recorded.entries())
+            assert.equal((await jumpFrom(i + 1)).at_us, alloc_us);
+    },
+);
+
+testPage('a card of the baseline can be compared', 'run --baseline old', async () => {
+    await memory.compare('rank 0', 'baseline rank 0');
+    await memory.lists(differences('tensors old -r 0', 'tensors run -r 0', 'bytes'));
+    await memory.listsItsComparison();
 });
 
 testPage(
@@ -227,7 +365,7 @@ testPage(
         const { length } = await memory.rows();
         assert.ok(length < 200);
         await memory.lists(tensors(`--sort -bytes -n ${length}`));
-        await compare(memory, 'rank 1', 'rank 0');
+        await memory.compare('rank 1', 'rank 0');
         assert.deepEqual(await memory.texts('.grid'), []);
         assert.match((await memory.texts('.no-rows'))[0], /cannot pair/);
     },
@@ -240,7 +378,9 @@ sh(
 testPage('two captures of one rank are two cards', 'twice', async () => {
     await tab.choose(memory.field('card'), 'rank 0, capture b_ascend_pt');
     await memory.lists(records('prof-memory tensors old -r 0'));
-    await memory.lists(records((await memory.texts('.pipeline'))[0]));
+    await memory.lists(records(await memory.command()));
+    await memory.switchTo('stream');
+    await memory.lists(records(await memory.command()));
 });
 
 testPage('train-4rank: the search and the comparison', '"$SAMPLES/train-4rank"', async () => {
@@ -260,7 +400,7 @@ testPage('train-4rank: the search and the comparison', '"$SAMPLES/train-4rank"',
     assert.equal(await tally(), '487 tensors');
     await tab.click(memory.field('reset-search'));
 
-    await compare(memory, 'rank 2', 'rank 0');
+    await memory.compare('rank 2', 'rank 0');
     assert.equal(await tally(), '3,234 tensors');
     await memory.lists(
         differences(
