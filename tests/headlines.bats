@@ -34,16 +34,17 @@ stages() {
     prints 'id="'{step-tile,findings,path,headlines,steps}'"'
 }
 
-@test "a profile is called healthy only if some rule could run" {
+@test "a profile is called healthy only if the rules on kernels could run" {
     put k.csv "$KERNELS" 0,1,a,Conv,AI_CORE,0,100 0,1,a,Conv,AI_CORE,100,100
     only findings k.csv --strict
     says_nothing
     holds "$(said findings)" 'is healthy' 'could not run'
     put calls.csv "$CALLS" 0,1,acl,f,0,7
     put timeless.csv name,type,duration_us a,Add,30
-    for input in calls.csv timeless.csv; do
+    put steps.csv rank,step,computing_us,comm_exposed_us,free_us {0,1},1,10,80,10
+    for input in calls.csv steps.csv timeless.csv; do
         only findings $input
-        holds "$(said findings)" 'No rule could run'
+        holds "$(said findings)" 'Too few rules'
         lacks "$(said findings)" 'is healthy'
     done
 }

@@ -32,7 +32,9 @@ whole_job() {
 make_findings() {
     has run kernels steps || return 0
     optional ask_in_steps findings prof-advise "$run" || return 0
-    if grep -q '^prof-advise: no findings' "$work/said"; then : >"$work/healthy"; fi
+    if has run kernels && grep -q '^prof-advise: no findings' "$work/said"; then
+        : >"$work/healthy"
+    fi
     pipeline findings >"$work/findings-pipeline"
     table findings 32 -c rule,ranks,count,stake_us,stake_pct,gain_us
     [ "$(count findings)" -gt 0 ] || return 0
