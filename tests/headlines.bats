@@ -63,7 +63,7 @@ stages() {
         prof-table --csv --jq 'del(.step, .source)' >k.csv
     try 0 'prof-report k.csv -b k.csv -s 910B -o page.html'
     holds "$(tile page.html step)" 'The capture lasts'
-    holds "$(tile page.html change)" 'The capture went from'
+    holds "$(tile page.html change)" 'The duration went from'
     holds "$(said prediction)" 'The whole capture'
     same "$(calls_a_step page.html)" ''
     pipelines_agree page.html

@@ -274,6 +274,7 @@ kernels() {
     done
     try 1 'prof-table a.csv --template gone.html'
     says gone.html
+    try 2 'prof-table a.csv --template /dev/null'
     put t.html '{{type}}'
     for options in --html '--bar type' '-o t.html'; do
         try 2 "prof-table a.csv --template t.html $options"

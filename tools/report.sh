@@ -272,82 +272,6 @@ count() {
     awk '(quotes += gsub(/"/, "")) % 2 == 0 { n++ } END { print n - 1 }' "$work/$1.csv"
 }
 
-# What the profiles hold. A side is `run` or `baseline`.
-
-profile_of() {
-    if [ "$1" = run ]; then profile=$run; else profile=$baseline; fi
-}
-
-# A saved stream does not list its ranks, so only its records show whether it has the chosen ones.
-is_stream_of_ranks() (
-    [ -n "$ranks" ] && [ -f "$profile" ] || return
-    topic=unseen
-    whole_job optional ask listed prof-export ranks "$profile" -c rank,has --no-header || return
-    kind=$(sed -n 's/^,\([a-z-]*\).*/\1/p' "$work/listed.csv")
-    optional ask listed prof-export "$kind" "$profile" -n 1 && [ "$(count listed)" -gt 0 ]
-)
-
-# prof-export knows the profile's own files, and refuses an output that would replace one.
-survey() {
-    profile_of "$1"
-    scope=
-    if is_stream_of_ranks; then scope=whole_job; fi
-    guard=${final:+--callers-output=$output}
-    $scope ask "$1-ranks" prof-export ranks "$profile"
-    guard=
-    pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
-    pipe "$1-ranks" "$1-profilers" prof-table --csv --no-header -c framework
-    pipe "$1-ranks" "$1-levels" prof-table --csv --no-header -c framework,level
-    ! grep -qvxE '(""|raw)?' "$work/$1-has.csv" || return 0
-    ask nothing prof-export kernels "$profile" # to have it say what is there
-    die 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
-}
-
-# has SIDE KIND...: whether some rank has one of them.
-has() {
-    held=$work/$1-has.csv && shift
-    for kind; do
-        ! grep -qsE "(^|;)$kind(;|\$)" "$held" || return 0
-    done
-    return 1
-}
-
-# marks_steps SIDE: only a directory, a database or a trace lists its steps without being read.
-marks_steps() {
-    knows "$1-ranks" steps && return
-    has_steps "$1" || return 1
-    profile_of "$1"
-    (topic=unseen && optional ask numbered prof-steps "$profile" -c step) && knows numbered step
-}
-
-# What the page calls things. msprof's files may name no ranks; their devices then stand for them.
-name_things() {
-    if marks_steps run; then
-        marked=yes
-        : >"$work/marked"
-    elif has_steps run; then
-        : >"$work/unmarked"
-    fi
-    pipe run-ranks unranked prof-table --csv --no-header -c rank
-    member=rank
-    [ "$(grep -cx '""' "$work/unranked.csv")" -lt 2 ] || member=rank,device
-}
-
-# The settings that the page recommends, as the run's profiler spells them.
-name_settings() {
-    if grep -qv '^msprof' "$work/run-profilers.csv"; then
-        text device-on ProfilerActivity.NPU
-        text level-on profiler_level=ProfilerLevel.Level1
-        text pipes-on aic_metrics=AiCMetrics.PipeUtilization
-        text memory-on profile_memory=True
-    else
-        text device-on msprof
-        text level-on --task-time=l1
-        text pipes-on '--ai-core=on --aic-metrics=PipeUtilization'
-        text memory-on '--task-memory=on --sys-hardware-mem=on'
-    fi
-}
-
 main() {
     parse_options "$@"
     check_options
@@ -355,6 +279,8 @@ main() {
     bin=$(dirname -- "$(readlink -f -- "$0")")
     share=$bin/../share/prof/report
     [ -d "$share" ] || die 1 "$share is missing; install the tools again"
+    # shellcheck source=share/report/survey.sh
+    . "$share/survey.sh"
     # shellcheck source=share/report/parts.sh
     . "$share/parts.sh"
     # shellcheck source=share/report/budget.sh

@@ -18,10 +18,10 @@ compare_wholes() {
     labels='comm_exposed: "exposed communication", free: "idle", memory_peak: "memory peak"'
     if [ -z "$marked" ] || ! marks_steps baseline; then
         : >"$work/compares-captures"
-        labels="$labels, step: \"capture\""
+        labels="$labels, step: \"duration\""
     fi
     pipe overall overall prof-table --csv --jq ".figure |= ({$labels}[.] // .)"
-    tile overall change --unit unit --jq 'select(.delta and (.figure | IN("step", "capture")))
+    tile overall change --unit unit --jq 'select(.delta and (.figure | IN("step", "duration")))
         | . + {grew: (.delta > 0)}'
     table overall 100 --unit unit
 }

@@ -53,7 +53,8 @@ make_path() {
     whole_job optional ask_in_steps path-kinds prof-replay path "$run" || return 0
     phrase path-kinds path-meters
     pipeline path-kinds >"$work/path-pipeline"
-    whole_job optional ask_in_steps path prof-replay path "$run" --by "$member,kind,type" || return 0
+    whole_job optional ask_in_steps path prof-replay path "$run" --by "$member,kind,type" ||
+        return 0
     table path 8 --bar share_pct
 }
 

@@ -2,18 +2,6 @@
 # A section whose data is missing makes no parts, and page.html then says what to collect.
 # shellcheck shell=sh disable=SC2034,SC2154 # the options, $work and $topic are prof-report's
 
-# Statistics have no steps to choose from.
-has_kernels() { has "$1" kernels || { [ -z "$steps" ] && has "$1" kernel-stats; }; }
-has_calls() { has "$1" calls || { [ -z "$steps" ] && has "$1" api; }; }
-# The kernels of `msprof op` have no start times.
-has_steps() { has "$1" steps kernels && grep -qvx msprof-op "$work/$1-profilers.csv"; }
-
-# knows NAME COLUMN: whether any of the records has a value there.
-knows() {
-    pipe "$1" known prof-table --csv --no-header -c "$2" --sort "$2" -n 1
-    grep -qvx '""' "$work/known.csv"
-}
-
 make_steps() {
     has_steps run || return 0
     headline_step

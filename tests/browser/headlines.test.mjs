@@ -68,7 +68,7 @@ testWords("the critical path is prof-replay's", '"$DEMO"', async () => {
     });
 });
 
-testWords('train-4rank: ranks that only wait are not blamed', '"$SAMPLES/train-4rank" -r 0,1', async () => {
+testWords('train-4rank: who only waits is not blamed', '"$SAMPLES/train-4rank" -r 0,1', async () => {
     assert.match(await text('#straggler-tile'), /Pipeline stages The stage of rank 3 .* all ranks/);
     assert.match(await text('#kernel-tile'), /no kernels in rank 1/);
 });
@@ -82,7 +82,7 @@ testWords('no rank is blamed when some are missing', 'part.csv', async () => {
 sh(`prof-export kernels "$DEMO" -w '.core != "COMMUNICATION"' |
     prof-table --csv --jq 'del(.step)' >unmarked.csv`);
 
-testPage('a capture with no marked steps is not called a step', 'unmarked.csv -s 910B', async () => {
+testPage('an unmarked capture is not called a step', 'unmarked.csv -s 910B', async () => {
     assert.deepEqual(await tab.texts('#step-tile h3'), ['The capture lasts']);
     assert.doesNotMatch(await text('body'), /(?<![-_.])\bstep\b(?![_(])/i);
     assert.ok(!(await tab.texts('nav a')).includes('Steps'));
@@ -98,7 +98,7 @@ sh(`printf '%s\\n' '#steps' step,computing_us,comm_exposed_us,free_us 1,80,0,20 
         '#calls' step,level,name,start_us,duration_us {1,2},acl,aclrtSync,0,7 \\
         1,runtime,StreamSynchronize,0,6 >new.csv`);
 
-testWords('a baseline leads, and calls of one level are no change', 'new.csv -b old.csv --per-step', async () => {
+testWords('a baseline leads, with no false change', 'new.csv -b old.csv --per-step', async () => {
     assert.deepEqual(await tab.texts('.tiles a:first-child .worse'), ['+25.00%']);
     assert.equal((await tab.texts('h2'))[0], 'Changes');
     assert.match(await text('#overall-table'), /step 100.00 us 125.00 us 25.00 us 25.00%/);

@@ -69,17 +69,18 @@ static void match_blocks(struct html_template *form)
     size_t open[DEEPEST], depth = 0;
 
     for (size_t i = 0; i < form->count; i++) {
-        const struct piece *piece = &form->items[i];
-        if (piece->kind == PIECE_ELSE && (!depth || form->items[open[depth - 1]].kind != PIECE_IF))
-            reject(form, piece->line, "{{else}} has no {{if}}");
-        if (piece->kind == PIECE_END && !depth)
-            reject(form, piece->line, "{{end}} has no {{if}} or {{each}}");
-        if (piece->kind == PIECE_ELSE || piece->kind == PIECE_END)
+        const enum piece_kind kind = form->items[i].kind;
+        const size_t line = form->items[i].line;
+        if (kind == PIECE_ELSE && (!depth || form->items[open[depth - 1]].kind != PIECE_IF))
+            reject(form, line, "{{else}} has no {{if}}");
+        if (kind == PIECE_END && !depth)
+            reject(form, line, "{{end}} has no {{if}} or {{each}}");
+        if (kind == PIECE_ELSE || kind == PIECE_END)
             form->items[open[--depth]].closer = i;
-        if (piece->kind != PIECE_IF && piece->kind != PIECE_EACH && piece->kind != PIECE_ELSE)
+        if (kind != PIECE_IF && kind != PIECE_EACH && kind != PIECE_ELSE)
             continue;
         if (depth == DEEPEST)
-            reject(form, piece->line, "blocks are nested more than 64 deep");
+            reject(form, line, "blocks are nested more than 64 deep");
         open[depth++] = i;
     }
     if (depth)
@@ -96,8 +97,8 @@ struct html_template *template_read(const char *path)
     const struct text text = source_peek(form->source, TEMPLATE_LIMIT + 1);
     if (form->source->failed)
         exit(diag_finish());
-    if (text.length > TEMPLATE_LIMIT)
-        diag_misuse("%s: a template is 1 MiB at most", path);
+    if (!text.length || text.length > TEMPLATE_LIMIT)
+        diag_misuse("%s: a template holds from 1 byte to 1 MiB", path);
     cut_into_pieces(form, text);
     match_blocks(form);
     return form;
