@@ -49,6 +49,8 @@ demo: all | $(SETUP)
 	prof-export kernels share/demo | prof-kernels | prof-table
 	@printf '\n%s\n' 'Which rank makes the others wait?'
 	prof-comm stragglers share/demo | prof-table
+	@printf '\n%s\n' 'What should change first?'
+	prof-advise share/demo -n 3 | prof-table --width 96
 
 $(BUILD)/%.o: %.c | $(SETUP)
 	@mkdir -p $(@D)

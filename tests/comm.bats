@@ -218,3 +218,24 @@ three_ranks() {
     try 1 'prof-comm c.csv'
     says 'appears twice without a rank'
 }
+
+@test "--each: a member's floor, wait and latecomer, and its operation's size and rate" {
+    put c.csv rank,op,name,group_id,group_size,elapsed_us,bytes 0,sum,hcom_a,9,3,40,0 1,sum,hcom_a,9,3,10,1000 \
+        0,all,hcom_b,9,3,30,1000 1,all,hcom_b,9,3,30,1000 0,sum,hcom_c,9,3,7,5 0,send,hcom_send_1,9,3,7,5 \
+        0,sum,sum_0,8,2,30,1000 1,sum,sum_0,8,2,30,1000 0,all,all_1,8,2,10,1000 1,all,all_1,8,2,10,1000
+    try 0 'prof-comm --each c.csv -r 0 -c name,floor_us,wait_us,last_rank,missing_count,max_bytes,best_us,relative --no-header'
+    prints hcom_a,10.000,30.000,1,1,1000,10.000,1.000 hcom_b,30.000,0.000,,1,1000,10.000,0.333 hcom_c,,,,2,,, \
+        hcom_send_1,,,,,,, sum_0,30.000,0.000,,0,1000,30.000,1.000 all_1,10.000,0.000,,0,1000,10.000,1.000
+    try 2 'prof-comm --each c.csv --by rank'
+    try 2 'prof-comm links --each c.csv'
+}
+
+@test "--each: exposed_us is the part of the floor that no kernel covers, by the kernels' clock" {
+    put run.csv '#comm' rank,name,group_id,start_us,elapsed_us 0,hcom_a,9,0.25,100 1,hcom_a,9,60,40 0,hcom_b,9,200,10 \
+        '#kernels' rank,name,core,start_us,duration_us 0,hcom_a,COMMUNICATION,0,100 0,x,AI_CORE,50,20 \
+        0,y,AI_CORE,65,10 0,z,AI_CORE,95,108
+    try 0 'prof-comm --each run.csv -c rank,name,exposed_us --no-header'
+    prints 0,hcom_a,20.000 1,hcom_a, 0,hcom_b,7.000
+    try 0 'prof-export comm run.csv | prof-comm --each -c exposed_us'
+    says 'exposed_us needs kernels'
+}

@@ -202,3 +202,9 @@ stream() {
     try 1 'prof-steps gaps run --by cause'
     says trace_view.json
 }
+
+@test "single gaps tell the kinds of the tasks around them, and the length and line of the next" {
+    put k.csv name,core,start_us,duration_us,source a,AI_CORE,0,10, hcom_b,COMMUNICATION,20,5, 'c,AI_CORE,30,7,m.py(3): f'
+    try 0 'prof-steps gaps --each k.csv -c before_kind,after_kind,after_us,after_source --no-header'
+    prints compute,comm,5.000, 'comm,compute,7.000,m.py(3): f'
+}

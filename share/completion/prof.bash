@@ -71,6 +71,8 @@ _prof() {
         _prof_offer "$(_prof_columns)" "$word"
     elif [[ $label == CHIP || $option == --chip ]]; then
         _prof_offer "$(_prof_chips)" ''
+    elif [[ $label == rank ]]; then
+        _prof_offer rank ''
     elif [[ $option == --scale ]]; then
         _prof_offer "$(printf '%s\n' compute transfer host)" ''
         compopt -o nospace 2>/dev/null
@@ -84,4 +86,4 @@ _prof() {
     return 0
 }
 
-complete -F _prof prof-{api,comm,diff,export,kernels,memory,plot,predict,replay,report,steps,table}
+complete -F _prof prof-{advise,api,comm,diff,export,kernels,memory,plot,predict,replay,report,steps,table}

@@ -4,7 +4,7 @@
 set -euo pipefail
 export LC_ALL=C PYTHONDONTWRITEBYTECODE=1
 
-PARTS=(kernels export pipe directory database launches comm replay predict startup report)
+PARTS=(kernels export pipe directory database launches comm replay advise predict startup report)
 HERE=$(cd "$(dirname "$0")" && pwd)
 BUILD=${PROF_BUILD:-$HERE/../../build}
 PATH=$BUILD/bin:$BUILD/tests/bin:$PATH
@@ -126,6 +126,24 @@ part_comm() {
     ANSWER=operations peer jq "prof-export comm" jq -r -f "$HERE/peer_jq.jq" "$file"
     faster "prof-export comm" "$fastest" 12
     lighter "prof-export comm" 16
+}
+
+# msprof-analyze's advisor takes 1.7 to 2 s for a rank of train-4rank; the goal is a tenth of that.
+part_advise() {
+    local BENCH_RUNS=${BENCH_RUNS:-5} run=${PROF_SAMPLES:+$PROF_SAMPLES/train-4rank/rank_0_ascend_pt}
+    if [ -z "$run" ]; then
+        run=advise
+        profile advise steps=1 kernels="$(sized 2400)" collectives=20
+    fi
+    heading "the advice on ${run##*/}" "$run"
+    measure prof-advise prof-advise -q "$run"
+    goal "$(ratio "${seconds[prof-advise]}" 1) s" "${seconds[prof-advise]}" '<=' 0.2
+
+    kernel_file
+    heading "the advice on steps of a thousand kernels" kernels.csv
+    measure "prof-advise of the kernels" prof-advise -q kernels.csv
+    measure "prof-replay of the kernels" prof-replay -q kernels.csv
+    echo "  $(ratio "${seconds[prof-advise of the kernels]}" "${seconds[prof-replay of the kernels]}") times the time of prof-replay"
 }
 
 part_predict() {
