@@ -3,7 +3,11 @@
 // Text that is smaller than `leastSize` pixels as it is drawn, that is too faint by WCAG's level
 // AA, or that a picture's edge cuts off.
 export function unreadableTexts(leastSize) {
-    const channels = colour => [...(colour.match(/[\d.]+/g) ?? [0, 0, 0, 0]).map(Number), 1];
+    // A colour is rgb(), rgba() or none; a mixed one is color(), whose channels run to 1.
+    const channels = colour =>
+        [...(colour.match(/[\d.]+/g) ?? [0, 0, 0, 0]), 1].map(
+            (value, i) => value * (i < 3 && colour.startsWith('color') ? 255 : 1),
+        );
     const over = (under, colour, opacity = 1) => {
         const top = channels(colour);
         return under.map((value, i) => value + (top[i] - value) * top[3] * opacity);
@@ -18,12 +22,12 @@ export function unreadableTexts(leastSize) {
             (under, style) => over(under, style.backgroundColor),
             [255, 255, 255],
         );
-        for (const shape of element.ownerSVGElement?.querySelectorAll('rect') ?? []) {
-            const { left, right, top, bottom } = shape.getBoundingClientRect();
-            const [across, down] = [x + width / 2, y + height / 2];
+        for (const shape of element.ownerSVGElement?.querySelectorAll('rect, path') ?? []) {
+            const middle = new DOMPoint(x + width / 2, y + height / 2);
+            if (!shape.isPointInFill(middle.matrixTransform(shape.getScreenCTM().inverse())))
+                continue;
             const { fill, opacity, fillOpacity } = getComputedStyle(shape);
-            if (left < across && across < right && top < down && down < bottom)
-                colour = over(colour, fill, opacity * fillOpacity);
+            colour = over(colour, fill, opacity * fillOpacity);
         }
         const { paintOrder, stroke } = getComputedStyle(element);
         return paintOrder.startsWith('stroke') ? over(colour, stroke) : colour;
