@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC1003,SC2016
+# shellcheck disable=SC1003,SC2016,SC2154
 
 load helper
 load pictures
@@ -248,7 +248,7 @@ curves() {
     put a.csv x,y 0,1
     try 2 'prof-plot a.csv --label z=depth'
     [[ $stderr == *'--label: no column named z; the records have x,y' ]]
-    for label in y y= y=a,; do
+    for label in y y= 'y=a,'; do
         try 2 "prof-plot a.csv --label $label"
         [[ $stderr == *'expected COLUMN=TEXT'* ]]
     done

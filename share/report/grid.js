@@ -4,6 +4,7 @@
 //   size, unit, digits  for a figure, which is shown in units of that size
 //   unknown             where a missing figure sorts; without it, last in both directions
 //   read(row)           the value to sort by, if it is not row[key]
+//   kind                the class of its heading, if that is not the key
 //   sortable: false     for a plain heading
 //   cell(row, side)     a <td>, or what goes in one; undefined leaves the cell as it would be
 
@@ -105,7 +106,7 @@ class Grid {
 
     arrange() {
         const { key, descending } = this.sort ?? {};
-        const sorted = this.columns.find(column => this.sort && column.key === key);
+        const sorted = key && this.columns.find(column => column.key === key);
         this.rows = sorted ? sortedBy(sorted, this.search(), descending) : this.search();
         this.columns.forEach((column, i) => {
             const order = descending ? 'descending' : 'ascending';
@@ -156,12 +157,12 @@ class Grid {
     }
 
     heading(column) {
-        const { key, title, hint, size, unit, sortable = true } = column;
+        const { key, title, hint, size, unit, kind = key, sortable = true } = column;
         const label = [title, unit && html('small', {}, `${this.sideNames ? 'Δ ' : ''}${unit}`)];
         const sorter = { name: key, click: () => this.sortBy(column) };
         return html(
             'th',
-            { class: size ? 'number' : key, scope: 'col', 'data-column': sortable && key },
+            { class: size ? 'number' : kind, scope: 'col', 'data-column': sortable && key },
             html(
                 'div',
                 {},

@@ -34,7 +34,6 @@ function quantity(number, units, digits) {
 
 const showSize = bytes => quantity(bytes, SIZE_UNITS, 2);
 const showDuration = us => quantity(us, TIME_UNITS, 1);
-const showShare = pct => (pct === null ? UNKNOWN : `${decimal(pct, 1)}%`);
 
 // Control characters, and those that reorder text, are spelled as the other tools spell them.
 function visible(text) {

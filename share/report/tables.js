@@ -45,7 +45,8 @@ function readColumns(figure) {
     return [...figure.querySelectorAll('th')].map(({ dataset, className, textContent }, i) => {
         const read = className === 'number' ? figureInCell : cell => textIn(cell) || null;
         return {
-            key: dataset.column ?? className,
+            key: dataset.column,
+            kind: className,
             title: textContent,
             hint: hints.get(dataset.column),
             size: className === 'number' ? 1 : undefined,

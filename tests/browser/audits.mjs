@@ -98,10 +98,11 @@ export function focusFaults() {
     if (element === document.body || element.visited) return null;
     element.visited = true;
     const { outlineStyle, outlineWidth } = getComputedStyle(element);
-    const isSeen = ({ left, top, width, height }) =>
-        [0.02, 0.25, 0.5, 0.75].some(part =>
-            element.contains(document.elementFromPoint(left + width * part, top + height / 2)),
-        );
+    // A row may be wider than the window.
+    const isSeen = ({ left, right, top, bottom, width }) => {
+        const across = width > innerWidth ? innerWidth / 2 : (left + right) / 2;
+        return element.contains(document.elementFromPoint(across, (top + bottom) / 2));
+    };
     return [
         (outlineStyle === 'none' || parseFloat(outlineWidth) < 2) && 'no ring',
         ![...element.getClientRects()].some(isSeen) && 'out of sight',

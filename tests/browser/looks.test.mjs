@@ -46,11 +46,14 @@ async function tabThrough() {
     return faults;
 }
 
+// What is within a picture goes by the picture's name.
 async function namelessControls() {
     const { nodes } = await tab.send('Accessibility.getFullAXTree');
     const named = /button|link|box|image|application|slider/;
+    const pictures = nodes.filter(({ role }) => role?.value === 'image').map(node => node.nodeId);
     return nodes
-        .filter(({ ignored, role, name }) => !ignored && named.test(role.value) && !name?.value)
+        .filter(({ ignored, parentId }) => !ignored && !pictures.includes(parentId))
+        .filter(({ role, name }) => named.test(role.value) && !name?.value)
         .map(({ role }) => role.value);
 }
 

@@ -165,11 +165,12 @@ testPage('a shortened name is searched whole, and is its own hint', 'long.csv', 
 // Runs in the page. prof-table's own headings are in lower case, with underscores.
 function tableFaults() {
     const plain = /^[A-Z][^_]*$/;
-    return [...document.querySelectorAll('table')].flatMap(table => {
+    return [...document.querySelectorAll('table:not([hidden] *)')].flatMap(table => {
         const { id } = table.closest('[id]');
         const headings = [...table.querySelectorAll('th[data-column]')];
         const labels = headings.map(heading => heading.textContent);
-        const searches = table.closest('.explorer, .grid')?.parentNode.querySelector('[type=search]');
+        const owner = table.closest('.grid:has([name=find]), .explorer');
+        const searches = owner?.querySelector('[type=search]').checkVisibility();
         return [
             ...labels.filter(label => !plain.test(label)).map(label => `${label} is not plain`),
             new Set(labels).size < labels.length && 'two columns have one label',
@@ -186,11 +187,17 @@ for (const options of [
     '"$DEMO-gpu" --baseline "$DEMO"',
     'run --baseline run',
     '"$SAMPLES/2025-level1" --baseline "$SAMPLES/2025-level0"',
+    '"$SAMPLES/2025-db/level2" --baseline "$SAMPLES/gpu/h100" --per-step',
     '"$SAMPLES/msprof-db"',
     '"$SAMPLES/static-graph"',
     '"$SAMPLES/cluster-output"',
 ])
     testPage(`${options}: every table has plain labels, sorts and searches`, options, async () => {
+        await tab.run(() => document.querySelectorAll('details').forEach(it => (it.open = true)));
         assert.ok((await tab.texts('table')).length > 1);
         assert.deepEqual(await tab.run(tableFaults), []);
+        for (const i of (await tab.texts('#dynamic .switch button')).keys()) {
+            await tab.click(`#dynamic .switch button:nth-child(${i + 1})`);
+            assert.deepEqual(await tab.run(tableFaults), []);
+        }
     });
