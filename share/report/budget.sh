@@ -103,7 +103,8 @@ embed_within() {
             size=$(count "$set") cut=' data-cut'
         fi
         profile_of "${set%%-*}"
-        embed "$set" explorer "data-profile=\"$(words "$profile" | escape)\"$cut"
+        operand=$(words "$profile" ${skip_bad:+"$skip_bad"} | escape)
+        embed "$set" explorer "data-profile=\"$operand\"$cut"
         case $set in *-static*) : >"$work/static" ;; *) : >"$work/dynamic" ;; esac
         left=$((left - size)) sets=$((sets - 1))
     done <"$work/sizes"

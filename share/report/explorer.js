@@ -57,13 +57,13 @@ class CardTable {
             Boolean,
         );
         this.rows = compared ? differences(listing, ...sides) : sides[0];
+        this.cut = cards.some(({ run }) => this.set(`${run}-${listing.set}`).cut);
         this.obstacle = this.findObstacle(sides);
     }
 
     // Why there can be no table: rows that are missing would pass for differences.
     findObstacle(sides) {
-        const { set, noun } = this.listing;
-        const cut = this.cards.some(({ run }) => this.set(`${run}-${set}`).cut);
+        const [{ noun }, { cut }] = [this.listing, this];
         if (cut && sides.length > 1)
             return `This page lacks some ${noun}, so it cannot pair them. Run the command below.`;
         const bare = this.cards.find((_, i) => !sides[i].length);
@@ -80,7 +80,8 @@ class CardTable {
         fill(this.part('no-rows'), obstacle).hidden = !obstacle;
         const sideNames = cards.length > 1 && cards.map(({ label }) => label);
         this.grid.show(this.columns, rows, listing.noun, sideNames);
-        fill(this.part('pipeline'), commandFor(cards, { listing, options, tests, search }));
+        const command = commandFor(cards, { listing, options, tests, search });
+        fill(this.part('pipeline'), command).hidden = Boolean(obstacle) && !this.cut;
     }
 }
 

@@ -88,10 +88,11 @@ class Interval {
         this.zoomTo(span.map(end => confine(end, this.whole)));
     }
 
-    // Slides the latest zoom until it shows `at`, which it gives back.
+    // Slides the latest zoom until it shows `at` or the curves' end, and gives `at` back.
     reach(at) {
-        const slide = confine(at, this.whole) - confine(at, this.shown);
-        if (slide && this.zooms.length && at !== confine(at, this.shown))
+        const goal = confine(at, this.whole);
+        const slide = goal - confine(goal, this.shown);
+        if (slide && this.zooms.length)
             this.setZooms(
                 this.zooms.with(
                     -1,

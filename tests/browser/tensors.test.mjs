@@ -412,3 +412,25 @@ testPage('train-4rank: the search and the comparison', '"$SAMPLES/train-4rank"',
     await tab.type(memory.field('most'), -0.001);
     assert.equal(await tally(), '502 tensors');
 });
+
+writeTable(
+    'flawed',
+    0,
+    'operator_memory.csv',
+    'Name,Size(KB),Allocation Time(us),Release Time(us),Device Type',
+    [
+        ['good', 1, 10, 20, 'NPU:0'],
+        ['bad', 'much', 10, 20, 'NPU:0'],
+    ],
+);
+
+testPage(
+    'a command skips bad rows as the page did, and needs records to read',
+    'flawed --skip-bad',
+    async () => {
+        await memory.lists(records(await memory.command()));
+        await memory.switchTo('component');
+        assert.match((await memory.texts('.no-rows')).join(), /has no components/);
+        assert.deepEqual(await memory.texts('.pipeline'), []);
+    },
+);
