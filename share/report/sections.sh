@@ -95,5 +95,5 @@ make_prediction() {
         ${target:+--target "$target"} ${devices:+--devices "$devices"} ${model:+--model "$model"} \
         ${marked:+-c +step}
     phrase prediction predicted-from --jq 'select(.role == "source") | {step, basis} + .'
-    table prediction 100 --bar speedup
+    table prediction 100 --bar speedup ${marked:+--jq 'del(.step)'}
 }
