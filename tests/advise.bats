@@ -40,7 +40,7 @@ sentence() {
 @test "rows come by gain, so a stake that another rank hides comes last" {
     put k.csv "$KERNELS" 0,1,1,a,Cast,AI_CORE,0,50 0,1,2,hcom_allReduce_1,,COMMUNICATION,50,50.5 \
         1,1,1,b,Transpose,AI_CORE,0,20 1,1,1,c,Add,AI_CORE,20,80 1,1,2,hcom_allReduce_1,,COMMUNICATION,100,0.5
-    finds k.csv imbalance,1,1,25.000,25.000 layout,1,1,20.000,20.000 cast,0,1,50.000,0.000
+    finds 'k.csv | grep -v ^exposed' imbalance,1,1,25.000,25.000 layout,1,1,20.000,20.000 cast,0,1,50.000,0.000
 }
 
 @test "the rules on gaps: late is over 10 us, tiny is under 10 us, and a stall is 1 ms or more" {
@@ -48,7 +48,7 @@ sentence() {
         0,1,1,d,D,AI_CORE,335,9 0,1,2,hcom_allReduce_1,,COMMUNICATION,744,1 0,1,1,e,E,AI_CORE,1745,255
     finds 'k.csv --sort rule' host,0,4,1700.000,1700.000 stall,0,1,1000.000, sync,0,1,1000.000, tiny,0,1,200.000,
     sentence stall finding k.csv
-    [[ $output == *'the longest, 1.00 ms, is at 745.000 us in step 1, before E.' ]]
+    [[ $output == *'the longest, at 745.000 us in step 1, lasts 1.00 ms, before E.' ]]
 }
 
 @test "with launches, the host has only the time before them, and sync needs a waiting call" {
@@ -132,7 +132,7 @@ two_ranks() {
     two_ranks
     sed -i '/^1,/d' k.csv c.csv
     try 0 'prof-advise k.csv c.csv -c rule,stake_us,gain_us,finding | grep ^exposed'
-    [[ $output == 'exposed,650.000,,'*'With no peers to compare, waiting counts too."' ]]
+    [[ $output == 'exposed,650.000,,'*'For all of it the peers are missing or unknown, so waiting counts too."' ]]
     says 'wait, small, slow-transfer, imbalance could not run: no peer is in the input'
 }
 
@@ -154,22 +154,32 @@ pipeline() {
     try 0 'prof-advise s.csv c.csv --ndjson | jq -r ".finding, .remedy"'
     [[ $output == *"stages are uneven: stage 1 (ranks 2, 3) computes for 101.50 us"* ]]
     [[ $output == *"bubble costs 299.00 us"*"waiting for stage 1 (ranks 2, 3)"* ]]
-    [[ $output == *"all of it for stage 1 (ranks 2, 3) of the pipeline, in the group embd"* ]]
+    [[ $output == *"all of it for stage 1 (ranks 2, 3), in the group embd"* ]]
     [[ $output != *"rank 2"* && $output != *"rank 3"* && $output != *clock* ]]
 
     printf '%s\n' 0,1,collective,allReduce,hcom_z,dp,d,2,,500,8 1,1,collective,allReduce,hcom_z,dp,d,2,,1,8 >>c.csv
     sentence wait 'finding, .remedy' 's.csv c.csv'
-    [[ $output == *'499.00 us of it in the group dp, within its stage.'* && $output != *'rank 1'* ]]
+    [[ $output == *'499.00 us of it in the group dp, within stage 0 (ranks 0, 1).'* && $output != *'for rank'* ]]
 
-    sed -i '/^[12],/d' s.csv c.csv
+    }
+
+@test "in a part of a pipeline the stages come from group_rank, and without it are not guessed" {
+    pipeline 200 400 400 400
+    sed -i '/^[23],/d' s.csv c.csv
+    sentence imbalance 'finding, .remedy' 's.csv c.csv'
+    [[ $output == *'rank 1, or its stage of the pipeline, computes'*'Give every rank'* ]]
+    sed -i '1s/$/,group_rank/; 2,$s/$/,0/' c.csv
     sentence imbalance finding 's.csv c.csv'
-    [[ $output == "The pipeline's stages are uneven: the stage of rank 3 computes"* ]]
+    [[ $output == 'The work is uneven within stage 0 (ranks 0, 1): rank 1 computes'* ]]
+    sed -i '/^1,/s/0$/1/' c.csv
+    sentence imbalance finding 's.csv c.csv'
+    [[ $output == "The pipeline's stages are uneven: stage 1 (rank 1) computes"* ]]
 }
 
 @test "a rank that stands out from its own stage is named, as is one in a job with no pipeline" {
     pipeline 200 200 200 400
     sentence imbalance finding 's.csv c.csv'
-    [[ $output == 'The work is uneven: rank 3 computes for 150.00 us'* ]]
+    [[ $output == 'The work is uneven within stage 1 (ranks 2, 3): rank 3 computes for 150.00 us'* ]]
     pipeline 200 200 400 402
     sentence imbalance finding s.csv
     [[ $output == 'The work is uneven: rank 3 '* ]]
@@ -186,6 +196,39 @@ pipeline() {
     [[ $output == *'(20.0% of 2 steps)'* ]]
     sentence cast finding '<(cut -d, -f1,3- k.csv) --min-stake 0'
     [[ $output == *'% of the capture)'* ]]
+}
+
+@test "the longest stall is one gap, though shorter ones are equal and add up to more" {
+    put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,0,1 0,1,1,b,B,AI_CORE,2001,1 0,1,1,c,C,AI_CORE,4002,1 0,1,1,d,D,AI_CORE,7003,1
+    sentence stall finding k.csv
+    [[ $output == *'at 4003.000 us in step 1, lasts 3.00 ms, before D.' ]]
+}
+
+@test "calls outside the marked steps are left out" {
+    put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,1000,100
+    put c.csv rank,step,level,name,start_us,duration_us 0,,acl,aclopCompile,0,800 0,1,acl,aclopCompile,990,7
+    finds 'k.csv c.csv' compile,0,1,7.000,
+}
+
+@test "a rank's devices are compared one by one, and those without ranks are told apart" {
+    put k.csv rank,device,step,name,type,start_us,duration_us 0,0,1,a,A,0,100 0,1,1,a,A,0,100 1,2,1,a,A,0,100
+    finds k.csv
+    put k.csv capture,device,step,name,type,start_us,duration_us x,0,1,a,Cast,0,100 x,1,1,a,Cast,0,70 x,1,1,b,B,70,30
+    sentence cast 'finding, .command' k.csv
+    [[ $output == *'on device 0 of x'*'--by capture,device,'* ]]
+}
+
+@test "without comm records, the steps still show exposed communication" {
+    put s.csv "$STEPS" 0,1,40,60,0
+    finds s.csv exposed,0,1,60.000,
+    sentence exposed 'finding, .command' s.csv
+    prints 'Communication that no kernel hides costs 60.00 us (60.0% of the step) on rank 0. For all of it the peers are missing or unknown, so waiting counts too.' \
+        'prof-steps breakdown s.csv -r 0 -n 16 | prof-table'
+}
+
+@test "the profiler's own files can be given one by one" {
+    agree 'prof-advise "$DEMO"/*/*/{kernel_details.csv,communication.json} -c rule,ranks,stake_us | grep -E "^(wait|exposed)"' \
+        'prof-advise "$DEMO" -c rule,ranks,stake_us | grep -E "^(wait|exposed)"'
 }
 
 @test "a healthy profile gets no findings, says so, and passes --strict" {
@@ -205,7 +248,7 @@ pipeline() {
     prof-export kernels run -r 0 -c rank,step,name,start_us,duration_us -o level0.csv
     try 0 'prof-advise run'
     says 'compile, alloc could not run: the input has no calls of the runtime; profile with profiler_level=Level1' \
-        'loader could not run' 'wait, bubble, exposed, small, slow-transfer could not run: the input has no comm' \
+        'loader could not run' 'wait, bubble, small, slow-transfer could not run: the input has no comm' \
         'vector-idle, fusible could not run on rank 1: the input has no kernels; profile with ProfilerActivity.NPU'
     try 1 'prof-advise --strict level0.csv'
     says 'layout, cast, fp32-cube, cube-idle, fusible could not run: no type is recorded; profile with'
@@ -218,6 +261,10 @@ pipeline() {
     put c.csv "$COMM" 0,1,collective,allReduce,hcom_a,dp,9,2,0,500,8
     try 0 'prof-advise c.csv'
     says 'no rule could run'
+    put s.csv "$STEPS" {1,2},1,10,0,90
+    try 0 'prof-advise s.csv c.csv'
+    says 'no rule could run on rank 0' 'without kernels most faults cannot be seen'
+    [[ $stderr != *'no findings'* ]]
     put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,0,10 0,1,1,a,Cast,AI_CORE,10,ten
     try 1 'prof-advise k.csv'
     says 'k.csv:3: duration_us'
@@ -271,7 +318,7 @@ EOF
     local shown='--by rank --min-stake 0 -c rule,rank,count,stake_us,gain_us,finding,remedy'
     agree "prof-advise run $shown -j 1" "prof-advise run $shown -j 4"
     agree "prof-advise run $shown" "prof-export kernels,steps,comm,links,calls,api,settings run --ndjson \
-        -c +op,source,issue_us,launch_us,syncs | gzip | prof-advise $shown"
+        -c +op,source,issue_us,launch_us,syncs,group_rank | gzip | prof-advise $shown"
     agree 'prof-advise run -c rule,ranks,count --sort rule' 'prof-advise db -c rule,ranks,count --sort rule'
 }
 

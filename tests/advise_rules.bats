@@ -32,7 +32,7 @@ refuses() {
 
 @test "a condition and a stake make a rule, with a gain, a finding and a command" {
     gives .count,.stake_us,.gain_us,.finding,.command \
-        "1|15|15|On rank 0: 15.00 us (15.0% of the step), in 1 kernel; all in Sort.|prof-kernels k.csv -r 0 -w '.type == \"Sort\"' --by type -n 10 | prof-table" \
+        "1|15|15|The stake is 15.00 us (15.0% of the step) on rank 0, in 1 kernel; all in Sort.|prof-kernels k.csv -r 0 -w '.type == \"Sort\"' --by type -n 10 | prof-table" \
         'where: .type == "Sort"' 'stake: .duration_us / 2'
     try 0 'prof-advise --list-rules --rules my.rules -c rule,reads,gain | tail -n 1'
     prints mine,kernels,kernels
@@ -58,6 +58,16 @@ refuses() {
         'remedy: {?gpu}first' 'remedy: {?input_dtypes=FLO}second' 'remedy: third' 'command: echo {type} {a: 1}'
 }
 
+@test "patterns: a number can be tested, a bracket in a blank is text, and a finding is never empty" {
+    gives .finding,.remedy 'The stake is 100.00 us (100.0% of the step) on rank 0.|3 ]s' '  stake: .duration_us' \
+        '  finding: {op}' '  remedy: {?block_dim=8}no' '  remedy: {?block_dim=2}{count:]}'
+}
+
+@test "a word in a string or a comment is no column" {
+    gives .count '' 'where: .type == "source" # not the op' 'stake: 1'
+    [[ $stderr != *'mine could not run'* ]]
+}
+
 @test "a rule whose column is not recorded says so" {
     gives .count '' 'stake: .aic_mte2_us'
     says 'mine could not run: no pipe time is recorded'
@@ -75,6 +85,8 @@ refuses() {
     refuses 'my.rules:3: finding: gaps have no column "type"' 'rule: a' 'reads: gaps' 'finding: {type}' 'stake: 1'
     refuses 'my.rules:2: needs: kernels have no column "x"' 'rule: a' 'needs: type x' 'stake: 1'
     refuses 'my.rules:2: remedy: expected as many [ as ]' 'rule: a' 'remedy: [{type}' 'stake: 1'
+    refuses 'my.rules:2: remedy: expected as many [ as ]' 'rule: a' 'remedy: [ {count:]}' 'stake: 1'
+    refuses 'my.rules:5: remedy: kernels have no column "tpye"' 'rule: a' 'remedy: x' ' y' 'stake: 1' 'remedy: {?tpye=Cast}' 'remedy: z'
     refuses 'my.rules:2: expected a line that starts with one of rule: about:' 'rule: a' 'steak: 1'
     refuses 'my.rules:1: expected "rule: NAME" before' 'stake: 1'
     refuses 'my.rules:1: rule: a has no line such as "stake:' 'rule: a' 'where: true'
@@ -91,9 +103,9 @@ refuses() {
 }
 
 @test "an expression that fails on a record is an error, given once" {
-    put my.rules 'rule: a' 'stake: .type' 'rule: b' 'where: .type - 1' 'stake: 1'
+    put my.rules 'rule: a' 'stake: .type' 'rule: b' 'where: .type - 1' 'stake: 1' 'rule: c' 'stake: input'
     try 1 'prof-advise -q k.csv --rules my.rules -o out.csv'
-    says 'my.rules:2: stake: expected a number of microseconds' 'my.rules:4: where: string'
-    [ "${#stderr_lines[@]}" -eq 2 ]
+    says 'my.rules:2: stake: expected a number of microseconds' 'my.rules:4: where: string' 'my.rules:7: stake: '
+    [ "${#stderr_lines[@]}" -eq 3 ]
     [ ! -e out.csv ]
 }

@@ -182,6 +182,7 @@ enum comm_column {
     COMM_VENDOR_WAIT,
     COMM_VENDOR_SYNC,
     COMM_VENDOR_IDLE,
+    COMM_GROUP_RANK,
     COMM_COLUMN_COUNT
 };
 

@@ -64,6 +64,8 @@ static const struct column comm_columns[] = {
                            "the profiler's wait time before the first transit" },
     [COMM_VENDOR_IDLE] = { "vendor_idle_us", TYPE_DURATION,
                            "elapsed time, less the profiler's transit and wait" },
+    [COMM_GROUP_RANK] = { "group_rank", TYPE_INTEGER, "this rank's position in the group, from 0",
+                          .optional = true, .trailing = true },
 };
 
 const struct kind kind_comm = {

@@ -56,6 +56,9 @@ static struct query *compile(const char *expression, const char *option)
     if (!query->jq)
         exit_out_of_memory();
     jq_set_error_cb(query->jq, keep_error, query);
+    /* jq 1.6 leaves these two uninitialised, and `input` or `debug` would call them. */
+    jq_set_input_cb(query->jq, NULL, NULL);
+    jq_set_debug_cb(query->jq, NULL, NULL);
     /* Without a list of directories, libjq aborts on `import`. */
     jq_set_attr(query->jq, jv_string("JQ_LIBRARY_PATH"), jv_array());
     jq_set_attr(query->jq, jv_string("JQ_ORIGIN"), jv_string("."));

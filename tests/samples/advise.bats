@@ -50,6 +50,21 @@ stakes() {
     [[ $output == *'in MatMulV3, on 4096x151936;151936x1024'* ]]
 }
 
+@test "the first stage of train-4rank is known to be one, without the second" {
+    need_samples
+    try 0 'prof-export comm "$SAMPLES/train-4rank" -w ".group == \"pp\"" -c rank,group_rank --no-header | sort -u'
+    prints 0,0 1,0 2,1 3,1
+    try 0 'prof-advise "$SAMPLES"/train-4rank/rank_[01]_ascend_pt -c finding'
+    [[ $output == *'in the group dp_cp, within stage 0 (ranks 0, 1).'* ]]
+    [[ $output == *'For 40.42 ms of it the peers are missing'* ]]
+}
+
+@test "level 0 has no comm records, and its exposed communication still comes first" {
+    need_samples
+    try 0 'prof-advise "$SAMPLES/2025-level0" -n 1 -c rule,stake_us --no-header'
+    prints "exposed,$(prof-steps --derive "$SAMPLES/2025-level0" -c comm_exposed_us --sort -comm_exposed_us -n 1 --no-header)"
+}
+
 @test "one rank of train-4rank shows its bubble, its idle time and its communication" {
     need_samples
     try 0 'prof-advise "$SAMPLES/train-4rank/rank_0_ascend_pt" -n 3 -c rule,stake_us,gain_us --no-header'

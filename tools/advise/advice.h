@@ -25,25 +25,21 @@ struct advice {
     struct snapshot snapshot;
 
     struct result *results;      /* indexed like the rules */
-    struct groups *balances;     /* by a rank's serial and a step */
+    struct groups *splits;       /* by rank, capture, device and step */
     struct spool *kernel_stakes; /* of each kernel that has any, by its line in the snapshot */
 };
 
-/* A rank's computing in one step, beside the mean of all ranks. */
-struct balance {
+/* One step of one device. */
+struct split {
     struct rank *rank;
-    struct value step;
-    int64_t length, computing, mean;
+    struct value record[SPLIT_COLUMN_COUNT];
 };
 
 enum { MILLION = 1000000 };
 
 void find_stakes(struct advice *advice, struct schema *kernels);
-/* For find_stakes(): puts a record that stands for `count` things to the rules that read it. */
-void judge(struct advice *advice, enum subject subject, struct rank *rank,
-           const struct value *record, int64_t count);
-/* The same for the rows of prof-steps. It gives each rank its length, and fills in the balances. */
-void judge_steps(struct advice *advice, struct sibling *steps);
+/* For find_stakes(): fills in the splits from prof-steps, and gives each rank its length. */
+void read_splits(struct advice *advice, struct sibling *steps);
 void find_gains(struct advice *advice);
 /* Returns how many there are. */
 size_t write_findings(struct advice *advice, struct output *output);
@@ -56,6 +52,15 @@ void findings_schema(struct schema *schema, bool by_rank);
 static inline bool rule_suits(const struct rule *rule, const struct rank *rank)
 {
     return rank->is_gpu ? rule->for_gpu : rule->for_npu;
+}
+
+/* Tasks outside a rank's marked steps are the profiler's warming up, or a step that it cut off. */
+static inline bool is_in_steps(const struct advice *advice, enum saved saved,
+                               const struct rank *rank, struct value step)
+{
+    return number_list_holds(advice->options.selection.steps, step) &&
+           (known(step) || !rank->has_marked_steps ||
+            (saved != SAVED_STEPS && !advice->snapshot.has_steps[saved]));
 }
 
 static inline bool is_chosen(const struct advice *advice, const struct rank *rank)

@@ -37,7 +37,7 @@ static const struct column columns[COLUMN_COUNT] = {
 
 struct finding {
     size_t rule;
-    const struct rank *rank;
+    struct rank *rank;
     const struct total *total;
     int64_t stake;
     size_t order; /* breaks ties */
@@ -75,7 +75,7 @@ static void add_findings(struct findings *findings, const struct advice *advice,
     const struct groups *ranks = advice->snapshot.ranks.all;
     const size_t first = findings->count;
     for (size_t i = 0; i < groups_count(ranks); i++) {
-        const struct rank *rank = groups_block(ranks, i);
+        struct rank *rank = groups_block(ranks, i);
         const struct total *total = finding_on(advice, rule, rank);
         if (!total)
             continue;
@@ -141,6 +141,8 @@ static struct value operands_text(const struct options *options, struct arena *a
     struct buffer text = { 0 };
     for (size_t i = 0; i < options->path_count; i++) {
         const char *path = options->paths[i];
+        if (text_starts(text_of(path), "/dev/fd/") || text_starts(text_of(path), "/proc/self/fd/"))
+            continue; /* the shell's <(...), which is gone by then */
         buffer_add_string(&text, *path == '-' && !is_standard_stream(path) ? " ./" : " ");
         shell_word_append(&text, text_of(path));
     }
@@ -175,7 +177,7 @@ static struct value keys_text(const struct rule *rule, const struct value *leade
     return keep_text(arena, &text);
 }
 
-static void write_finding(const struct advice *advice, const struct finding *finding,
+static void write_finding(struct advice *advice, const struct finding *finding,
                           struct output *output, struct arena *arena)
 {
     const struct options *options = &advice->options;
@@ -189,6 +191,13 @@ static void write_finding(const struct advice *advice, const struct finding *fin
           [FACT_STAKE] = time_text(finding->stake, arena),
           [FACT_COST] = cost_text(finding, arena),
           [FACT_RANK] = rank_name(&advice->snapshot.ranks, rank, arena),
+          [FACT_UNMATCHED] =
+              total->unmatched ? part_text(total->unmatched, total->stake, arena) : UNKNOWN,
+          [FACT_STAGE] = stage_name(&advice->snapshot.ranks, finding->rank),
+          [FACT_WHOSE] = string_value(!known(rank->identity[COL_RANK]) &&
+                                              groups_count(advice->snapshot.ranks.all) > 1
+                                          ? "capture,device,"
+                                          : NULL),
           [FACT_GPU] = integer_value(rank->is_gpu),
           [FACT_PIPELINE] = integer_value(rank->pipeline != NULL),
           [FACT_RUN] = operands_text(options, arena),

@@ -32,11 +32,15 @@ static bool is_in_name(char c)
     return is_letter(c) || is_digit(c) || c == '_';
 }
 
+/* As .name, ."name" or .["name"]. Unlike query_names(), this looks behind pipes too. */
 static bool mentions(const char *expression, const char *name)
 {
-    for (const char *at = expression; (at = strstr(at, name)); at++)
-        if ((at == expression || !is_in_name(at[-1])) && !is_in_name(at[strlen(name)]))
+    for (const char *at = expression; (at = strstr(at, name)); at++) {
+        const struct text before = { expression, (size_t)(at - expression) };
+        if (text_ends(without_suffix(without_suffix(before, "\""), "["), ".") &&
+            !is_in_name(at[strlen(name)]))
             return true;
+    }
     return false;
 }
 

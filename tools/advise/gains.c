@@ -38,12 +38,13 @@ static struct factor even_out(void *context, size_t variant, const struct replay
     const struct gains *gains = context;
     if (change_of(gains, variant) != CHANGE_BALANCE)
         return FACTOR_ONE;
-    const struct rank *rank = rank_of(&gains->advice->snapshot.ranks, replayed->identity);
-    const struct value key[] = { integer_value(rank->serial), replayed->identity[STEP_STEP] };
-    const struct balance *balance = groups_find(gains->advice->balances, key, NULL);
-    if (!balance || !balance->mean || !balance->computing)
+    const struct split *split =
+        groups_find(gains->advice->splits, replayed->identity,
+                    (const size_t[]){ COL_RANK, COL_CAPTURE, COL_DEVICE, STEP_STEP });
+    if (!split || !known(split->record[SPLIT_MEAN]) || !split->record[SPLIT_COMPUTING].integer)
         return FACTOR_ONE;
-    return (struct factor){ divide_rounded((int128)balance->mean * BILLION, balance->computing) };
+    return (struct factor){ divide_rounded((int128)split->record[SPLIT_MEAN].integer * BILLION,
+                                           split->record[SPLIT_COMPUTING].integer) };
 }
 
 static struct factor without_transfer(void *gains, size_t variant,

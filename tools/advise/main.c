@@ -38,6 +38,22 @@ static void check_options(void)
         diag_misuse("--by: expected rank, found \"%s\"", advice.by);
 }
 
+static void report_no_findings(size_t run_count)
+{
+    const struct groups *ranks = advice.snapshot.ranks.all;
+    bool has_kernels = false;
+    for (size_t i = 0; i < groups_count(ranks); i++) {
+        const struct rank *rank = groups_block(ranks, i);
+        has_kernels |= is_chosen(&advice, rank) && rank->columns[ON_GAPS];
+    }
+    if (has_kernels)
+        diag_note(
+            "no findings: the stake is under %g%% of the time for each of the %zu rules that ran",
+            (double)advice.least_share * 100 / MILLION, run_count);
+    else
+        diag_warn("nothing was found, but without kernels most faults cannot be seen");
+}
+
 static void judge_input(struct output *output)
 {
     const size_t rule_count = advice.rules.count;
@@ -52,7 +68,7 @@ static void judge_input(struct output *output)
         if (rule->is_chain)
             chain_want(&kernels);
     }
-    advice.balances = groups_new(2, sizeof(struct balance));
+    advice.splits = groups_new(AT_STEP + 1, sizeof(struct split));
     advice.kernel_stakes = spool_new(rule_count);
 
     advice.snapshot = snapshot_take(&advice.options, &kernels, !advice.ignores_launches);
@@ -62,14 +78,12 @@ static void judge_input(struct output *output)
         const size_t run_count = report_skipped(&advice);
         find_gains(&advice);
         if (!write_findings(&advice, output) && run_count && is_sound)
-            diag_note("no findings: the stake is under %g%% of the time for each of the %zu rules "
-                      "that ran",
-                      (double)advice.least_share * 100 / MILLION, run_count);
+            report_no_findings(run_count);
     }
 
     snapshot_free(&advice.snapshot);
     spool_free(advice.kernel_stakes);
-    groups_free(advice.balances);
+    groups_free(advice.splits);
     for (size_t i = 0; i < rule_count; i++) {
         tally_free(&advice.results[i].tally);
         chain_free(advice.results[i].chain);

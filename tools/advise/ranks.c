@@ -1,4 +1,5 @@
-/* ranks.c - a stage is a position in the pipeline's group, whose ranks count upwards. */
+/* ranks.c - a stage is a position in the pipeline's group. Where no record gives it, and the whole
+ * group is there, its ranks are taken to count upwards. */
 #include "ranks.h"
 
 #include <inttypes.h>
@@ -53,11 +54,13 @@ void ranks_take_comm(struct ranks *ranks, const struct value *comm)
     const bool is_pipeline =
         text_is(group, "pp") || text_ends(group, "_pp") || text_contains_nocase(group, "pipeline");
     struct rank *rank = rank_of(ranks, comm);
+    rank->has_comm = true;
     if (!is_pipeline || rank->pipeline || value_is(comm[COMM_GROUP_SIZE], 1))
         return;
     rank->pipeline = groups_get(ranks->pipelines, &comm[COMM_GROUP_ID], NULL);
     rank->pipeline->size = comm[COMM_GROUP_SIZE].integer;
     rank->pipeline->present++;
+    rank->stage = comm[COMM_GROUP_RANK];
 }
 
 void ranks_find_stages(struct ranks *ranks)
@@ -65,15 +68,11 @@ void ranks_find_stages(struct ranks *ranks)
     groups_sort(ranks->all, NULL);
     for (size_t i = 0; i < groups_count(ranks->all); i++) {
         struct rank *rank = groups_block(ranks->all, i);
-        if (rank->pipeline && rank->pipeline->present == rank->pipeline->size)
-            rank->stage = integer_value(rank->pipeline->placed++);
+        struct pipeline *pipeline = rank->pipeline;
+        const int64_t position = pipeline ? pipeline->placed++ : 0;
+        if (pipeline && pipeline->present == pipeline->size && !known(rank->stage))
+            rank->stage = integer_value(position);
     }
-}
-
-bool stages_may_differ(const struct rank *a, const struct rank *b)
-{
-    return a != b && (a->pipeline || b->pipeline) &&
-           !(known(a->stage) && value_is(b->stage, a->stage.integer));
 }
 
 static void append_name(struct buffer *to, const struct rank *rank)
@@ -97,29 +96,20 @@ struct value rank_name(const struct ranks *ranks, const struct rank *rank, struc
     return keep_text(arena, &name);
 }
 
-static struct value name_stage(const struct ranks *ranks, const struct rank *rank,
-                               struct arena *arena)
+struct value stage_name(struct ranks *ranks, struct rank *rank)
 {
-    struct buffer name = { 0 }, list = { 0 };
+    if (!known(rank->stage) || known(rank->stage_name))
+        return rank->stage_name;
     struct groups *members = groups_new(1, 0);
     for (size_t i = 0; i < groups_count(ranks->all); i++) {
         const struct rank *other = groups_block(ranks->all, i);
-        if (!stages_may_differ(rank, other) && known(other->identity[COL_RANK]))
+        if (value_is(other->stage, rank->stage.integer) && known(other->identity[COL_RANK]))
             groups_get(members, other->identity, NULL);
     }
-    describe_numbers(&list, "rank", members);
-    if (known(rank->stage))
-        buffer_printf(&name, "stage %" PRId64 " (%s)", rank->stage.integer, buffer_string(&list));
-    else
-        buffer_printf(&name, "the stage of %s", list.length ? buffer_string(&list) : "one device");
+    struct buffer name = { 0 };
+    buffer_printf(&name, "stage %" PRId64, rank->stage.integer);
+    describe_numbers(&name, " (rank", members);
+    buffer_add_string(&name, groups_count(members) ? ")" : "");
     groups_free(members);
-    buffer_free(&list);
-    return keep_text(arena, &name);
-}
-
-struct value stage_name(struct ranks *ranks, struct rank *rank)
-{
-    if (!known(rank->stage_name))
-        rank->stage_name = name_stage(ranks, rank, &ranks->names);
-    return rank->stage_name;
+    return rank->stage_name = keep_text(&ranks->names, &name);
 }

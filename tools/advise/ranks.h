@@ -3,18 +3,19 @@
 #define ADVISE_RANKS_H
 
 #include "subject.h"
+#include "words.h"
 
 /* A rank in all its captures, or a device of a capture that names no rank. */
 struct rank {
     const struct value *identity; /* rank, capture and device */
     int64_t serial;               /* from 1 */
-    bool has_marked_steps, is_gpu;
+    bool has_marked_steps, has_comm, is_gpu;
     /* A bit for each column that some record has. Every subject that was read has the first. */
     uint64_t columns[SUBJECT_COUNT];
     int64_t length, step_count; /* of the steps that are read */
 
     struct pipeline *pipeline; /* NULL if it is in none */
-    struct value stage;        /* unknown unless all of its pipeline is in the input */
+    struct value stage;        /* unknown if neither its records nor its peers show it */
     struct value stage_name;
 };
 
@@ -22,14 +23,6 @@ struct ranks {
     struct groups *all, *pipelines;
     struct arena names;
 };
-
-/* Moves the text into the arena, without the blanks around it, and frees the buffer. */
-static inline struct value keep_text(struct arena *arena, struct buffer *text)
-{
-    const struct value value = value_copy(arena, text_value(text_trim(buffer_text(text))));
-    buffer_free(text);
-    return value;
-}
 
 struct ranks ranks_new(void);
 void ranks_free(struct ranks *ranks);
@@ -40,11 +33,14 @@ void ranks_take_comm(struct ranks *ranks, const struct value *comm);
 /* Once, after the last comm record. */
 void ranks_find_stages(struct ranks *ranks);
 
-/* False only where both stages are known to be one, or where the job has no pipeline. */
-bool stages_may_differ(const struct rank *a, const struct rank *b);
+static inline bool stages_differ(const struct rank *a, const struct rank *b)
+{
+    return known(a->stage) && known(b->stage) && a->stage.integer != b->stage.integer;
+}
+
 /* "rank 2" or "device 1"; unknown if there is only one, and it has no number. */
 struct value rank_name(const struct ranks *ranks, const struct rank *rank, struct arena *arena);
-/* "stage 1 (ranks 2-3)", or "the stage of rank 2". */
+/* Such as "stage 1 (ranks 2-5)"; unknown if the stage is. */
 struct value stage_name(struct ranks *ranks, struct rank *rank);
 
 #endif

@@ -27,14 +27,14 @@ static const char *const defaults[FIELD_COUNT] = {
     [WHERE] = "true",
     [CHAIN] = "no",
     [GAIN] = "none",
-    [FINDING] = "[On {rank}: ]{cost}, in {count:record}.",
+
 };
 
 static const char *const kernel_defaults[FIELD_COUNT] = {
     [GAIN] = "kernels",
-    [FINDING] =
-        "[On {rank}: ]{cost}, in {count:kernel}[; {part} in {type}][ of {op}][ at {source}].",
-    [COMMAND] = "prof-kernels {run} {selection} -w {where} --by {keys} -n 10 | prof-table",
+    [FINDING] = "The stake is {cost}[ on {rank}], in {count:kernel}[; {part} in {type}][ of {op}][ "
+                "at {source}].",
+    [COMMAND] = "prof-kernels {run} {selection} -w {where} --by {whose}{keys} -n 10 | prof-table",
 };
 
 char *rule_location(const struct rule *rule, enum field field)
@@ -101,6 +101,13 @@ static void complete(struct rule *rule)
         sentence_check(rule, i);
 }
 
+static void free_rule(struct rule *rule)
+{
+    free(rule->named.items);
+    for (size_t i = 0; i < COUNT_OF(rule->pattern_lines); i++)
+        free(rule->pattern_lines[i].items);
+}
+
 /* A user's rule takes the place of a built-in one of its name. */
 static struct rule *begin_rule(struct rules *rules, struct rule begun, struct text name)
 {
@@ -110,6 +117,7 @@ static struct rule *begin_rule(struct rules *rules, struct rule begun, struct te
         if (!rule->is_built_in)
             rule_refuse(&begun, RULE, "%s is already on line %zu", rule->fields[RULE],
                         rule->lines[RULE]);
+        free_rule(rule);
         *rule = begun;
         return rule;
     }
@@ -124,60 +132,84 @@ static void extend(struct rules *rules, const char **field, const char *joint, s
     free(whole);
 }
 
-static enum field field_named(const struct source *source, size_t number, struct text name)
+/* FIELD_COUNT if there is none. */
+static enum field field_named(struct text name)
+{
+    enum field field = 0;
+    while (field < FIELD_COUNT && !text_is_nocase(text_trim(name), field_columns[field].name))
+        field++;
+    return field;
+}
+
+struct reading {
+    struct rules *rules;
+    struct rule next; /* with its file, and the number of the line that is being read */
+    struct rule *rule;
+    enum field field; /* of the line before */
+};
+
+static _Noreturn void refuse_line(const struct reading *reading, struct text line)
 {
     struct buffer all = { 0 };
     for (enum field field = 0; field < FIELD_COUNT; field++)
-        if (text_is_nocase(text_trim(name), field_columns[field].name))
-            return field;
-    for (enum field field = 0; field < FIELD_COUNT; field++)
         buffer_printf(&all, " %s:", field_columns[field].name);
-    diag_misuse("%s:%zu: expected a line that starts with one of%s; found \"%.*s\"", source->name,
-                number, buffer_string(&all), TEXT_ARGS(name));
+    diag_misuse("%s:%zu: expected a line that starts with one of%s; found \"%.*s\"",
+                reading->next.file, reading->next.lines[RULE], buffer_string(&all),
+                TEXT_ARGS(line));
+}
+
+static void take_field(struct reading *reading, enum field field, struct text value)
+{
+    const char *file = reading->next.file, *name = field_columns[field].name;
+    const size_t number = reading->next.lines[RULE];
+    if (!value.length)
+        diag_misuse("%s:%zu: %s: expected a value on this line", file, number, name);
+    if (field == RULE)
+        reading->rule = begin_rule(reading->rules, reading->next, value);
+
+    struct rule *rule = reading->rule;
+    if (!rule)
+        diag_misuse("%s:%zu: expected \"rule: NAME\" before the rule's other lines", file, number);
+    if (field >= FINDING)
+        APPEND(&rule->pattern_lines[field - FINDING], number);
+    else if (rule->fields[field])
+        diag_misuse("%s:%zu: %s: %s already has one, on line %zu", file, number, name,
+                    rule->fields[RULE], rule->lines[field]);
+    extend(reading->rules, &rule->fields[field], "\n", value);
+    rule->lines[field] = number;
+    reading->field = field;
+}
+
+static void take_line(struct reading *reading, struct text line)
+{
+    const struct text words = text_trim(line);
+    struct text value = words, name;
+    if (!words.length || *words.at == '#')
+        return;
+    text_split(&value, ':', &name);
+    /* A comment in jq ends with its line, so an expression keeps its lines. */
+    const char *joint = reading->field == WHERE || reading->field == STAKE ? "\n" : " ";
+    if (value.at && field_named(name) < FIELD_COUNT)
+        take_field(reading, field_named(name), text_trim(value));
+    else if (reading->field != RULE && is_blank(*line.at))
+        extend(reading->rules, &reading->rule->fields[reading->field], joint, words);
+    else
+        refuse_line(reading, words);
 }
 
 /* Closes the source. */
 static void read_rules(struct rules *rules, struct source *source, bool is_built_in)
 {
-    if (!source)
-        exit_now(EXIT_BAD_DATA);
-    struct text rest = source_peek(source, MAX_RECORD_BYTES), line, name;
-    if (source->failed)
+    struct text rest = source ? source_peek(source, MAX_RECORD_BYTES) : text_of(""), line;
+    if (!source || source->failed)
         exit_now(EXIT_BAD_DATA);
     const char *file = text_copy(&rules->arena, text_of(source->name)).at;
-    struct rule *rule = NULL;
-    enum field field = RULE;
-
-    for (size_t number = 1; text_split(&rest, '\n', &line); number++) {
-        struct text value = text_trim(line);
-        if (!value.length || *value.at == '#')
-            continue;
-        if (rule && field != RULE && is_blank(*line.at)) {
-            /* A comment in jq ends with its line. */
-            extend(rules, &rule->fields[field], field == WHERE || field == STAKE ? "\n" : " ",
-                   value);
-            continue;
-        }
-        text_split(&value, ':', &name);
-        field = field_named(source, number, name);
-        value = text_trim(value);
-        if (!value.length)
-            diag_misuse("%s:%zu: %s: expected a value on this line", file, number,
-                        field_columns[field].name);
-        if (field == RULE)
-            rule = begin_rule(
-                rules, (struct rule){ file, .lines[RULE] = number, .is_built_in = is_built_in },
-                value);
-        if (!rule)
-            diag_misuse("%s:%zu: expected \"rule: NAME\" before the rule's other lines", file,
-                        number);
-        if (rule->fields[field] && field < FINDING)
-            diag_misuse("%s:%zu: %s: %s already has one, on line %zu", file, number,
-                        field_columns[field].name, rule->fields[RULE], rule->lines[field]);
-        extend(rules, &rule->fields[field], "\n", value);
-        rule->lines[field] = rule->lines[field] ? rule->lines[field] : number;
+    struct reading reading = { rules, { file, .is_built_in = is_built_in } };
+    while (text_split(&rest, '\n', &line)) {
+        reading.next.lines[RULE]++;
+        take_line(&reading, line);
     }
-    if (!rule)
+    if (!reading.rule)
         diag_misuse("%s: expected a line such as \"rule: NAME\", found no rules", file);
     source_close(source);
 }
@@ -197,7 +229,7 @@ struct rules rules_load(const char *path)
 void rules_free(struct rules *rules)
 {
     for (size_t i = 0; i < rules->count; i++)
-        free(rules->items[i].named.items);
+        free_rule(&rules->items[i]);
     free(rules->items);
     arena_free(&rules->arena);
 }

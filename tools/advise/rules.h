@@ -28,6 +28,7 @@ struct rule {
     /* NULL where one is not given. From FINDING on, each line is an alternative. */
     const char *fields[FIELD_COUNT];
     size_t lines[FIELD_COUNT];
+    struct keys pattern_lines[FIELD_COUNT - FINDING];
 
     enum subject subject;
     enum change change;

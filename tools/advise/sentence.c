@@ -11,18 +11,20 @@ static const char *const fact_names[FACT_TOTAL] = {
     [FACT_PART] = "part",         [FACT_RANK] = "rank",   [FACT_GPU] = "gpu",
     [FACT_PIPELINE] = "pipeline", [FACT_RUN] = "run",     [FACT_SELECTION] = "selection",
     [FACT_STEPS] = "steps",       [FACT_WHERE] = "where", [FACT_KEYS] = "keys",
+    [FACT_WHOSE] = "whose",       [FACT_STAGE] = "stage", [FACT_UNMATCHED] = "unmatched",
 };
 
 struct blank {
     struct text name, noun, part; /* the last is what the value must contain */
-    bool is_condition;
+    bool is_condition, is_setting;
     size_t length; /* with its braces; 0 if the text starts with no blank */
 };
 
 static struct blank blank_at(const char *at)
 {
     struct blank blank = { .is_condition = at[0] == '{' && at[1] == '?' };
-    const char *name = at + 1 + blank.is_condition, *end = name;
+    blank.is_setting = blank.is_condition && at[2] == '$';
+    const char *name = at + 1 + blank.is_condition + blank.is_setting, *end = name;
     while (*at == '{' && (is_letter(*end) || is_digit(*end) || *end == '_'))
         end++;
     blank.name = (struct text){ name, (size_t)(end - name) };
@@ -53,48 +55,27 @@ static size_t position_among(const struct keys *named, size_t column)
     return position;
 }
 
-static bool is_setting(const struct rule *rule, struct blank blank)
-{
-    return blank.part.at && subject_column(rule->subject, blank.name) == NOT_FOUND;
-}
-
 void sentence_check(struct rule *rule, enum field field)
 {
+    const size_t *line = rule->pattern_lines[field - FINDING].items;
     int depth = 0;
     for (const char *at = rule->fields[field]; at; at = *at ? at + 1 : NULL) {
-        const struct blank blank = blank_at(at);
+        if (line && (at == rule->fields[field] || at[-1] == '\n'))
+            rule->lines[field] = *line++;
         depth += (*at == '[') - (*at == ']');
         if (depth < 0 || (depth && (!*at || *at == '\n')))
             rule_refuse(rule, field, "expected as many [ as ]");
-        if (!blank.length || fact_named(blank.name) < FACT_TOTAL || is_setting(rule, blank))
+
+        const struct blank blank = blank_at(at);
+        if (!blank.length)
+            continue;
+        at += blank.length - 1;
+        if (blank.is_setting || fact_named(blank.name) < FACT_TOTAL)
             continue;
         const size_t column = rule_column(rule, field, blank.name);
         if (position_among(&rule->named, column) == rule->named.count)
             APPEND(&rule->named, column);
     }
-}
-
-/* Only the $'...' of bash and zsh can spell a control character or a stray byte. */
-void shell_word_append(struct buffer *to, struct text word)
-{
-    struct buffer shown = { 0 };
-    visible_append(&shown, word);
-    const bool is_visible = text_equal(buffer_text(&shown), word);
-    bool is_bare = word.length && *word.at != '=';
-    for (const char *at = word.at; at < word.at + word.length; at++)
-        is_bare &= is_letter(*at) || is_digit(*at) || strchr("@%+=:,./_-", *at);
-    buffer_free(&shown);
-
-    buffer_add_string(to, is_bare ? "" : is_visible ? "'" : "$'");
-    for (const char *at = word.at; at < word.at + word.length; at++) {
-        if (!is_visible && (*at < ' ' || *at > '~' || strchr("'\\", *at)))
-            buffer_printf(to, "\\%03o", (unsigned char)*at);
-        else if (*at == '\'')
-            buffer_add_string(to, "'\\''");
-        else
-            buffer_add_char(to, *at);
-    }
-    buffer_add_string(to, is_bare ? "" : "'");
 }
 
 struct filling {
@@ -128,16 +109,19 @@ static void append_value(struct filling *filling, struct value value, const stru
 static bool meets(struct value value, struct blank condition)
 {
     const struct text text = value_text(value), part = condition.part;
+    int64_t number;
+    if (part.at && !holds_text(value))
+        return parse_integer(part, &number) && value_is(value, number);
     if (part.at)
         return memmem(text.at, text.length, part.at, part.length) != NULL;
-    return known(value) && !value_is(value, 0) && !text_is_nocase(text, "no");
+    return known(value) && !value_is(value, 0) && !list_has("0 no NO false", ' ', text);
 }
 
 /* False if its value is missing. */
 static bool fill_blank(struct filling *filling, struct blank blank)
 {
     const struct rule *rule = filling->rule;
-    if (is_setting(rule, blank)) {
+    if (blank.is_setting) {
         const struct value *setting =
             groups_find(filling->facts->settings, (struct value[]){ text_value(blank.name) }, NULL);
         return setting && meets(*setting, blank);
@@ -214,19 +198,14 @@ struct value sentence_make(const struct rule *rule, enum field field, const stru
     const char *line = rule->fields[field];
     while (line && !fill_line(&filling, line))
         line = *filling.at ? filling.at + 1 : NULL;
+    if (!line && field == FINDING)
+        line = "The stake is {cost}[ on {rank}].";
 
-    const int64_t part = total_part(facts->total, facts->named, filling.shown);
-    if (line && part < facts->total->stake) {
-        filling.part = time_text(part, arena);
+    if (line) {
+        const int64_t part = total_part(facts->total, facts->named, filling.shown);
+        filling.part = part_text(part, facts->total->stake, arena);
         fill_line(&filling, line);
     }
     const struct value sentence = keep_text(arena, &filling.text);
     return line ? sentence : UNKNOWN;
-}
-
-struct value time_text(int64_t ns, struct arena *arena)
-{
-    struct buffer text = { 0 };
-    display_figure(&text, MEASURE_TIME, (double)ns / US);
-    return keep_text(arena, &text);
 }

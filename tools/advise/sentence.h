@@ -3,7 +3,7 @@
  *     {name}        a fact about the finding, or a column of the records with the largest stake
  *     {name:noun}   a number of things: 1 gap, 2 gaps
  *     {?name}       nothing, but it must be known, and neither 0 nor no
- *     {?name=text}  nothing, but that column, or else setting, must contain the text
+ *     {?name=text}  nothing, but it must contain the text; $name is one of the profile's settings
  *     {part}        the stake of the records that have all the values which the line shows
  *     [ ... ]       left out if something in it is missing
  *
@@ -20,14 +20,17 @@ enum fact {
     FACT_STAKE,
     FACT_COST,
     FACT_PART,
+    FACT_UNMATCHED,
     FACT_RANK,
     FACT_GPU,
     FACT_PIPELINE,
+    FACT_STAGE,
     FACT_RUN,
     FACT_SELECTION,
     FACT_STEPS,
     FACT_WHERE,
     FACT_KEYS,
+    FACT_WHOSE,
     FACT_TOTAL
 };
 
@@ -43,10 +46,5 @@ void sentence_check(struct rule *rule, enum field field);
 /* Unknown if no line fits. */
 struct value sentence_make(const struct rule *rule, enum field field, const struct facts *facts,
                            struct arena *arena);
-
-/* Such as 63.13 ms. */
-struct value time_text(int64_t ns, struct arena *arena);
-/* Appends the text as one word for a shell, on one line. */
-void shell_word_append(struct buffer *to, struct text word);
 
 #endif

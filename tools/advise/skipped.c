@@ -117,6 +117,26 @@ static void report_absent(const char *noun, const char *chosen, const struct gro
     groups_free(present);
 }
 
+static void report_unmeasured(const struct advice *advice)
+{
+    const struct selection *chosen = &advice->options.selection;
+    const struct groups *ranks = advice->snapshot.ranks.all;
+    struct groups *numbers = groups_new(1, 0);
+    struct buffer list = { 0 };
+    for (size_t i = 0; i < groups_count(ranks); i++) {
+        const struct rank *rank = groups_block(ranks, i);
+        if (!rank->step_count && known(*rank->identity) &&
+            number_list_holds(chosen->ranks, *rank->identity))
+            groups_get(numbers, rank->identity, NULL);
+    }
+    describe_numbers(&list, "rank", numbers);
+    if (list.length)
+        diag_warn("no rule could run on %s: the input has neither kernels nor steps%s",
+                  buffer_string(&list), chosen->steps ? " that --step keeps" : "");
+    buffer_free(&list);
+    groups_free(numbers);
+}
+
 size_t report_skipped(const struct advice *advice)
 {
     const struct groups *ranks = advice->snapshot.ranks.all;
@@ -144,7 +164,8 @@ size_t report_skipped(const struct advice *advice)
         report_lack(lack, value_text(*groups_key(lacks, lack)), chosen_count);
     }
     groups_free(lacks);
+    report_unmeasured(advice);
     report_absent("rank", advice->options.selection.ranks, ranks, COL_RANK);
-    report_absent("step", advice->options.selection.steps, advice->balances, 1);
+    report_absent("step", advice->options.selection.steps, advice->splits, AT_STEP);
     return run_count;
 }

@@ -9,12 +9,15 @@ static const struct {
 } saved_kinds[SAVED_COUNT] = {
     [SAVED_KERNELS] = { &kind_kernels, "step stream name type core start_us duration_us" },
     [SAVED_STEPS] = { &kind_steps, "step computing_us comm_exposed_us free_us overlapped_us" },
-    [SAVED_COMM] = { &kind_comm,
-                     "step kind op name group group_id group_size start_us elapsed_us bytes" },
+    [SAVED_COMM] = { &kind_comm, "step kind op name group group_id group_size group_rank start_us "
+                                 "elapsed_us bytes" },
     [SAVED_CALLS] = { &kind_calls, "step level name start_us duration_us syncs" },
     [SAVED_API] = { &kind_api, "level name count total_us min_us max_us" },
     [SAVED_LINKS] = { &kind_links, "name group_id src_index dst_index transport bytes transit_us" },
 };
+
+/* The settings are read too, but kept in memory. */
+enum { SETTINGS = SAVED_COUNT, KIND_COUNT };
 
 struct copying {
     struct snapshot snapshot;
@@ -31,6 +34,7 @@ struct copier {
     enum saved saved;
     struct schema *schema;
     struct encoder *encoder;
+    size_t step; /* its column, or NOT_FOUND */
 };
 
 /* False if the kernel cannot be placed in time. */
@@ -80,7 +84,7 @@ static void copy_record(void *context, const struct record *record)
         return;
     copying->snapshot.has[copier->saved] = true;
     copying->snapshot.has_steps[copier->saved] |=
-        copier->saved <= SAVED_COMM && known(record->values[KERNEL_STEP]);
+        copier->step != NOT_FOUND && known(record->values[copier->step]);
     copying->line.length = 0;
     if (copying->section != copier) {
         section_mark(&copying->line, copier->schema->kind->name, NULL);
@@ -112,43 +116,55 @@ static struct consumer open_copier(struct copier *copier)
             APPEND(&columns, i);
     copier->encoder = encoder_new(FORMAT_CSV, schema, columns.items, columns.count, NULL);
     free(columns.items);
+    copier->step = schema_find_exact(schema, text_of("step"));
     return (struct consumer){ schema, copier, .take = copy_record };
 }
 
-/* Each capture gives the first of the kinds that it has. Only the first question must be answered.
- */
-static void ask(struct input *input, const struct consumer *consumers, size_t count, bool may_lack)
+/* Each capture gives the first of the kinds that it has, if any. */
+static void ask(struct input *input, const struct consumer *consumers, size_t count)
 {
     input_ask(input, (struct input_request){ consumers, count, &(struct selection){ 0 },
-                                             ASK_PROFILES, may_lack });
+                                             ASK_PROFILES, .may_lack = true });
+}
+
+/* Statistics have no steps to choose from. Nor has operator_details.csv, which gives the calls only
+ * to one who does not ask when they began. */
+static void read_calls(const struct copying *copying, struct input *input,
+                       const struct consumer *consumers, bool by_step)
+{
+    const struct consumer either[] = { consumers[SAVED_CALLS], consumers[SAVED_API] };
+    bool *wanted = either->schema->wanted;
+    ask(input, either, by_step ? 1 : COUNT_OF(either));
+    if (!copying->snapshot.has[SAVED_CALLS] && !by_step) {
+        wanted[CALL_STEP] = wanted[CALL_START] = false;
+        ask(input, either, 1);
+        wanted[CALL_STEP] = wanted[CALL_START] = true;
+    }
 }
 
 /* Every kind costs a GPU's trace one more pass, so none is asked for without need. */
-static void read_kinds(struct copying *copying, struct input *input, struct consumer *consumers,
-                       bool by_step)
+static void read_kinds(const struct copying *copying, struct input *input,
+                       const struct consumer *consumers, bool by_step)
 {
     const bool *has = copying->snapshot.has;
-    ask(input, &consumers[SAVED_KERNELS], 2, false);
+    /* An operand that has only operations is no fault. They are taken below. */
+    const struct consumer first[] = { consumers[SAVED_KERNELS],
+                                      consumers[SAVED_STEPS],
+                                      { consumers[SAVED_COMM].schema } };
+    input_ask(input, (struct input_request){ first, COUNT_OF(first), &(struct selection){ 0 },
+                                             ASK_PROFILES });
     if (diag_failed() && !has[SAVED_KERNELS] && !has[SAVED_STEPS])
         return;
+
     const bool is_gpu = has[SAVED_KERNELS] && !copying->has_npu;
     if (!is_gpu || copying->has_collectives)
-        ask(input, &consumers[SAVED_COMM], 1, true);
-    if (copying->lacks_group_sizes && !is_gpu)
-        ask(input, &consumers[SAVED_LINKS], 1, true);
+        ask(input, &consumers[SAVED_COMM], 1);
+    if (!is_gpu && copying->lacks_group_sizes)
+        ask(input, &consumers[SAVED_LINKS], 1);
     if (!is_gpu)
-        ask(input, &consumers[SAVED_COUNT], 1, true);
-
-    /* Statistics have no steps to choose from, and nor has operator_details.csv, which gives the
-     * calls to one who does not ask when they began. */
-    ask(input, &consumers[SAVED_CALLS], by_step ? 1 : 2, true);
-    bool *wanted = consumers[SAVED_CALLS].schema->wanted;
-    if (!has[SAVED_CALLS] && !by_step) {
-        wanted[CALL_STEP] = wanted[CALL_START] = false;
-        ask(input, &consumers[SAVED_CALLS], 1, true);
-        wanted[CALL_STEP] = wanted[CALL_START] = true;
-    }
-    input_ask(input, (struct input_request){ consumers, SAVED_COUNT + 1, &(struct selection){ 0 },
+        ask(input, &consumers[SETTINGS], 1);
+    read_calls(copying, input, consumers, by_step);
+    input_ask(input, (struct input_request){ consumers, KIND_COUNT, &(struct selection){ 0 },
                                              ASK_FILES_OF_ONE_KIND });
 }
 
@@ -171,7 +187,7 @@ struct snapshot snapshot_take(const struct options *options, struct schema *kern
     struct copying copying = { { .ranks = ranks_new(), groups_new(1, sizeof(struct value)) } };
     struct schema schemas[SAVED_COUNT], settings;
     struct copier copiers[SAVED_COUNT];
-    struct consumer consumers[SAVED_COUNT + 1];
+    struct consumer consumers[KIND_COUNT];
 
     SCHEMA_WANT(kernels, KERNEL_OP, KERNEL_SOURCE, KERNEL_ISSUE, KERNEL_LAUNCH);
     for (size_t column = KERNEL_OP; column < KERNEL_COLUMN_COUNT; column++)
@@ -183,8 +199,7 @@ struct snapshot snapshot_take(const struct options *options, struct schema *kern
     }
     schema_init(&settings, &kind_settings);
     SCHEMA_WANT(&settings, SETTING_NAME, SETTING_VALUE);
-    consumers[SAVED_COUNT] =
-        (struct consumer){ &settings, &copying.snapshot, .take = take_setting };
+    consumers[SETTINGS] = (struct consumer){ &settings, &copying.snapshot, .take = take_setting };
 
     copying.file = scratch_open(&copying.snapshot.path);
     struct input *input = input_open(options, INPUT_ASKED_AGAIN);

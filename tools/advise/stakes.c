@@ -5,14 +5,6 @@
 /* A device that is kept busy starts each task within this time of the last. */
 enum { LATE = 10 * US };
 
-/* Tasks outside a rank's marked steps are the profiler's warming up, or a step that it cut off. */
-static bool is_in_steps(const struct advice *advice, enum saved saved, const struct rank *rank,
-                        struct value step)
-{
-    return number_list_holds(advice->options.selection.steps, step) &&
-           (known(step) || !rank->has_marked_steps || !advice->snapshot.has_steps[saved]);
-}
-
 static void note_columns(struct rank *rank, enum subject subject, const struct value *record)
 {
     for (size_t i = 0, count = subject_table(subject).count; i < count; i++)
@@ -28,15 +20,30 @@ static int64_t stake_of(struct advice *advice, size_t index, enum subject subjec
                : 0;
 }
 
-void judge(struct advice *advice, enum subject subject, struct rank *rank,
-           const struct value *record, int64_t count)
+/* Without all of its members, an operation's waiting cannot be told from its transfer. */
+static bool is_unmatched(enum subject subject, const struct value *record)
 {
-    note_columns(rank, subject, record);
+    return subject == ON_COMM && (!known(record[MEMBER_FLOOR]) || record[MEMBER_MISSING].integer);
+}
+
+static void add_stakes(struct advice *advice, enum subject subject, const struct rank *rank,
+                       const struct value *record, int64_t count)
+{
     for (size_t i = 0; i < advice->rules.count; i++) {
         const int64_t stake = stake_of(advice, i, subject, rank, record);
-        if (stake)
-            lot_add(tally_lot(&advice->results[i].tally, rank, record), count, stake);
+        if (stake) {
+            struct lot *lot = tally_lot(&advice->results[i].tally, rank, record);
+            lot_add(lot, count, stake);
+            lot->total->unmatched += is_unmatched(subject, record) ? stake : 0;
+        }
     }
+}
+
+static void judge(struct advice *advice, enum subject subject, struct rank *rank,
+                  const struct value *record, int64_t count)
+{
+    note_columns(rank, subject, record);
+    add_stakes(advice, subject, rank, record, count);
 }
 
 /* Kernels */
@@ -114,28 +121,54 @@ static void take_member(void *context, const struct record *record)
     struct advice *advice = context;
     struct ranks *ranks = &advice->snapshot.ranks;
     struct value member[MOST_COLUMNS];
-    const struct subject_table table = subject_table(ON_COMM);
-    struct value *own =
-        mempcpy(member, record->values, (table.count - table.own_count) * sizeof *own);
+    struct value *last_stage =
+        mempcpy(member, record->values, (subject_table(ON_COMM).count - 1) * sizeof *member);
 
     struct rank *rank = rank_of(ranks, member);
-    struct rank *last =
-        known(member[MEMBER_LAST_RANK]) ? rank_of(ranks, &member[MEMBER_LAST_RANK]) : NULL;
-    own[0] = string_value(known(member[MEMBER_FLOOR]) ? "yes" : "no");
-    own[1] = last && stages_may_differ(rank, last) ? stage_name(ranks, last) : UNKNOWN;
+    const struct value latecomer[COL_DEVICE + 1] = { [COL_RANK] = member[MEMBER_LAST_RANK] };
+    struct rank *last = known(latecomer[COL_RANK]) ? rank_of(ranks, latecomer) : rank;
+    *last_stage = stages_differ(rank, last) ? stage_name(ranks, last) : UNKNOWN;
     if (is_in_steps(advice, SAVED_COMM, rank, member[AT_STEP]))
         judge(advice, ON_COMM, rank, member, 1);
 }
 
+/* A step still shows the exposed communication of a rank that has no comm records. It then stands
+ * for one operation of which nothing else is known. */
+static void judge_steps(struct advice *advice)
+{
+    for (size_t i = 0; i < groups_count(advice->splits); i++) {
+        const struct split *split = groups_block(advice->splits, i);
+        struct rank *rank = split->rank;
+        if (!is_in_steps(advice, SAVED_STEPS, rank, split->record[AT_STEP]))
+            continue;
+        judge(advice, ON_STEPS, rank, split->record, 1);
+        struct value member[MOST_COLUMNS] = { [MEMBER_EXPOSED] = split->record[SPLIT_EXPOSED] };
+        memcpy(member, split->record, (AT_STEP + 1) * sizeof *member);
+        if (!rank->has_comm)
+            add_stakes(advice, ON_COMM, rank, member, 1);
+    }
+}
+
+/* prof-api's totals have no steps, so it must itself leave out the calls that lie outside them. It
+ * cannot where it reads statistics. */
+static const char *steps_for(const struct advice *advice, enum subject subject)
+{
+    const struct snapshot *snapshot = &advice->snapshot;
+    const bool reads_calls =
+        subject == ON_OPERATORS || (subject == ON_CALLS && !snapshot->has[SAVED_API]);
+    if (!reads_calls || advice->options.selection.steps)
+        return reads_calls ? advice->options.selection.steps : NULL;
+    return snapshot->has_steps[SAVED_CALLS] ? "0-9223372036854775807" : NULL;
+}
+
 static struct sibling *start(const struct advice *advice, enum subject subject)
 {
-    const struct options *options = &advice->options;
     const struct subject_table table = subject_table(subject);
-    return sibling_start(options,
-                         &(struct sibling_request){
-                             table.words, table.columns, table.count - table.own_count,
-                             (const char *const *)&advice->snapshot.path, 1, "the input",
-                             .steps = subject == ON_STEPS ? NULL : options->selection.steps });
+    return sibling_start(
+        &advice->options,
+        &(struct sibling_request){ table.words, table.columns, table.count - table.own_count,
+                                   (const char *const *)&advice->snapshot.path, 1, "the input",
+                                   .steps = steps_for(advice, subject) });
 }
 
 void find_stakes(struct advice *advice, struct schema *kernels)
@@ -158,7 +191,8 @@ void find_stakes(struct advice *advice, struct schema *kernels)
         siblings[i] = is_saved[i] ? start(advice, i) : NULL;
 
     /* The steps come first, since they tell which of the other records count. */
-    judge_steps(advice, siblings[ON_STEPS]);
+    read_splits(advice, siblings[ON_STEPS]);
+    judge_steps(advice);
     if (has[SAVED_KERNELS])
         read_kernels(advice, kernels);
     for (enum subject i = 0; i < ON_STEPS; i++)

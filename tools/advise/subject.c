@@ -1,69 +1,66 @@
 /* subject.c - which tool gives each sort of record, and the columns that it is asked for. */
 #include "subject.h"
 
-#define TIME(name)          \
-    {                       \
-        name, TYPE_DURATION \
+#define WHOSE                                           \
+    { "rank", TYPE_INTEGER }, { "capture", TYPE_TEXT }, \
+    {                                                   \
+        "device", TYPE_INTEGER                          \
     }
-#define WORD(name)      \
-    {                   \
-        name, TYPE_TEXT \
-    }
-#define NUMBER(name)       \
-    {                      \
-        name, TYPE_INTEGER \
-    }
-#define WHOSE NUMBER("rank"), WORD("capture"), NUMBER("device")
 
 static const struct column gap_columns[] = {
     WHOSE,
-    NUMBER("step"),
-    TIME("duration_us"),
+    [AT_STEP] = { "step", TYPE_INTEGER },
+    [GAP_DURATION] = { "duration_us", TYPE_DURATION },
     { "start_us", TYPE_STAMP },
-    WORD("before"),
-    WORD("before_kind"),
-    WORD("after"),
-    WORD("after_kind"),
-    TIME("after_us"),
-    WORD("after_op"),
-    WORD("after_source"),
-    WORD("after_sync"),
-    WORD("cause"),
-    TIME("framework_us"),
-    TIME("dispatch_us"),
-    TIME("unknown_us"),
+    { "before", TYPE_TEXT },
+    { "before_kind", TYPE_TEXT },
+    { "after", TYPE_TEXT },
+    { "after_kind", TYPE_TEXT },
+    { "after_us", TYPE_DURATION },
+    { "after_op", TYPE_TEXT },
+    { "after_source", TYPE_TEXT },
+    { "after_sync", TYPE_TEXT },
+    { "cause", TYPE_TEXT }, /* the snapshot has no device-events, so never copy or event */
+    { "framework_us", TYPE_DURATION },
+    { "dispatch_us", TYPE_DURATION },
+    { "unknown_us", TYPE_DURATION },
 };
 
 static const struct column total_columns[] = {
-    WHOSE, WORD("level"), NUMBER("count"), WORD("name"), TIME("total_us"), TIME("max_us"),
+    WHOSE,
+    [TOTAL_LEVEL] = { "level", TYPE_TEXT },
+    [TOTAL_COUNT] = { "count", TYPE_INTEGER },
+    { "name", TYPE_TEXT },
+    { "total_us", TYPE_DURATION },
+    { "max_us", TYPE_DURATION },
 };
 
 static const struct column member_columns[] = {
     WHOSE,
-    NUMBER("step"),
-    NUMBER("last_rank"),
-    TIME("floor_us"),
-    WORD("kind"),
-    WORD("op"),
-    WORD("group"),
-    NUMBER("group_size"),
-    NUMBER("missing_count"),
-    TIME("elapsed_us"),
-    TIME("wait_us"),
+    [AT_STEP] = { "step", TYPE_INTEGER },
+    [MEMBER_LAST_RANK] = { "last_rank", TYPE_INTEGER },
+    [MEMBER_MISSING] = { "missing_count", TYPE_INTEGER },
+    [MEMBER_FLOOR] = { "floor_us", TYPE_DURATION },
+    [MEMBER_EXPOSED] = { "exposed_us", TYPE_DURATION },
+    { "kind", TYPE_TEXT },
+    { "op", TYPE_TEXT },
+    { "group", TYPE_TEXT },
+    { "group_size", TYPE_INTEGER },
+    { "elapsed_us", TYPE_DURATION },
+    { "wait_us", TYPE_DURATION },
     { "max_bytes", TYPE_BYTES },
-    TIME("best_us"),
-    TIME("exposed_us"),
-    WORD("matched"),
-    WORD("last_stage"),
+    { "best_us", TYPE_DURATION },
+    { "last_stage", TYPE_TEXT },
 };
 
-static const struct column step_columns[] = {
+static const struct column step_columns[SPLIT_COLUMN_COUNT] = {
     WHOSE,
-    NUMBER("step"),
-    TIME("step_us"),
-    TIME("computing_us"),
-    TIME("mean_computing_us"),
-    WORD("heavy_stage"),
+    [AT_STEP] = { "step", TYPE_INTEGER },
+    [SPLIT_LENGTH] = { "step_us", TYPE_DURATION },
+    [SPLIT_COMPUTING] = { "computing_us", TYPE_DURATION },
+    [SPLIT_EXPOSED] = { "comm_exposed_us", TYPE_DURATION },
+    [SPLIT_MEAN] = { "mean_computing_us", TYPE_DURATION },
+    [SPLIT_HEAVY_STAGE] = { "heavy_stage", TYPE_TEXT },
 };
 
 #define NO_KERNELS "the input has no kernels"
@@ -79,7 +76,7 @@ static const struct subject_table tables[SUBJECT_COUNT] = {
     [ON_OPERATORS] = { COLUMNS(total_columns), 0,
                        WORDS("prof-api", "--level=framework", BY_NAME, "--quiet"),
                        "the input has none of the framework's operators", RECORDS_FRAMEWORK },
-    [ON_COMM] = { COLUMNS(member_columns), 2, WORDS("prof-comm", "ops", "--each", "--quiet"),
+    [ON_COMM] = { COLUMNS(member_columns), 1, WORDS("prof-comm", "ops", "--each", "--quiet"),
                   "the input has no comm records", RECORDS_TRAFFIC },
     [ON_STEPS] = { COLUMNS(step_columns), 2, WORDS("prof-steps", "breakdown", "--quiet"),
                    "the input has no steps", RECORDS_DEVICE },

@@ -8,12 +8,18 @@ enum subject { ON_KERNELS, ON_GAPS, ON_CALLS, ON_OPERATORS, ON_COMM, ON_STEPS, S
 #define SUBJECT_NAMES "kernels gaps calls operators comm steps"
 
 /* The columns that the C reads or fills in. Rules find the others by name. */
-enum { AT_STEP = COL_DEVICE + 1 };
+enum { AT_STEP = COL_DEVICE + 1 }; /* of gaps, comm and steps */
 enum { GAP_DURATION = AT_STEP + 1 };
-
 enum { TOTAL_LEVEL = COL_DEVICE + 1, TOTAL_COUNT };
-enum { MEMBER_LAST_RANK = AT_STEP + 1, MEMBER_FLOOR };
-enum { LENGTH = AT_STEP + 1, COMPUTING };
+enum { MEMBER_LAST_RANK = AT_STEP + 1, MEMBER_MISSING, MEMBER_FLOOR, MEMBER_EXPOSED };
+enum {
+    SPLIT_LENGTH = AT_STEP + 1,
+    SPLIT_COMPUTING,
+    SPLIT_EXPOSED,
+    SPLIT_MEAN,
+    SPLIT_HEAVY_STAGE,
+    SPLIT_COLUMN_COUNT
+};
 
 /* No subject has more, so a set of columns fits in a word. */
 enum { MOST_COLUMNS = 63 };

@@ -7,6 +7,7 @@
 
 struct total {
     int64_t count, stake;
+    int64_t unmatched; /* the part of the stake in operations that lack members */
     struct value gain;
     struct groups *lots;
 };

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 struct group {
-    struct value name;
+    struct value name, own_position;
     size_t first, size; /* among the traffic's ranks; the size is 0 if it is unknown */
 };
 
@@ -33,6 +33,8 @@ static void read_ranks_of(struct traffic *traffic, struct group *group, struct j
         int64_t rank;
         const bool valid = token == JSON_NUMBER && parse_integer(json->text, &rank) && rank >= 0 &&
                            rank <= INT32_MAX;
+        if (valid && value_is(traffic->job->capture->identity.rank, rank))
+            group->own_position = integer_value((int64_t)(traffic->ranks.count - group->first));
         APPEND(&traffic->ranks, valid ? (int32_t)rank : -1);
     }
     group->size = json->error ? 0 : traffic->ranks.count - group->first;
@@ -161,6 +163,7 @@ struct value *traffic_operation(struct traffic *traffic, const struct entry *ent
     struct value *record = job_record(traffic->job);
     const struct group *group = fill_entry_columns(traffic, entry, record);
     record[COMM_GROUP_SIZE] = group->size ? integer_value((int64_t)group->size) : entry->group_size;
+    record[COMM_GROUP_RANK] = group->own_position;
     return record;
 }
 

@@ -186,7 +186,7 @@ static void read_collectives(struct job *job, bool with_subtasks,
 void read_database_comm(struct job *job)
 {
     bool with_subtasks = false;
-    for (size_t column = COMM_BYTES; column < COMM_COLUMN_COUNT; column++)
+    for (size_t column = COMM_BYTES; column <= COMM_VENDOR_IDLE; column++)
         with_subtasks |= job_wants(job, column);
     read_collectives(job, with_subtasks, emit_operations);
 }
