@@ -1,5 +1,13 @@
 // audits.mjs - walks over the whole page. Each runs in the page, and gives the faults it finds.
 
+import { tab } from './harness.mjs';
+
+const placeOf = element => `#${element.closest('[id]')?.id} ${element.outerHTML.slice(0, 120)}`;
+
+// A function reaches the page as its text, so what it calls must go with it.
+export const run = (audit, ...values) =>
+    tab.run(`(placeOf => ${audit})(${placeOf})`, ...values);
+
 // Text that is smaller than `leastSize` pixels as it is drawn, that is too faint by WCAG's level
 // AA, or that a picture's edge cuts off.
 export function unreadableTexts(leastSize) {
@@ -59,9 +67,7 @@ export function unreadableTexts(leastSize) {
     );
     if (texts.length < 50) return ['the page has hardly any text'];
     return texts.flatMap(element =>
-        faultsOf(element).map(
-            fault => `#${element.closest('[id]')?.id} "${element.textContent}": ${fault}`,
-        ),
+        faultsOf(element).map(fault => `${placeOf(element)}: ${fault}`),
     );
 }
 
@@ -69,15 +75,16 @@ export function unreadableTexts(leastSize) {
 export function cutElements(scrollers) {
     const isCut = element => {
         const { left, right, width } = element.getBoundingClientRect();
-        const clips = getComputedStyle(element).overflowX !== 'visible' && !element.matches('input');
+        const clips = getComputedStyle(element).overflowX !== 'visible';
         if (!width || element.ownerSVGElement || element.parentElement.closest(scrollers))
             return false;
         if (left < -1 || right > innerWidth + 1) return true;
-        return clips && !element.matches(scrollers) && element.scrollWidth > element.clientWidth + 1;
+        const overflows = element.scrollWidth > element.clientWidth + 1;
+        return clips && overflows && !element.matches(`input, ${scrollers}`);
     };
     return [...document.body.querySelectorAll('*')]
         .filter(element => isCut(element) && !isCut(element.parentElement))
-        .map(element => `#${element.closest('[id]')?.id} ${element.localName}.${element.classList}`);
+        .map(placeOf);
 }
 
 // Boxes with a nearly white background.
@@ -89,7 +96,7 @@ export function brightElements() {
             const { backgroundColor, fill } = getComputedStyle(element);
             return isBright(element.matches('svg > .paper') ? fill : backgroundColor);
         })
-        .map(element => `#${element.closest('[id]')?.id} ${element.localName}.${element.classList}`);
+        .map(placeOf);
 }
 
 // Notes that the focus has been here. Gives null once it has left the page or come round.
@@ -106,9 +113,7 @@ export function focusFaults() {
     return [
         (outlineStyle === 'none' || parseFloat(outlineWidth) < 2) && 'no ring',
         ![...element.getClientRects()].some(isSeen) && 'out of sight',
-    ].flatMap(fault =>
-        fault ? `#${element.closest('[id]')?.id} ${element.outerHTML.slice(0, 80)}: ${fault}` : [],
-    );
+    ].flatMap(fault => (fault ? `${placeOf(element)}: ${fault}` : []));
 }
 
 // What answers the pointer, by its kind or its cursor, and has not had the focus.
@@ -119,5 +124,5 @@ export function unvisitedControls() {
         /pointer|crosshair|grab/.test(getComputedStyle(element).cursor);
     return [...document.body.querySelectorAll(':not(label, :disabled, :disabled *)')]
         .filter(element => element.checkVisibility() && isControl(element) && !visited(element))
-        .map(element => `#${element.closest('[id]')?.id} ${element.outerHTML.slice(0, 80)}`);
+        .map(placeOf);
 }

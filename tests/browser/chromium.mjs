@@ -232,8 +232,7 @@ export class Tab {
     // The point at fractions of the element's width and height, once it is scrolled into view.
     async locate(selector, across = 0.5, down = 0.5) {
         await this.run(
-            query =>
-                document.querySelector(query).scrollIntoView({ block: 'center', inline: 'nearest' }),
+            query => document.querySelector(query).scrollIntoView({ block: 'center' }),
             selector,
         );
         await this.settle();

@@ -13,7 +13,8 @@ const PAGES = [
     '"$SAMPLES/static-graph"',
 ];
 
-const finds = async (audit, ...values) => assert.deepEqual(await tab.run(audit, ...values), []);
+const finds = async (audit, ...values) =>
+    assert.deepEqual(await audits.run(audit, ...values), []);
 
 // Shows what a reader can unfold, and the explorer at its widest.
 async function unfold() {
@@ -39,7 +40,7 @@ async function readable() {
 
 async function tabThrough() {
     const faults = [];
-    for (let found = []; found; found = await tab.run(audits.focusFaults)) {
+    for (let found = []; found; found = await audits.run(audits.focusFaults)) {
         faults.push(...found);
         await tab.press('Tab');
     }
@@ -79,6 +80,17 @@ for (const options of PAGES) {
         assert.equal(paper, 'rgb(255, 255, 255)');
     });
 }
+
+// The page's other tests would all pass if an audit found nothing, ever.
+testOn({ width: 390, dark: true }, 'the audits find what is planted', PAGES[0], async () => {
+    await tab.run(() => {
+        document.querySelector('h1').style =
+            'width: 500px; font-size: 4px; color: #ccc; background: #fff; cursor: pointer';
+    });
+    assert.match((await audits.run(audits.unreadableTexts, 11)).join(), /4.0 px.*contrast 1.6$/);
+    for (const audit of [audits.cutElements, audits.brightElements, audits.unvisitedControls])
+        assert.match((await audits.run(audit, SCROLLERS)).join(), /<h1/);
+});
 
 for (const width of [390, 1280])
     testOn({ width }, `Tab shows its way to each control at ${width} px`, PAGES[0], async () => {
