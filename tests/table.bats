@@ -280,3 +280,9 @@ kernels() {
         try 2 "prof-table a.csv --template t.html $options"
     done
 }
+
+@test "--top keeps all its rows, also beyond those that are held" {
+    { echo a && seq -f %070g 60000; } >a.csv
+    try 0 'prof-table --csv --no-header -n 50000 <a.csv | wc -l'
+    prints 50000
+}

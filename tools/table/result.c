@@ -61,6 +61,7 @@ static void start_output(struct result *result)
     result->output = output_open_in(result->file, &options, &result->schema, result->kind);
     if (settings.style)
         table_open(&result->table, settings, &result->schema, result->output);
+    result->count = 0; /* the held rows are about to be counted again */
     for (size_t i = 0; i < result->first.count; i++) {
         const struct row *row = &result->first.items[i];
         memcpy(result->record, row->values, row->count * sizeof *row->values);
