@@ -301,7 +301,7 @@ EOF
     local path command
     for path in "it's a \$(touch owned) \"run\"; *" $'-new\nline\xff\e[2J' gaps; do
         cp -R "$DEMO" "./$path"
-        prof-advise -q --min-stake 0 --step 1-2 -c rule,command -- "$path" | prof-table --width 60 |
+        prof-advise -q --min-stake 0 --step 1-2 -c remedy,command -- "$path" | prof-table --width 60 |
             sed -n 's/^  command  //p' >commands
         [ "$(wc -l <commands)" -ge 10 ]
         while IFS= read -r command; do
@@ -339,6 +339,6 @@ EOF
     try 0 'prof-table --width 25 a.csv'
     prints 'rule  count' '----  -----' 'x         1' '  finding  one two three' '           four five six' \
         '  command  a b c d e f g h i j k l m n' '' 'y        22' '  finding  seven' '  remedy   eight'
-    try 0 'prof-table a.csv -c count,command -n 1 --no-header'
-    prints '1  a b c d e f g h i j k l m n'
+    try 0 'prof-table a.csv -c rule,command -n 1 --no-header'
+    prints 'x  a b c d e f g h i j k l m n'
 }

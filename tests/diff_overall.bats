@@ -235,3 +235,22 @@ idler() {
     says 'cannot start prof-steps'
     try 0 'PATH=$PWD/bin prof-diff old new --fail-over 5%'
 }
+
+@test "the gate does not judge a step against a whole capture" {
+    put whole.csv name,start_us,duration_us a,0,100 a,100,100 a,200,100
+    put marked.csv step,name,start_us,duration_us 1,a,0,200 2,a,200,200 3,a,400,200
+    try 1 'prof-diff --overall whole.csv marked.csv --fail-over 5%'
+    says 'cannot judge a step against a whole capture'
+    try 0 'prof-report -q marked.csv --baseline whole.csv'
+    [[ $output == *'id="overall-table"'* && $output != *'id="change-tile"'* ]]
+}
+
+@test "a report takes a saved stream for its baseline, also by the step, and finds it profiled alike" {
+    prof-export kernels,steps,calls,settings "$DEMO" -o calls.csv
+    cp -R "$DEMO" statistics
+    rm statistics/*/*/trace_view.json.gz
+    try 0 'prof-report -q statistics --baseline calls.csv --per-step --without memory'
+    [[ $output == *'id="changed-kernels-table"'* ]]
+    try 0 'prof-report -q "$DEMO" --baseline calls.csv --without memory'
+    [[ $output == *'id="changed-calls-table"'* && $output != *'profiled alike'* ]]
+}

@@ -128,7 +128,7 @@ database() {
         INSERT INTO OP_MEMORY VALUES (5, 10, NULL, 60000), (5, 10, 50000, NULL)"
     for session in 1000,9000 80000,90000 80000,NULL; do
         sqlite3 $db "UPDATE SESSION_TIME_INFO SET (startTimeNs, endTimeNs) = ($session)"
-        try 0 'prof-export memory run -c origin_us --no-header'
+        try 0 'prof-export memory run -c origin_us --no-header --strict'
         prints 50.000 50.000
         says 'no memory record lies within the profiling session'
     done

@@ -233,16 +233,24 @@ kernels() {
     says 'no column "load_pct" to select by'
 }
 
-@test "--unit reads each row's figures in its own unit" {
-    put a.csv figure,unit,base,base_pct step,us,129862.874,5 peak,bytes,1610612736,5 \
+@test "the figures of prof-diff --overall read in the unit of their row" {
+    put a.csv figure,unit,base,delta_pct step,us,129862.874,5 peak,bytes,1610612736,5 \
         kernels,count,12448,5 version,,20250101,5 mode,,eager,5
-    try 0 'prof-table a.csv --unit unit --markdown --no-header'
+    try 0 'prof-table a.csv --markdown --no-header'
     prints '| step | 129.86 ms | 5.00% |' '| peak | 1.50 GiB | 5.00% |' \
         '| kernels | 12,448 | 5.00% |' '| version | 20250101 | 5.00% |' '| mode | eager | 5.00% |'
-    for options in '--unit nope' '--unit unit --csv' '--unit unit --raw'; do
-        try 2 "prof-table a.csv $options"
-        says --unit
-    done
+    try 0 'prof-table a.csv --raw -n 1 --no-header'
+    prints 'step  us  129862.874  5'
+    try 0 'prof-table a.csv -c unit -n 1 --no-header'
+    prints us
+}
+
+@test "a template's columns are checked even with no rows, and a condition can ask for unknown" {
+    put t.html '{{each}}{{if x=}}none{{else}}{{x}}{{end}} {{end}}'
+    try 0 'printf "x,y\n5,1\n,2\n" | prof-table --template t.html'
+    prints '5 none '
+    try 2 'echo y | prof-table --template t.html'
+    says 'no column "x"'
 }
 
 @test "--template has the first record, and each in turn, as a table would show them" {

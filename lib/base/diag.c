@@ -17,7 +17,7 @@ enum {
 };
 
 /* A held message is one of these, its text and a newline. */
-enum severity { NOTE = 'n', WARNING = 'w', BAD = 'b', ERROR = 'e' };
+enum severity { NOTE = 'n', CAUTION = 'c', WARNING = 'w', BAD = 'b', ERROR = 'e' };
 
 struct diag_settings diag_settings = { .tool = "prof" };
 
@@ -53,8 +53,10 @@ static bool is_repeated(struct text message)
 
 static void show(enum severity severity, struct text message)
 {
-    const bool warning = severity == WARNING || (severity == BAD && diag_settings.skip_bad);
-    const bool fails = severity != NOTE && (!warning || diag_settings.strict);
+    const bool warning =
+        severity == CAUTION || severity == WARNING || (severity == BAD && diag_settings.skip_bad);
+    const bool fails =
+        severity != NOTE && severity != CAUTION && (!warning || diag_settings.strict);
     if (fails)
         diag_adopt(EXIT_BAD_DATA);
     pthread_mutex_lock(&lock);
@@ -97,6 +99,11 @@ static void report(enum severity severity, const char *pattern, va_list argument
 void diag_note(const char *pattern, ...)
 {
     REPORT(NOTE, pattern);
+}
+
+void diag_caution(const char *pattern, ...)
+{
+    REPORT(CAUTION, pattern);
 }
 
 void diag_warn(const char *pattern, ...)

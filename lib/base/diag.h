@@ -17,6 +17,8 @@ extern struct diag_settings diag_settings;
 
 /* Says why a sound result is empty. Silent with -q, and never a failure. */
 void diag_note(const char *pattern, ...) PRINTF_LIKE(1, 2);
+/* A warning that --strict lets pass, for a run that scripts count on to succeed. */
+void diag_caution(const char *pattern, ...) PRINTF_LIKE(1, 2);
 /* Silent with -q; a failure with --strict. */
 void diag_warn(const char *pattern, ...) PRINTF_LIKE(1, 2);
 /* A failure, after which the rest is still processed. */

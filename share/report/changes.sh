@@ -16,21 +16,25 @@ compare() {
 compare_wholes() {
     optional ask_in_steps overall prof-diff --overall "$baseline" "$run" || return 0
     labels='comm_exposed: "exposed communication", free: "idle", memory_peak: "memory peak"'
-    if [ -z "$marked" ] || ! marks_steps baseline; then
+    if marks_steps baseline; then baseline_marked=yes; else baseline_marked=''; fi
+    if [ -z "$marked" ] || [ -z "$baseline_marked" ]; then
         : >"$work/compares-captures"
         labels="$labels, step: \"duration\""
     fi
     pipe overall overall prof-table --csv --jq ".figure |= ({$labels}[.] // .)"
-    tile overall change --unit unit --jq 'select(.delta and (.figure | IN("step", "duration")))
-        | . + {grew: (.delta > 0)}'
-    table overall 100 --unit unit
+    # A step against a whole capture makes no headline.
+    if [ "$marked" = "$baseline_marked" ]; then
+        tile overall change --jq 'select(.delta and (.figure | IN("step", "duration")))
+            | . + {grew: (.delta > 0)}'
+    fi
+    table overall 100
 }
 
 # divide_calls SIDE NAME: statistics have no steps, so they are divided by the number of those.
 divide_calls() {
     profile_of "$1"
     ask counted prof-export ranks "$profile" -c step_count -w '.has | test("api")' --no-header
-    ! grep -qv '^[1-9]' "$work/counted.csv" || return 1
+    [ -s "$work/counted.csv" ] && ! grep -qv '^[1-9]' "$work/counted.csv" || return 1
     ask totals prof-api "$profile"
     pipe totals "$2" prof-table --csv --jq \
         "{level, name, total_us: (.total_us / ($(paste -sd+ "$work/counted.csv")))}"
@@ -68,9 +72,18 @@ compare_calls() {
     table changed-calls 8 --bar delta_total_us
 }
 
+# Two lone tables have no settings, and pass for alike.
+are_profiled_alike() {
+    for side in run baseline; do
+        profile_of "$side"
+        optional ask "$side-levels" prof-export settings "$profile" --if-any -q --no-header \
+            -c setting,value -w '.setting == "framework" or .setting == "level"' || return
+    done
+    [ "$(sort -u "$work/run-levels.csv")" = "$(sort -u "$work/baseline-levels.csv")" ]
+}
+
 make_changes() {
-    [ "$(sort -u "$work/run-levels.csv")" = "$(sort -u "$work/baseline-levels.csv")" ] ||
-        : >"$work/levels-differ"
+    are_profiled_alike || : >"$work/levels-differ"
     compare_wholes
     if has_kernels baseline && has_kernels run; then
         ask_in_steps changed-kernels prof-diff "$baseline" "$run" --sum ${per_step:+"$per_step"}

@@ -104,6 +104,9 @@ static const struct figure step_figure = { "step_us", TYPE_DURATION };
 void gate_judge_step(const struct run runs[SIDE_COUNT], int64_t limit_ppm)
 {
     const struct value steps[] = { runs[BASE].figures[RUN_STEP], runs[OTHER].figures[RUN_STEP] };
+    if (runs[BASE].is_marked != runs[OTHER].is_marked)
+        diag_error("--fail-over cannot judge a step against a whole capture; mark the steps of "
+                   "both runs, or of neither");
     if (!diag_failed())
         judge(&step_figure, steps, limit_ppm);
 }
@@ -126,11 +129,10 @@ void gate_check_step(const struct operand operands[SIDE_COUNT], const struct opt
         return;
 
     /* Scripts count on this gate to judge the kernels alone, also with --strict. */
-    const bool strict = diag_settings.strict;
-    diag_settings.strict = false;
+
     struct buffer line = describe_excess(&step_figure, steps, limit_ppm);
-    diag_warn("the kernels pass, but %s%s; --overall --fail-over judges the step",
-              buffer_string(&line), runs[BASE].is_marked ? "" : ", with each capture as one step");
+    diag_caution("the kernels pass, but %s%s; --overall --fail-over judges the step",
+                 buffer_string(&line),
+                 runs[BASE].is_marked ? "" : ", with each capture as one step");
     buffer_free(&line);
-    diag_settings.strict = strict;
 }

@@ -20,19 +20,10 @@ enum { AT_STEP = 2, AT_FIGURES, MOST_FIGURES = 4 };
 enum { AT_PARTIAL = AT_FIGURES + MOST_FIGURES };
 enum { AT_COMPONENT = 2, AT_ALLOCATED };
 
-#define CAPTURE_KEYS          \
-    { "rank", TYPE_INTEGER }, \
-    {                         \
-        "capture", TYPE_TEXT  \
-    }
-#define STEP_KEYS            \
-    CAPTURE_KEYS,            \
-    {                        \
-        "step", TYPE_INTEGER \
-    }
-
 static const struct column step_columns[] = {
-    STEP_KEYS,
+    { "rank", TYPE_INTEGER },
+    { "capture", TYPE_TEXT },
+    [AT_STEP] = { "step", TYPE_INTEGER },
     { "step_us", TYPE_DURATION },
     { "computing_us", TYPE_DURATION },
     { "comm_exposed_us", TYPE_DURATION },
@@ -40,13 +31,21 @@ static const struct column step_columns[] = {
     [AT_PARTIAL] = { "partial", TYPE_TEXT },
 };
 static const struct column comm_columns[] = {
-    STEP_KEYS,
+    { "rank", TYPE_INTEGER },
+    { "capture", TYPE_TEXT },
+    [AT_STEP] = { "step", TYPE_INTEGER },
     { "floor_us", TYPE_DURATION },
     { "wait_us", TYPE_DURATION },
 };
-static const struct column kernel_columns[] = { STEP_KEYS, { "count", TYPE_INTEGER } };
+static const struct column kernel_columns[] = {
+    { "rank", TYPE_INTEGER },
+    { "capture", TYPE_TEXT },
+    [AT_STEP] = { "step", TYPE_INTEGER },
+    { "count", TYPE_INTEGER },
+};
 static const struct column memory_columns[] = {
-    CAPTURE_KEYS,
+    { "rank", TYPE_INTEGER },
+    { "capture", TYPE_TEXT },
     [AT_COMPONENT] = { "component", TYPE_TEXT },
     [AT_ALLOCATED] = { "allocated_bytes", TYPE_BYTES },
 };

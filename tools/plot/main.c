@@ -228,6 +228,8 @@ int main(int argc, char **argv)
     struct options options;
 
     options_parse(&options, &command, argc, argv);
+    if (options.view == VIEW_SPANS && options.output && text_ends(text_of(options.output), ".svg"))
+        diag_misuse("spans writes CSV, not a picture; prof-report draws it");
     options_need_input(&options);
     struct outfile *file = outfile_open(options.output);
     if (file) {

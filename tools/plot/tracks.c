@@ -216,6 +216,6 @@ void tracks_write(struct tracks *tracks, uint64_t budget, struct outfile *file)
     flush(tracks);
     if (tracks->blocks > budget)
         diag_warn("only the first %" PRIu64 " of %" PRIu64 " lanes fit, at one span each; choose "
-                  "ranks with -r",
+                  "ranks with -r, or raise -n",
                   budget, tracks->blocks);
 }

@@ -5,14 +5,12 @@
 
 static struct {
     bool raw, markdown, html, excel;
-    const char *bars, *unit, *jq, *template_path;
+    const char *bars, *jq, *template_path;
     int64_t width;
 } opt = { .width = -1 };
 
 static const struct flag flags[] = {
     { 0, "bar", "COLS", FLAG_STRING, &opt.bars, "draw a bar beside these figures" },
-    { 0, "unit", "COL", FLAG_STRING, &opt.unit,
-      "this column has each row's unit: us, bytes or pct" },
     { 0, "raw", NULL, FLAG_SWITCH, &opt.raw, "show numbers as they came: no units, no separators" },
     { 0, "width", "N", FLAG_COUNT, &opt.width, "fit N cells, not the terminal; 0 is no limit" },
     { 0, "jq", "EXPR", FLAG_STRING, &opt.jq, "make records of the results of a jq expression" },
@@ -96,8 +94,6 @@ static struct table_settings choose_settings(const struct options *options)
             "choose one of --csv, --tsv, --ndjson, --markdown, --html, --template and --excel");
     if (opt.bars && (converts || fills))
         diag_misuse("--bar is drawn only in a table, in Markdown and in HTML");
-    if (opt.unit && (converts || opt.raw))
-        diag_misuse("--unit changes how figures read, so it cannot go with --raw or a conversion");
 
     struct display display = display_detect(options->output, opt.width);
     display.unicode |= opt.html || fills; /* a page is not read in this terminal */
@@ -111,7 +107,7 @@ static struct table_settings choose_settings(const struct options *options)
                                        : &style_aligned,
         .display = display,
         .form = fills ? template_read(opt.template_path) : NULL,
-        .unit = opt.unit,
+
         .bars = opt.bars,
         .raw = opt.raw,
         .no_header = options->no_header,

@@ -8,7 +8,7 @@ void prose_set_aside(struct table *table)
     size_t kept = 0;
     for (size_t i = 0; i < table->fields.count; i++) {
         const struct field field = table->fields.items[i];
-        if (field.is_prose)
+        if (field.is_prose && is_text(&field))
             APPEND(&table->prose, field);
         else
             table->fields.items[kept++] = field;

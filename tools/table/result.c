@@ -52,7 +52,7 @@ static void start_output(struct result *result)
     }
     /* With no columns at all, as from an empty stream, there are none for -c or --sort to name. */
     if (!result->schema.count) {
-        options.columns = options.sort = settings.bars = settings.unit = NULL;
+        options.columns = options.sort = settings.bars = NULL;
         options.no_header = true;
     }
     settings.title = result->kind;

@@ -36,8 +36,7 @@ static bool shows(const struct table *table, const char *name)
 /* A column of commands in any other table is text like the rest. */
 static void mark_prose(struct table *table)
 {
-    const bool is_advice =
-        shows(table, "rule") || shows(table, "finding") || shows(table, "remedy");
+    const bool is_advice = shows(table, "finding") || shows(table, "remedy");
     for (size_t i = 0; is_advice && i < table->fields.count; i++) {
         struct field *field = &table->fields.items[i];
         field->is_prose = list_has("finding remedy command", ' ',
@@ -123,6 +122,14 @@ static void add_record(void *context, const struct value *record)
         write_page(table);
 }
 
+/* The records of prof-diff --overall have figures of several units in one column. */
+static size_t find_unit_column(const struct schema *schema)
+{
+    const bool is_overall = schema_find_exact(schema, text_of("figure")) != NOT_FOUND &&
+                            schema_find_exact(schema, text_of("delta_pct")) != NOT_FOUND;
+    return is_overall ? schema_find_exact(schema, text_of("unit")) : NOT_FOUND;
+}
+
 void table_open(struct table *table, struct table_settings settings, const struct schema *schema,
                 struct output *output)
 {
@@ -130,9 +137,7 @@ void table_open(struct table *table, struct table_settings settings, const struc
     const size_t *columns = output_columns(output, &count);
 
     *table = (struct table){ .settings = settings, .schema = schema, .output = output };
-    table->unit_column = settings.unit ? schema_find(schema, text_of(settings.unit)) : NOT_FOUND;
-    if (settings.unit && table->unit_column == NOT_FOUND)
-        diag_misuse("--unit: no column \"%s\"; --list-columns names them", settings.unit);
+    table->unit_column = settings.raw || count == 1 ? NOT_FOUND : find_unit_column(schema);
     for (size_t i = 0; i < count; i++)
         if (columns[i] != table->unit_column)
             APPEND(&table->fields, (struct field){ .column = columns[i] });
@@ -221,7 +226,7 @@ static void append_number(struct buffer *cell, struct text digits, double number
         display_grouped(cell, digits);
 }
 
-/* A unit reads as it would at the end of a column's name. A row that has none holds no figures. */
+/* A row that has no unit is a setting, and holds no figures. */
 static enum measure measure_in(const struct table *table, const struct field *field,
                                const struct row *row)
 {
@@ -231,7 +236,7 @@ static enum measure measure_in(const struct table *table, const struct field *fi
     return !unit.length             ? MEASURE_LABEL
            : text_is(unit, "us")    ? MEASURE_TIME
            : text_is(unit, "bytes") ? MEASURE_BYTES
-           : text_is(unit, "pct")   ? MEASURE_PERCENT
+
                                     : MEASURE_NUMBER;
 }
 

@@ -31,7 +31,6 @@ struct table_settings {
     const struct style *style;
     struct display display;
     struct html_template *form;       /* for style_template */
-    const char *unit;                 /* the column that names each row's unit, or NULL */
     const char *bars;                 /* columns, between commas */
     bool raw, no_header, keeps_whole; /* the last after --width 0 */
     const char *title;                /* the kind, in a stream of several; else NULL */

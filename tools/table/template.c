@@ -132,7 +132,7 @@ static void find_fields(struct html_template *form, const struct table *table)
 static bool holds(const struct piece *condition, const struct row *row)
 {
     const struct value value = row->values[condition->field->column];
-    if (condition->wanted.length)
+    if (condition->wanted.at)
         return text_equal(value_text(value), condition->wanted);
     return known(value_or_unknown(value, false));
 }
@@ -180,9 +180,9 @@ static void fill(struct table *table, size_t at, size_t stop, const struct row *
 
 static void write_page(struct table *table)
 {
+    find_fields(table->settings.form, table);
     if (!table->rows.count)
         return;
-    find_fields(table->settings.form, table);
     table_abridge_outsized(table);
     fill(table, 0, table->settings.form->count, &table->rows.items[0]);
 }

@@ -48,9 +48,9 @@ static struct value find_origin(struct database *database, const char *name)
     struct earliest earliest = { 0 };
     if (!known(start) || has_time_in(database, session, &earliest) || !known(earliest.nonzero))
         return start;
-    diag_warn("%s: no memory record lies within the profiling session, so they do not line up "
-              "with the kernels; their times count from the first of them",
-              name);
+    diag_caution("%s: no memory record lies within the profiling session, so they do not line up "
+                 "with the kernels; time zero is the first of them",
+                 name);
     return earliest.nonzero;
 }
 
