@@ -254,3 +254,12 @@ idler() {
     try 0 'prof-report -q "$DEMO" --baseline calls.csv --without memory'
     [[ $output == *'id="changed-calls-table"'* && $output != *'profiled alike'* ]]
 }
+
+@test "a report says which run has no host calls, and pairs no GPU's allocator with an NPU's" {
+    prof-export kernels,steps "$DEMO" -o bare.csv
+    try 0 'prof-report -q "$DEMO" --baseline bare.csv --without memory'
+    [[ $output == *'The baseline has no host calls to compare'* ]]
+    put gpu.csv '#memory' rank,component,time_us,allocated_bytes,reserved_bytes 0,PyTorch,1,5,9
+    try 0 'prof-report -q "$DEMO" --baseline gpu.csv --without memory'
+    [[ $output == *'no card and allocator in common'* && $output != *'id="changed-peaks-table"'* ]]
+}

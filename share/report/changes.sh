@@ -89,11 +89,18 @@ make_changes() {
         ask_in_steps changed-kernels prof-diff "$baseline" "$run" --sum ${per_step:+"$per_step"}
         table changed-kernels 12 --bar delta_total_us
     fi
-    if has_calls baseline && has_calls run; then compare_calls; fi
+    has_calls baseline || text lacks-calls 'The baseline'
+    has_calls run || text lacks-calls 'This run'
+    [ -e "$work/lacks-calls" ] || compare_calls
     if has baseline memory && has run memory; then
         ask baseline-peaks prof-memory peak "$baseline"
         ask peaks prof-memory peak "$run"
         compare peaks --value allocated_bytes,reserved_bytes
-        table changed-peaks 8
+        # A GPU's allocator and an NPU's have different names.
+        if  grep -q ,both, "$work/changed-peaks.csv"; then
+            table changed-peaks 8
+        else
+            : >"$work/peaks-unpaired"
+        fi
     fi
 }
