@@ -111,7 +111,8 @@ static void free_rule(struct rule *rule)
 /* A user's rule takes the place of a built-in one of its name. */
 static struct rule *begin_rule(struct rules *rules, struct rule begun, struct text name)
 {
-    for (struct rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
+    for (size_t i = 0; i < rules->count; i++) {
+        struct rule *rule = &rules->items[i];
         if (!text_is(name, rule->fields[RULE]))
             continue;
         if (!rule->is_built_in)
