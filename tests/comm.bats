@@ -207,6 +207,57 @@ three_ranks() {
     says 'has 2 of probably at least 3'
 }
 
+BLAME='-c rank,caused_us,between_stages_us,blame --no-header'
+
+@test "blame: a rank itself, the others that it waits for, or nobody" {
+    three_ranks c.csv
+    put sent.csv "$COMM" 3,c,1,send,hcom_send_1,9,3,5
+    try 0 "prof-comm stragglers c.csv sent.csv $BLAME"
+    prints 2,170.000,0.000,self 0,6.000,0.000,others 1,0.000,0.000,none 3,,,
+    put c.csv "$COMM" 0,c,1,sum,a,9,,100 1,c,1,sum,a,9,,90
+    try 0 "prof-comm stragglers c.csv $BLAME -n 1"
+    prints 1,10.000,0.000,maybe
+}
+
+@test "blame: stages are told by the pipeline's group, whatever group the waiting is in" {
+    local header=rank,kind,name,group,group_id,group_size,group_rank,elapsed_us group
+    for group in pp mesh_pp PIPELINE_MODEL_PARALLEL_GROUP; do
+        put c.csv $header {0,1}",p2p,hcom_send_1,$group,1,2,,1" {2,3}",p2p,hcom_send_1,$group,2,2,,1" \
+            0,collective,a,all,3,4,,50 1,collective,a,all,3,4,,10 2,collective,a,all,3,4,,40 \
+            3,collective,a,all,3,4,,15
+        try 0 "prof-comm stragglers c.csv $BLAME -r 1"
+        prints 1,75.000,70.000,stage
+    done
+    sed -i '/^0,p2p/s/,,1$/,1,1/; /^1,p2p/s/,,1$/,0,1/' c.csv
+    try 0 "prof-comm stragglers c.csv -c between_stages_us --no-header -r 1"
+    prints 45.000
+}
+
+@test "blame: sends and receives are a pipeline's, unless their group has another name" {
+    for case in :40.000,stage pp:40.000,stage cp:0.000,self; do
+        put c.csv rank,kind,name,group,elapsed_us,group_size "0,p2p,a,${case%:*},50,2" "1,p2p,a,${case%:*},10,2"
+        try 0 "prof-comm stragglers c.csv $BLAME -n 1"
+        prints "1,40.000,${case#*:}"
+    done
+}
+
+@test "blame: none is given if a member is missing, or a rank of the job though its groups are whole" {
+    three_ranks c.csv
+    try 0 "prof-comm stragglers c.csv -w '.rank != 1' -c blame --no-header"
+    prints missing missing
+    generate run ranks=2 slow-rank=1 files=communication
+    try 0 'prof-comm stragglers run -c blame --no-header -n 1'
+    prints self
+    cp -R run larger
+    sed -i 's/"world_size": *2/"world_size": 4/' larger/*/profiler_metadata.json
+    put run/rank2_ascend_pt/profiler_info_2.json '{"rank_id": 2}'
+    put run/rank2_ascend_pt/ASCEND_PROFILER_OUTPUT/kernel_details.csv 'Name,Start Time(us),Duration(us)' a,1,1
+    for job in larger run; do
+        try 0 "prof-comm stragglers $job -c blame --no-header"
+        prints missing missing
+    done
+}
+
 @test "where no rank is recorded, devices tell the members apart" {
     put c.csv rank,capture,device,step,op,name,elapsed_us ,a,0,1,x,n,10 ,b,1,1,x,n,14
     try 0 'prof-comm stragglers c.csv --by device -c device,caused_us,wait_us --no-header'

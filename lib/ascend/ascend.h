@@ -8,6 +8,7 @@
 #include "meaning.h"
 #include "occupancy.h"
 #include "remedy.h"
+#include "stage.h"
 #include "task.h"
 #include "transfer.h"
 

@@ -112,6 +112,11 @@ void match_add(struct match *match, const struct value *member, void *owner)
     operation->group->least_size = MAX(operation->group->least_size, operation->count);
 }
 
+const struct value *member_identity(const struct member *member)
+{
+    return member->process->key;
+}
+
 bool match_lacks_sizes(const struct match *match)
 {
     for (size_t i = 0; i < groups_count(match->groups); i++)

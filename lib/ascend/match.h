@@ -36,6 +36,9 @@ bool is_send_or_receive(struct text name);
 /* The name must be known, and the elapsed time too. */
 void match_add(struct match *match, const struct value *member, void *owner);
 
+/* Its rank, capture and device. */
+const struct value *member_identity(const struct member *member);
+
 /* The first tells whether some group's size is unknown. The second records that a group has at
  * least `size` ranks. */
 bool match_lacks_sizes(const struct match *match);

@@ -24,6 +24,14 @@ in_ms() {
     same "$(in_ms)" 318.340
 }
 
+@test "train-4rank: the longest waiting is between stages, and half of the job blames nobody" {
+    need_samples
+    try 0 'prof-comm stragglers "$SAMPLES/train-4rank" -c rank,between_stages_us,blame --no-header -n 2'
+    same "$(in_ms)" "$(printf '%s\n' 3,330.729,stage 2,316.181,stage)"
+    try 0 'prof-comm stragglers "$SAMPLES"/train-4rank/rank_[01]_* -c blame --no-header'
+    prints missing missing
+}
+
 @test "train-4rank: links and transfer time, from JSON and from analysis.db" {
     need_samples
     for source in text db; do

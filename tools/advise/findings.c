@@ -199,7 +199,7 @@ static void write_finding(struct advice *advice, const struct finding *finding,
                                           ? "capture,device,"
                                           : NULL),
           [FACT_GPU] = integer_value(rank->is_gpu),
-          [FACT_PIPELINE] = integer_value(rank->pipeline != NULL),
+          [FACT_PIPELINE] = integer_value(rank->stage.pipeline != NULL),
           [FACT_RUN] = operands_text(options, arena),
           [FACT_SELECTION] = selection_text(options, rank, arena),
           [FACT_STEPS] = selection_text(options, NULL, arena),

@@ -1,17 +1,11 @@
-/* ranks.c - a stage is a position in the pipeline's group. Where no record gives it, and the whole
- * group is there, its ranks are taken to count upwards. */
+/* ranks.c - the ranks by their identity, and the names of ranks and stages. */
 #include "ranks.h"
 
 #include <inttypes.h>
 
-struct pipeline {
-    int64_t size, present, placed; /* counts of its ranks */
-};
-
 struct ranks ranks_new(void)
 {
-    return (struct ranks){ groups_new(COL_DEVICE + 1, sizeof(struct rank)),
-                           groups_new(1, sizeof(struct pipeline)) };
+    return (struct ranks){ groups_new(COL_DEVICE + 1, sizeof(struct rank)), pipelines_new() };
 }
 
 void ranks_free(struct ranks *ranks)
@@ -47,20 +41,11 @@ struct rank *rank_of(struct ranks *ranks, const struct value *record)
     return rank;
 }
 
-/* Megatron names the group pp, or on GPUs PIPELINE_MODEL_PARALLEL_GROUP; a device mesh, mesh_pp. */
 void ranks_take_comm(struct ranks *ranks, const struct value *comm)
 {
-    const struct text group = value_text(comm[COMM_GROUP]);
-    const bool is_pipeline =
-        text_is(group, "pp") || text_ends(group, "_pp") || text_contains_nocase(group, "pipeline");
     struct rank *rank = rank_of(ranks, comm);
     rank->has_comm = true;
-    if (!is_pipeline || rank->pipeline || value_is(comm[COMM_GROUP_SIZE], 1))
-        return;
-    rank->pipeline = groups_get(ranks->pipelines, &comm[COMM_GROUP_ID], NULL);
-    rank->pipeline->size = comm[COMM_GROUP_SIZE].integer;
-    rank->pipeline->present++;
-    rank->stage = comm[COMM_GROUP_RANK];
+    stage_take(&rank->stage, ranks->pipelines, comm);
 }
 
 void ranks_find_stages(struct ranks *ranks)
@@ -68,10 +53,7 @@ void ranks_find_stages(struct ranks *ranks)
     groups_sort(ranks->all, NULL);
     for (size_t i = 0; i < groups_count(ranks->all); i++) {
         struct rank *rank = groups_block(ranks->all, i);
-        struct pipeline *pipeline = rank->pipeline;
-        const int64_t position = pipeline ? pipeline->placed++ : 0;
-        if (pipeline && pipeline->present == pipeline->size && !known(rank->stage))
-            rank->stage = integer_value(position);
+        stage_settle(&rank->stage);
     }
 }
 
@@ -98,16 +80,17 @@ struct value rank_name(const struct ranks *ranks, const struct rank *rank, struc
 
 struct value stage_name(struct ranks *ranks, struct rank *rank)
 {
-    if (!known(rank->stage) || known(rank->stage_name))
+    if (!known(rank->stage.number) || known(rank->stage_name))
         return rank->stage_name;
     struct groups *members = groups_new(1, 0);
     for (size_t i = 0; i < groups_count(ranks->all); i++) {
         const struct rank *other = groups_block(ranks->all, i);
-        if (value_is(other->stage, rank->stage.integer) && known(other->identity[COL_RANK]))
+        if (value_is(other->stage.number, rank->stage.number.integer) &&
+            known(other->identity[COL_RANK]))
             groups_get(members, other->identity, NULL);
     }
     struct buffer name = { 0 };
-    buffer_printf(&name, "stage %" PRId64, rank->stage.integer);
+    buffer_printf(&name, "stage %" PRId64, rank->stage.number.integer);
     describe_numbers(&name, " (rank", members);
     buffer_add_string(&name, groups_count(members) ? ")" : "");
     groups_free(members);

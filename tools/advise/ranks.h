@@ -14,8 +14,7 @@ struct rank {
     uint64_t columns[SUBJECT_COUNT];
     int64_t length, step_count; /* of the steps that are read */
 
-    struct pipeline *pipeline; /* NULL if it is in none */
-    struct value stage;        /* unknown if neither its records nor its peers show it */
+    struct stage stage;
     struct value stage_name;
 };
 
@@ -32,11 +31,6 @@ struct rank *rank_of(struct ranks *ranks, const struct value *record);
 void ranks_take_comm(struct ranks *ranks, const struct value *comm);
 /* Once, after the last comm record. */
 void ranks_find_stages(struct ranks *ranks);
-
-static inline bool stages_differ(const struct rank *a, const struct rank *b)
-{
-    return known(a->stage) && known(b->stage) && a->stage.integer != b->stage.integer;
-}
 
 /* "rank 2" or "device 1"; unknown if there is only one, and it has no number. */
 struct value rank_name(const struct ranks *ranks, const struct rank *rank, struct arena *arena);

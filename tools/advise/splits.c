@@ -41,7 +41,7 @@ static void compare_with_peers(struct advice *advice, struct groups *means, stru
     const struct mean *all = mean_of(means, split, UNKNOWN);
     if (all->count < 2)
         return;
-    const struct mean *stage = mean_of(means, split, split->rank->stage);
+    const struct mean *stage = mean_of(means, split, split->rank->stage.number);
     const int64_t mean = divide_rounded(all->sum, all->count);
     const int64_t of_stage = divide_rounded(stage->sum, stage->count);
     record[SPLIT_MEAN] = integer_value(mean);
@@ -68,8 +68,8 @@ void read_splits(struct advice *advice, struct sibling *steps)
         }
         if (is_compared(advice, split))
             add_to_mean(mean_of(means, split, UNKNOWN), split);
-        if (is_compared(advice, split) && known(rank->stage))
-            add_to_mean(mean_of(means, split, rank->stage), split);
+        if (is_compared(advice, split) && known(rank->stage.number))
+            add_to_mean(mean_of(means, split, rank->stage.number), split);
     }
     for (size_t i = 0; i < groups_count(advice->splits); i++)
         if (is_compared(advice, groups_block(advice->splits, i)))

@@ -127,7 +127,7 @@ static void take_member(void *context, const struct record *record)
     struct rank *rank = rank_of(ranks, member);
     const struct value latecomer[COL_DEVICE + 1] = { [COL_RANK] = member[MEMBER_LAST_RANK] };
     struct rank *last = known(latecomer[COL_RANK]) ? rank_of(ranks, latecomer) : rank;
-    *last_stage = stages_differ(rank, last) ? stage_name(ranks, last) : UNKNOWN;
+    *last_stage = stages_differ(&rank->stage, &last->stage) ? stage_name(ranks, last) : UNKNOWN;
     if (is_in_steps(advice, SAVED_COMM, rank, member[AT_STEP]))
         judge(advice, ON_COMM, rank, member, 1);
 }

@@ -1,0 +1,27 @@
+/* stage.h - which stage of a pipeline a rank is in, from its comm records. */
+#ifndef PROF_ASCEND_STAGE_H
+#define PROF_ASCEND_STAGE_H
+
+#include "kinds.h"
+
+/* The caller keeps one for each rank, zeroed at first. */
+struct stage {
+    struct pipeline *pipeline; /* NULL if the rank is in none */
+    struct value number;       /* unknown if neither its records nor its peers show it */
+};
+
+bool is_pipeline_group(struct text name);
+
+/* What the ranks' stages share. Freed by groups_free(). */
+struct groups *pipelines_new(void);
+/* Reads the group, group_id, group_size and group_rank of one of the rank's records. */
+void stage_take(struct stage *stage, struct groups *pipelines, const struct value *comm);
+/* After the last record: once for each rank, from the lowest up. */
+void stage_settle(struct stage *stage);
+
+static inline bool stages_differ(const struct stage *a, const struct stage *b)
+{
+    return known(a->number) && known(b->number) && a->number.integer != b->number.integer;
+}
+
+#endif
