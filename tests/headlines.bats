@@ -9,11 +9,13 @@ KERNELS=rank,step,name,type,core,start_us,duration_us
 COMM=rank,step,kind,op,name,group,group_id,group_size,elapsed_us
 CALLS=rank,step,level,name,start_us,duration_us
 
+SECTIONS=(changes findings path timeline steps idle stragglers links kernels operators calls
+    prediction memory)
+
 # only SECTIONS ARGUMENT...: a quick page.html with just these sections.
 only() {
     local others
-    others=$(prof-report --without nope . 2>&1 | grep -o 'changes,[a-z,]*' | tr , '\n' |
-        grep -vxE "${1//,/|}" | paste -sd,)
+    others=$(printf '%s\n' "${SECTIONS[@]}" | grep -vxE "${1//,/|}" | paste -sd,)
     try 0 "prof-report ${*:2} --without $others -o page.html"
 }
 
@@ -40,10 +42,9 @@ stages() {
     says_nothing
     holds "$(said findings)" 'is healthy' 'could not run'
     put calls.csv "$CALLS" 0,1,acl,f,0,7
-    put timeless.csv name,type,duration_us a,Add,30
-    put steps.csv rank,step,computing_us,comm_exposed_us,free_us {0,1},1,10,80,10
-    for input in calls.csv steps.csv timeless.csv; do
-        only findings $input
+    put steps.csv rank,step,computing_us,comm_exposed_us,free_us {0,1},1,90,0,10
+    for input in calls.csv steps.csv 'k.csv --step 9'; do
+        only findings "$input"
         holds "$(said findings)" 'Too few rules'
         lacks "$(said findings)" 'is healthy'
     done
@@ -99,13 +100,13 @@ stages() {
     for options in '' '-r 0,1'; do
         only stragglers comm.csv "$options"
         same "$(headline page.html straggler)" 'Pipeline stages'
-        holds "$(tile page.html straggler)" 'stage of rank 2' '400.00 us in the group pp'
+        holds "$(tile page.html straggler)" 'stage of rank 2' '400.00 us by other stages'
+        holds "$(said stragglers)" 'between pipeline stages'
     done
-    try 1 'prof-report comm.csv -r 9 -o page.html'
     stages 2010
     only stragglers comm.csv
     same "$(headline page.html straggler)" 'Rank 0'
-    holds "$(tile page.html straggler)" 'in the group dp'
+    lacks "$(said stragglers)" 'between pipeline stages'
 }
 
 @test "a rank that waits longer than it is waited for is not blamed, nor is any if none waits" {
@@ -165,9 +166,28 @@ stages() {
 @test "a section whose tool cannot work on the input says why, and the page is written" {
     put k.csv name,type,duration_us a,Add,30
     only findings,path,idle,kernels k.csv --strict
+    says 'prof-replay: '
+    holds "$(said findings)" 'an error kept prof-advise' 'expected a start time'
     holds "$(said path)" 'No critical path' prof-replay: 'start time'
     holds "$(said idle)" prof-steps: 'start times'
     holds "$(figure page.html kernels-table)" '>Add<'
+}
+
+@test "a cut trace keeps the findings, and its error is given once on stderr and once on the page" {
+    generate run ranks=2 steps=3 slow-rank=1
+    truncate -s 20000 run/rank0*/*/trace_view.json
+    try 1 'prof-advise run -q -c finding --ndjson | wc -l'
+    local count=$output error=$stderr
+    [ "$count" -gt 0 ]
+    only findings,path,timeline,idle,operators run --strict
+    same "$stderr" "$error"
+    same "$(grep -c 'class="note[^>]*>.*trace_view.json:' page.html)" 1
+    same "$(grep -c 'class="finding"' page.html)" "$count"
+    for name in findings path timeline; do
+        holds "$(said $name)" 'lacks what could not be read'
+    done
+    only findings run -q
+    says_nothing
 }
 
 @test "a baseline puts the change of the step first" {
@@ -234,7 +254,7 @@ stages() {
     sed -i s/Level2/Level1/ old/*/profiler_info*.json
     only changes new -b old
     lacks "$(said changes)" aclOnlyHere
-    holds "$(tile page.html change)" 'profiled alike'
+    holds "$(tile page.html change)" 'old was profiled at level 1 and new at level 2'
 }
 
 @test "two tables of kernels compare as profiles do" {

@@ -157,6 +157,15 @@ replace() {
     holds "$(section page.html kernels)" 'No bounds.' 'data-value="40.000"'
 }
 
+@test "bounds are left out where a rank has no pipe times, and --strict does not mind" {
+    rank run 0 kernel_details.csv "$KERNELS,aicore_time(us),aic_mac_time(us)" a,Add,AI_CORE,100,30,30,20
+    try 0 'prof-report run --without steps -o page.html'
+    holds "$(figure page.html kernels-table)" mac
+    rank run 1 kernel_details.csv "$KERNELS" a,Add,AI_CORE,100,30
+    try 0 'prof-report run --without steps --strict -o page.html'
+    holds "$(section page.html kernels)" 'No bounds.' 'data-value="60.000"'
+}
+
 @test "a warning is in the page, and once on stderr unless -q; --strict fails on it" {
     tiny run
     memory run
@@ -191,6 +200,18 @@ replace() {
         try 1 'TMPDIR=tmp copy/bin/prof-report "$DEMO" -r 0 -b "$DEMO" -s 910B -o out/page.html'
         says 'out of order' "prof-$tool failed"
         same "$(find tmp out -mindepth 1)" ''
+    done
+}
+
+@test "misuse of a tool fails the report, even in a section that bad data would not" {
+    tiny run
+    for tool in advise replay; do
+        rm -rf copy
+        install_copy
+        replace "prof-$tool" 'echo no such option >&2' 'exit 2'
+        try 2 'copy/bin/prof-report run -o page.html'
+        says 'no such option' "prof-$tool failed"
+        [ ! -e page.html ]
     done
 }
 
@@ -299,6 +320,8 @@ replace() {
     says 'save a stream first'
     try 1 'prof-report "$DEMO" -r 999 -o page.html'
     says 999
+    prof-export comm "$DEMO" >comm.csv
+    try 1 'prof-report comm.csv -r 9 -o page.html'
     [ ! -e page.html ]
 }
 

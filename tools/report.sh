@@ -80,8 +80,8 @@ words() {
     done
 }
 
-# fresh SEEN: the lines of stdin that the file lacks, which it then gains.
-fresh() {
+# first_time LOG: passes on the lines that are not yet in the file LOG, and adds them to it.
+first_time() {
     while IFS= read -r line; do
         grep -qsxF -e "$line" "$1" || printf '%s\n' "$line" | tee -a "$1"
     done
@@ -201,62 +201,90 @@ write_page() {
 
 # Running the tools. Records called NAME are in NAME.csv, and their pipeline is in NAME.sh.
 
-# note: puts the last tool's messages in the page, under the $topic, and each only once.
-# The page itself says so if no steps are marked.
+# call TOOL ARGUMENT...: its messages go to $work/said, and its exit status to $status.
+call() {
+    tool=$1 status=0 && shift
+    "$bin/$tool" "$@" ${jobs:+-j "$jobs"} 2>"$work/said" || status=$?
+}
+
+# tell: the lines of stdin go to stderr, each only once.
+tell() {
+    progress
+    first_time "$work/told" >&2
+}
+
+# note: the lines of stdin go to the page under the $topic, each only once.
+# If no steps are marked the page says so at its top, and need not say it again for each tool.
 note() {
-    fresh "$work/$topic.told" <"$work/said" | escape | sed "
+    first_time "$work/$topic.noted" | escape | sed "
         $([ -n "$marked" ] || echo '/counts as one step/d')
-        s/counts as one step/is taken whole/
-        s/^[^ ]* warning: //; s/^prof-advise: no findings/no findings/
+        s/^prof-[a-z]*: //; s/^warning: //
         s|.*|<p class=\"note\">&</p>|" >>"$work/$topic-notes"
 }
 
-# attempt TOOL ARGUMENT...: a failure ends the report, and a warning is given once and noted.
-# After a message that has the text $unless, nothing is said or fails, and $unless is emptied.
-attempt() {
-    tool=$1 && shift
-    status=0
-    "$bin/$tool" "$@" ${jobs:+-j "$jobs"} 2>"$work/said" || status=$?
-    if [ -n "$unless" ] && grep -qF -e "$unless" "$work/said"; then
-        unless=
-        return
-    fi
-    if [ -n "$lenient" ] && [ "$status" -le 2 ]; then
-        [ ! -s "$work/said" ] || note
-        return "$status"
-    fi
-    if [ "$status" -ne 0 ]; then
-        progress
-        fresh "$work/told" <"$work/said" >&2
-        [ "$status" -eq 2 ] || status=1
-        remedy=${section:+; --without $section leaves that section out}
-        die "$status" "$tool failed, so there is no report$remedy"
-    fi
+give_up() {
+    tell <"$work/said"
+    [ "$status" -eq 2 ] || status=1
+    remedy=${section:+; --without $section leaves that section out}
+    die "$status" "$tool failed, so there is no report$remedy"
+}
+
+# insist: the tool that was called must have succeeded. Its warnings are told and noted.
+insist() {
+    [ "$status" -eq 0 ] || give_up
     [ -s "$work/said" ] || return 0
-    progress
-    [ -n "$quiet" ] || fresh "$work/told" <"$work/said" >&2
-    note
+    [ -n "$quiet" ] || tell <"$work/said"
+    note <"$work/said"
 }
 
-# optional COMMAND...: asks what a profile may be unable to answer. The tool's warnings are the
-# answer's caveats, for the page alone. If it refuses, the page has its reason, and this fails.
-optional() {
-    was_strict=$strict strict='' lenient=yes refused=0
-    "$@" || refused=1
-    strict=$was_strict lenient=
-    return "$refused"
+# attempt TOOL ARGUMENT...: a failure ends the report.
+attempt() {
+    call "$@"
+    insist
 }
 
-# ask NAME TOOL ARGUMENT...: records from a profile.
-ask() {
+# probe NAME TOOL ARGUMENT...: records from a profile, in silence, for the script to choose by.
+# Bad data makes it fail; misuse or a crash ends the report.
+probe() {
     records=$work/$1 && shift
-    set -- "$@" ${ranks:+-r "$ranks"} ${skip_bad:+"$skip_bad"} ${strict:+"$strict"}
+    set -- "$@" ${ranks:+-r "$ranks"} ${skip_bad:+"$skip_bad"}
     words "$@" >"$records.sh"
-    attempt "$@" ${guard:+"$guard"} >"$records.csv" </dev/null
+    call "$@" >"$records.csv" </dev/null
+    [ "$status" -le 1 ] || give_up
+    return "$status"
+}
+
+# ask NAME TOOL ARGUMENT...: records that the page cannot do without.
+ask() {
+    probe "$@" ${strict:+"$strict"} || give_up
+    insist
 }
 
 ask_in_steps() {
     ask "$@" ${steps:+--step "$steps"}
+}
+
+# tolerate NAME: the tool that made the records has failed, and the report goes on. Several tools
+# meet the same cut trace, and only the first one's section has the error. Warnings stay in `said`.
+tolerate() {
+    : >"$work/$topic-failed"
+    sed '/^[^ ]* warning: /d' "$work/said" | first_time "$work/errors" >"$work/new-errors"
+    sed -i '/^[^ ]* warning: /!d' "$work/said"
+    [ -n "$quiet" ] || tell <"$work/new-errors"
+    if [ -s "$work/new-errors" ]; then
+        escape <"$work/new-errors" | sed 's|.*|<p class="note error">&</p>|' >>"$work/$topic-notes"
+        [ "$(count "$1")" -le 0 ] || echo 'This lacks what could not be read.' | note
+    else
+        echo 'This lacks what could not be read; the error is further up.' | note
+    fi
+}
+
+# try_in_steps NAME TOOL ARGUMENT...: records that not every profile can give. The tool's warnings
+# are for the page alone. After an error the rows that it wrote are kept; with none, this fails.
+try_in_steps() {
+    probe "$@" ${steps:+--step "$steps"} || tolerate "$1"
+    note <"$work/said"
+    [ "$status" -eq 0 ] || [ "$(count "$1")" -gt 0 ]
 }
 
 # pipe FROM TO TOOL ARGUMENT...: the two may be the same.
@@ -296,7 +324,7 @@ main() {
     # shellcheck source=share/report/memory.sh
     . "$share/memory.sh"
 
-    work='' scratch='' section='' guard='' unless='' lenient='' marked='' topic=profile
+    work='' scratch='' section='' marked='' topic=profile
     trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
     trap 'exit 1' HUP INT PIPE TERM
     work=$(mktemp -d --tmpdir prof-report.XXXXXX) || die 1 'set TMPDIR to a directory with room'

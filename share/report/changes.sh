@@ -14,7 +14,8 @@ compare() {
 }
 
 compare_wholes() {
-    optional ask_in_steps overall prof-diff --overall "$baseline" "$run" || return 0
+    has baseline steps kernels && has run steps kernels || return 0
+    try_in_steps overall prof-diff --overall "$baseline" "$run" || return 0
     labels='comm_exposed: "exposed communication", free: "idle", memory_peak: "memory peak"'
     if marks_steps baseline; then baseline_marked=yes; else baseline_marked=''; fi
     if [ -z "$marked" ] || [ -z "$baseline_marked" ]; then
@@ -76,7 +77,7 @@ compare_calls() {
 are_profiled_alike() {
     for side in run baseline; do
         profile_of "$side"
-        optional ask "$side-levels" prof-export settings "$profile" --if-any -q --no-header \
+        probe "$side-levels" prof-export settings "$profile" --if-any -q --no-header \
             -c setting,value -w '.setting == "framework" or .setting == "level"' || return
     done
     [ "$(sort -u "$work/run-levels.csv")" = "$(sort -u "$work/baseline-levels.csv")" ]

@@ -2,10 +2,15 @@
 # Usage: awk -f fill.awk SHARE WORK. A part is a file in WORK, else in SHARE.
 #
 #   {{part}}          the part's text, or nothing if there is none; a name with a dot must exist
+#   {{part or other}} the other part if there is no such part
 #   {{if part}}       alone on a line: what follows, up to {{else}} or {{end}}, needs the part
 #   {{include file}}  alone on a line: another template
 #
 # A part is never searched for braces, so what a profile holds cannot steer the template.
+#
+# This is the language of page.html and of what it includes, and its names are those of parts. The
+# templates that begin with a comment naming prof-table are in that tool's language, which looks
+# alike; their names are columns, and each is filled in from records to make one part.
 
 function locate(part,    i, path, line, status) {
     for (i = 2; i >= 1; i--) {
@@ -30,12 +35,13 @@ function insert(path,    line, gap) {
     close(path)
 }
 
-function expand(text,    part) {
-    while (match(text, /[{][{][a-z.-]+[}][}]/)) {
+function expand(text,    parts, path) {
+    while (match(text, /[{][{][a-z.-]+( or [a-z.-]+)?[}][}]/)) {
         printf "%s", substr(text, 1, RSTART - 1)
-        part = substr(text, RSTART + 2, RLENGTH - 4)
+        split(substr(text, RSTART + 2, RLENGTH - 4), parts, " or ")
         text = substr(text, RSTART + RLENGTH)
-        insert(locate(part))
+        path = locate(parts[1])
+        insert(path == "" && 2 in parts ? locate(parts[2]) : path)
     }
     print text
 }

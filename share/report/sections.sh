@@ -23,7 +23,7 @@ make_steps() {
 
 make_idle() {
     has run kernels || return 0
-    optional ask_in_steps causes prof-steps gaps "$run" --by cause || return 0
+    try_in_steps causes prof-steps gaps "$run" --by cause || return 0
     if sed 1d "$work/causes.csv" | grep -qv ^unknown,; then table causes 8 --bar share_pct; fi
 }
 
@@ -45,20 +45,24 @@ make_links() {
     table links 16 --sort -slow,relative
 }
 
-# A rank that has only statistics of its kernels, or no pipe times, has no bounds to add to those of
-# the others.
+# A capture without pipe times has no bounds to add to those of the others.
+all_have_bounds() {
+    probe bounded prof-kernels "$run" --by rank,capture,dir -c bound --no-header \
+        ${steps:+--step "$steps"} &&
+        [ -s "$work/bounded.csv" ] && ! grep -qx '""' "$work/bounded.csv"
+}
+
 make_kernels() {
     has_kernels run || return 0
-    if ! grep kernel-stats "$work/run-has.csv" | grep -qv kernels; then
-        unless='pipe time is recorded'
-        ask_in_steps kernels prof-kernels "$run" --by type -c +bound,bound_pct
+    set -- --by type
+    if grep kernel-stats "$work/run-has.csv" | grep -qv kernels; then
+        # A rank has only statistics, which have no bounds, and some of MindSpore's no types either.
+        probe typed prof-kernels "$run" "$@" || set --
+    elif all_have_bounds; then
+        : >"$work/bounds"
+        set -- "$@" -c +bound,bound_pct
     fi
-    if [ -n "$unless" ]; then
-        unless=
-        if knows kernels bound; then : >"$work/bounds"; fi
-    else
-        ask_in_steps kernels prof-kernels "$run" --by type
-    fi
+    ask_in_steps kernels prof-kernels "$run" "$@"
     tile kernels kernel -n 3
     table kernels 20 --bar share_pct
 }
@@ -66,12 +70,12 @@ make_kernels() {
 # Finding the launches is the costly part, so it is done once for both tables.
 make_operators() {
     has run kernels || return 0
-    optional ask_in_steps launched prof-kernels "$run" --by op,source || return 0
-    knows launched op || return 0
+    try_in_steps launched prof-kernels "$run" --by op,source || return 0
+    has_values launched op || return 0
     figures=count,total_us,mean_us,max_us,share_pct
     pipe launched operators prof-kernels --by op -c "op,$figures" -q
     table operators 12 --bar share_pct
-    knows launched source || return 0
+    has_values launched source || return 0
     pipe launched sources prof-kernels --by source -c "source,$figures" -q
     table sources 12 --bar share_pct
 }
@@ -94,6 +98,6 @@ make_prediction() {
     ask prediction prof-predict "$run" -s "$source" ${steps:+--step "$last"} \
         ${target:+--target "$target"} ${devices:+--devices "$devices"} ${model:+--model "$model"} \
         ${marked:+-c +step}
-    phrase prediction predicted-from --jq 'select(.role == "source") | {step, basis} + .'
+    fill_template prediction predicted-from --jq 'select(.role == "source") | {step, basis} + .'
     table prediction 100 --bar speedup ${marked:+--jq 'del(.step)'}
 }

@@ -7,25 +7,27 @@ profile_of() {
 }
 
 # A saved stream does not list its ranks, so only its records show whether it has the chosen ones.
-is_stream_of_ranks() (
+is_stream_of_ranks() {
     [ -n "$ranks" ] && [ -f "$profile" ] || return
-    topic=unseen
-    whole_job optional ask listed prof-export ranks "$profile" -c rank,has --no-header || return
+    whole_job probe listed prof-export ranks "$profile" -c rank,has --no-header || return
     kind=$(sed -n 's/^,\([a-z-]*\).*/\1/p' "$work/listed.csv")
-    optional ask listed prof-export "$kind" "$profile" -n 1 && [ "$(count listed)" -gt 0 ]
-)
+    [ -n "$kind" ] && probe listed prof-export "$kind" "$profile" -n 1 &&
+        [ "$(count listed)" -gt 0 ]
+}
 
-# prof-export knows the profile's own files, and refuses an output that would replace one.
 survey() {
     profile_of "$1"
-    scope=
-    if is_stream_of_ranks; then scope=whole_job; fi
-    guard=${final:+--callers-output=$output}
-    $scope ask "$1-ranks" prof-export ranks "$profile"
-    guard=
+    if is_stream_of_ranks; then
+        whole_job ask "$1-ranks" prof-export ranks "$profile"
+    else
+        ask "$1-ranks" prof-export ranks "$profile"
+    fi
+    # prof-export knows the profile's own files, and calls an output that would replace one misuse.
+    if [ -n "$final" ]; then
+        probe own prof-export ranks "$profile" -c rank --callers-output="$output" || :
+    fi
     pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
     pipe "$1-ranks" "$1-profilers" prof-table --csv --no-header -c framework
-    pipe "$1-ranks" "$1-levels" prof-table --csv --no-header -c framework,level
     ! grep -qvxE '(""|raw)?' "$work/$1-has.csv" || return 0
     ask nothing prof-export kernels "$profile" # to have it say what is there
     die 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
@@ -46,18 +48,18 @@ has_calls() { has "$1" calls || { [ -z "$steps" ] && has "$1" api; }; }
 # The kernels of `msprof op` have no start times.
 has_steps() { has "$1" steps kernels && grep -qvx msprof-op "$work/$1-profilers.csv"; }
 
-# knows NAME COLUMN: whether any of the records has a value there.
-knows() {
+# has_values NAME COLUMN: whether any of the records has a value there.
+has_values() {
     pipe "$1" known prof-table --csv --no-header -c "$2" --sort "$2" -n 1
     grep -qvx '""' "$work/known.csv"
 }
 
 # marks_steps SIDE: only a directory, a database or a trace lists its steps without being read.
 marks_steps() {
-    knows "$1-ranks" steps && return
+    has_values "$1-ranks" steps && return
     has_steps "$1" || return 1
     profile_of "$1"
-    (topic=unseen && optional ask numbered prof-steps "$profile" -c step) && knows numbered step
+    probe numbered prof-steps "$profile" -c step && has_values numbered step
 }
 
 # What the page calls things. msprof's files may name no ranks; their devices then stand for them.

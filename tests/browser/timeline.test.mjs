@@ -238,7 +238,8 @@ testPage('without start times, it says what to collect', `untimed.csv ${ALONE}`,
 sh(`cp -R "$DEMO"/rank0_ascend_pt cut && chmod -R u+w cut &&
     truncate -s 2000 cut/*/trace_view.json.gz`);
 testPage('a trace that is cut off is named, and the kernels stay', `cut ${ALONE}`, async () => {
-    assert.match(await said('.note'), /trace_view\.json\.gz.*lacks what could not be read/);
+    assert.match((await tab.texts('.note.error')).join(), /trace_view\.json\.gz/);
+    assert.match(await said('.note'), /lacks what could not be read/);
     assert.match(await said('.track'), /Stream 2/);
 });
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # prof-report on real profiles.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load ../helper
 load ../report
@@ -41,10 +41,20 @@ load ../report
 
 @test "MindSpore, msprof and lone files give their kernels" {
     need_samples
-    for sample in mindspore-1.1 mindspore-2.0 msprof-db five-steps hand-picked/kernel_details.csv; do
+    for sample in mindspore-1.1 mindspore-2.0 msprof-db five-steps hand-picked/kernel_details.csv \
+        mindspore-2.3-edited/profiler/aicore_intermediate_1_detail.csv; do
         try 0 "prof-report \"\$SAMPLES/$sample\" -o page.html"
         holds "$(figures page.html)" kernels-table
     done
+}
+
+@test "five-steps with its trace cut off keeps its findings, and tells the error once" {
+    need_samples
+    cp -R --no-preserve=mode "$SAMPLES/five-steps" cut
+    truncate -s 20000 cut/*/*/trace_view.json
+    try 0 'prof-report cut -o page.html'
+    same "$(grep -c 'the JSON is cut off' <<<"$stderr") $(grep -c 'the JSON is cut off' page.html)" '1 1'
+    holds "$(section page.html findings)" 'The device waits for the host' 'lacks what could not be read'
 }
 
 @test "a static graph alone gives its explorer" {
