@@ -53,7 +53,8 @@ stages() {
 @test "the step is the mean of whole steps, unless only a partial one is chosen" {
     put k.csv "$KERNELS" 0,1,a,Add,AI_CORE,0,30 0,2,a,Add,AI_CORE,100,30 0,3,a,Add,AI_CORE,300,30
     only steps k.csv
-    holds "$(tile page.html step)" 'A step takes 150.00 us' 'from 100.00 us to 200.00 us' 'Idle 80.00%'
+    holds "$(tile page.html step)" 'A step takes 150.00 us' 'Idle 80.00%' \
+        'The mean over ranks and steps, from 100.00 us to 200.00 us' 'is left out'
     lacks "$(tile page.html step)" short
     only steps k.csv --step 3
     holds "$(tile page.html step)" 'A step takes 30.00 us' 'a little short'
@@ -86,6 +87,10 @@ stages() {
         same "$(headline page.html straggler)" 'Not known'
         holds "$(tile page.html straggler)" 'ranks are missing'
     done
+    only path part
+    holds "$(said path)" 'ranks are missing'
+    only path '"$DEMO"'
+    lacks "$(said path)" 'ranks are missing'
 }
 
 @test "blame is in doubt where the size of the groups is unknown" {
@@ -134,6 +139,23 @@ stages() {
     holds "$(tile page.html kernel)" 'no kernels in rank 1'
 }
 
+@test "a warning is not both in the step's tile and right under it" {
+    mkdir part
+    cp -R "$DEMO"/rank[01]* part
+    only steps part
+    holds "$(tile page.html step)" 'missing from this job'
+    same "$(section page.html overview | grep -c 'missing from this job')" 1
+}
+
+@test "the links to the sections are in the HTML, and are their headings" {
+    put k.csv "$KERNELS" 0,,a,Add,AI_CORE,0,30
+    for options in '"$DEMO" -b "$DEMO" --without memory' 'k.csv --without links'; do
+        try 0 "prof-report $options -o page.html"
+        same "$(sed -n '/^<nav/,/^<\/nav/s/.*"#\(.*\)">\(.*\)<.*/\1 \2/p' page.html)" \
+            "$(awk -F'["<>]' '/^<section/ { id = $3 } /^ *<h2>/ { print id, $3 }' page.html)"
+    done
+}
+
 @test "the prediction says of which step it is, and what it takes for granted" {
     only prediction '"$DEMO"' -s 910B --target H200
     holds "$(said prediction)" 'Step 3 took 11.67 ms on Huawei Ascend 910B' estimates \
@@ -161,6 +183,7 @@ stages() {
     same "$(figures page.html)" run-ranks-table
     holds "$(said operators)" "needs the kernels' launches"
     holds "$(said idle)" "needs the kernels' launches"
+    lacks "$(said idle)$(said operators)" 'is recorded'
 }
 
 @test "a section whose tool cannot work on the input says why, and the page is written" {

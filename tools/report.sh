@@ -216,9 +216,8 @@ tell() {
 # note: the lines of stdin go to the page under the $topic, each only once.
 # If no steps are marked the page says so at its top, and need not say it again for each tool.
 note() {
-    first_time "$work/$topic.noted" | escape | sed "
+    sed 's/^prof-[a-z]*: //; s/^warning: //' | first_time "$work/$topic.noted" | escape | sed "
         $([ -n "$marked" ] || echo '/counts as one step/d')
-        s/^prof-[a-z]*: //; s/^warning: //
         s|.*|<p class=\"note\">&</p>|" >>"$work/$topic-notes"
 }
 

@@ -37,12 +37,13 @@ chose_kernels() {
 
 make_findings() {
     has run kernels steps || return 0
-    try_in_steps findings prof-advise "$run" || return 0
+    try_in_steps findings prof-advise "$run" -c +gain_pct || return 0
     pipeline findings >"$work/findings-pipeline"
     if [ "$(count findings)" -eq 0 ]; then
         if chose_kernels; then : >"$work/healthy"; fi
         return
     fi
+    [ -s "$work/findings-notes" ] || rm "$work/findings-notes"
     table findings 32 -c rule,ranks,count,stake_us,stake_pct,gain_us
     pipe findings later prof-table --ndjson
     sed -i "1,${FIRST_FINDINGS}d" "$work/later.csv"
@@ -54,10 +55,20 @@ make_findings() {
     fill_template findings finding-list --width 0 -n "$FIRST_FINDINGS"
 }
 
+# find_blame: who is waited for, as `waited`. The section on stragglers has prof-comm's messages.
+find_blame() {
+    has run comm || return
+    [ -e "$work/waited.csv" ] ||
+        whole_job probe waited prof-comm stragglers "$run" --by "$member" \
+            -c +between_stages_us,blame ${steps:+--step "$steps"} || : >"$work/waited.csv"
+    [ -s "$work/waited.csv" ]
+}
+
 make_path() {
     has run kernels || return 0
     whole_job try_in_steps path-kinds prof-replay path "$run" || return 0
     fill_template path-kinds path-meters
+    if find_blame; then fill_template waited absent-ranks-note; fi
     pipeline path-kinds >"$work/path-pipeline"
     whole_job try_in_steps path prof-replay path "$run" --by "$member,kind,type" ||
         return 0
@@ -69,11 +80,15 @@ headline_step() {
     ask_in_steps mean-step prof-steps "$run" --by none --whole -c +partial
     [ "$(count mean-step)" -gt 0 ] || ask_in_steps mean-step prof-steps "$run" --by none -c +partial
     tile mean-step step --jq ". + {marked: \"$marked\"}"
+    # The profile's own warnings stand right under this tile, and need not repeat it.
+    if [ -e "$work/step-tile" ] && [ -e "$work/profile-notes" ]; then
+        grep -vxFf "$work/step-tile" "$work/profile-notes" >"$work/other-notes" || :
+        mv "$work/other-notes" "$work/profile-notes"
+    fi
 }
 
 headline_straggler() {
-    whole_job try_in_steps waited prof-comm stragglers "$run" --by "$member" \
-        -c +between_stages_us,blame || return 0
+    find_blame || return 0
     tile waited straggler -n 3 --jq '{device} + .'
     fill_template waited stages-note
 }

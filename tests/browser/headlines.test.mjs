@@ -20,7 +20,7 @@ testWords('the step and the first finding are on the first screen', '"$DEMO"', a
 });
 
 testWords('each finding has its gain, its remedy and a command that runs', '"$DEMO"', async () => {
-    const findings = records('prof-advise "$DEMO"');
+    const findings = records('prof-advise "$DEMO" -c +gain_pct');
     assert.ok(findings.length > 1);
     for (const [column, selector] of [
         ['finding', '.finding'],
@@ -32,8 +32,9 @@ testWords('each finding has its gain, its remedy and a command that runs', '"$DE
             findings.map(finding => finding[column]),
         );
     const [figures, worths] = [await tab.texts('.worth strong'), await tab.texts('.worth')];
-    findings.forEach(({ gain_us, stake_us }, i) => {
-        shows(figures[i], gain_us ?? stake_us);
+    findings.forEach(({ gain_us, gain_pct, stake_us, stake_pct }, i) => {
+        shows(figures[i], gain_pct ?? stake_pct);
+        shows(worths[i].replace(/.*(gain|stake)/s, ''), gain_us ?? stake_us);
         assert.match(worths[i], gain_us === null ? /at stake/ : /to gain/);
     });
     assert.notEqual(sh((await tab.texts('.findings .pipeline'))[0]), '');
@@ -46,6 +47,9 @@ testWords('train-4rank: the smaller findings unfold', '"$SAMPLES/train-4rank"', 
     await tab.click('#later-findings summary');
     assert.deepEqual(await tab.texts('.finding'), findings);
     assert.ok((await text('#findings')).includes(findings.at(-1)));
+    assert.doesNotMatch(await text('#findings'), /could not run/);
+    await tab.click('#unchecked summary');
+    assert.match(await text('#findings'), /loader could not run/);
 });
 
 sh(`{ echo step,name,type,core,start_us,duration_us
