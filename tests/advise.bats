@@ -163,6 +163,13 @@ pipeline() {
 
     }
 
+@test "exchanges in a group of another name are no pipeline's bubble" {
+    pipeline 200 200 200 200
+    sed -i 's/,pp,/,cp,/' c.csv
+    sentence bubble 'finding, .remedy' 's.csv c.csv'
+    [[ $output == 'Waiting in sends and receives costs 299.00 us'*'in the group cp.'* && $output != *stage* ]]
+}
+
 @test "in a part of a pipeline the stages come from group_rank, and without it are not guessed" {
     pipeline 200 400 400 400
     sed -i '/^[23],/d' s.csv c.csv

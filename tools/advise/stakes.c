@@ -121,8 +121,12 @@ static void take_member(void *context, const struct record *record)
     struct advice *advice = context;
     struct ranks *ranks = &advice->snapshot.ranks;
     struct value member[MOST_COLUMNS];
-    struct value *last_stage =
-        mempcpy(member, record->values, (subject_table(ON_COMM).count - 1) * sizeof *member);
+    const struct subject_table table = subject_table(ON_COMM);
+    const size_t given = table.count - table.own_count;
+    memcpy(member, record->values, given * sizeof *member);
+    struct value *last_stage = &member[given], *other_group = &member[given + 1];
+    *other_group =
+        is_pipeline_group(value_text(member[MEMBER_GROUP])) ? UNKNOWN : member[MEMBER_GROUP];
 
     struct rank *rank = rank_of(ranks, member);
     const struct value latecomer[COL_DEVICE + 1] = { [COL_RANK] = member[MEMBER_LAST_RANK] };

@@ -42,15 +42,17 @@ static const struct column member_columns[] = {
     [MEMBER_MISSING] = { "missing_count", TYPE_INTEGER },
     [MEMBER_FLOOR] = { "floor_us", TYPE_DURATION },
     [MEMBER_EXPOSED] = { "exposed_us", TYPE_DURATION },
+    [MEMBER_GROUP] = { "group", TYPE_TEXT },
     { "kind", TYPE_TEXT },
     { "op", TYPE_TEXT },
-    { "group", TYPE_TEXT },
+
     { "group_size", TYPE_INTEGER },
     { "elapsed_us", TYPE_DURATION },
     { "wait_us", TYPE_DURATION },
     { "max_bytes", TYPE_BYTES },
     { "best_us", TYPE_DURATION },
     { "last_stage", TYPE_TEXT },
+    { "other_group", TYPE_TEXT },
 };
 
 static const struct column step_columns[SPLIT_COLUMN_COUNT] = {
@@ -76,7 +78,7 @@ static const struct subject_table tables[SUBJECT_COUNT] = {
     [ON_OPERATORS] = { COLUMNS(total_columns), 0,
                        WORDS("prof-api", "--level=framework", BY_NAME, "--quiet"),
                        "the input has none of the framework's operators", RECORDS_FRAMEWORK },
-    [ON_COMM] = { COLUMNS(member_columns), 1, WORDS("prof-comm", "ops", "--each", "--quiet"),
+    [ON_COMM] = { COLUMNS(member_columns), 2, WORDS("prof-comm", "ops", "--each", "--quiet"),
                   "the input has no comm records", RECORDS_TRAFFIC },
     [ON_STEPS] = { COLUMNS(step_columns), 2, WORDS("prof-steps", "breakdown", "--quiet"),
                    "the input has no steps", RECORDS_DEVICE },
