@@ -128,3 +128,17 @@ spans() {
     peak_under 25000 prof-plot spans k.csv -j 1 -n 400001
     same "$(tail -n 1 peak.out | cut -d, -f 11,15)" 399999.000,a_name_of_its_own_400000
 }
+
+@test "a step's type tells what it reaches over" {
+    put k.csv $KERNELS 0,1,2,Add,Add,AI_CORE,10,1 0,1,,hcom_a,hcom_a,COMMUNICATION,12,2 \
+        0,2,,hcom_b,hcom_b,COMMUNICATION,20,3
+    put c.csv $CALLS 0,2,9,acl,,launch,15,1,1 0,3,9,acl,,launch,30,5,5
+    spans 'k.csv c.csv' 'work,step,duration_us,type | grep ^step'
+    prints step,1,4.000,tasks step,2,3.000,comm step,3,5.000,calls
+}
+
+@test "--list-columns explains the columns that are written" {
+    agree 'prof-plot spans --list-columns | sed 1d | cut -d, -f1' \
+        'prof-plot spans "$DEMO" | sed -n 1p | tr , "\n"'
+    try 2 'prof-plot bars --list-columns'
+}

@@ -1,4 +1,5 @@
-/* captions.c - a caption is its length and its cells in a temporary file; its handle is its offset.
+/* captions.c - a caption is its length and its texts, each after its own length, in a temporary
+ * file. Its handle is its offset.
  * Holds the latest few thousand, so that most are written once. It cannot hold all, since every
  * collective has a name of its own. */
 #include "captions.h"
@@ -44,8 +45,10 @@ uint64_t captions_put(struct captions *captions, const struct value *values)
     }
     cells->length = 0;
     for (size_t i = 0; i < captions->width; i++) {
-        buffer_add_char(cells, ',');
-        csv_append_cell(cells, value_text(values[i]), ',');
+        const struct text text = value_text(values[i]);
+        const uint32_t length = (uint32_t)text.length;
+        buffer_add(cells, (const char *)&length, sizeof length);
+        buffer_add(cells, text.at, length);
     }
     handle = groups_get(captions->held, values, NULL);
     *handle = captions->size;
@@ -55,12 +58,20 @@ uint64_t captions_put(struct captions *captions, const struct value *values)
     return *handle;
 }
 
-void captions_append(struct captions *captions, uint64_t handle, struct buffer *to)
+void captions_get(struct captions *captions, uint64_t handle, struct value *values)
 {
-    size_t length;
+    size_t size;
 
     scratch_seek(captions->file, handle);
-    scratch_read(captions->file, &length, sizeof length);
-    scratch_read(captions->file, buffer_room(to, length), length);
-    to->length += length;
+    scratch_read(captions->file, &size, sizeof size);
+    captions->cells.length = 0;
+    char *at = buffer_room(&captions->cells, size);
+    scratch_read(captions->file, at, size);
+    for (size_t i = 0; i < captions->width; i++) {
+        uint32_t length;
+        memcpy(&length, at, sizeof length);
+        at += sizeof length;
+        values[i] = length ? text_value((struct text){ at, length }) : UNKNOWN;
+        at += length;
+    }
 }

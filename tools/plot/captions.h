@@ -2,7 +2,7 @@
 #ifndef PROF_PLOT_CAPTIONS_H
 #define PROF_PLOT_CAPTIONS_H
 
-#include "io/io.h"
+#include "record/record.h"
 
 struct captions;
 
@@ -12,7 +12,7 @@ void captions_free(struct captions *captions);
 
 /* Returns the caption's handle. */
 uint64_t captions_put(struct captions *captions, const struct value *values);
-/* Appends its values as CSV cells, each after a comma. Nothing may be put after that. */
-void captions_append(struct captions *captions, uint64_t handle, struct buffer *to);
+/* The texts are valid until the next call. Nothing may be put after that. */
+void captions_get(struct captions *captions, uint64_t handle, struct value *values);
 
 #endif

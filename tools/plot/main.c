@@ -17,7 +17,7 @@ static const struct view views[] = {
 
 static struct {
     const char *roles[ROLE_COUNT], *fold, *title, *labels;
-    bool svg;
+    bool svg, list_columns;
     int64_t width, height, top;
 } opt = { .width = -1 };
 
@@ -43,6 +43,7 @@ static const struct flag flags[] = {
     { 0, "width", "N", FLAG_COUNT, &opt.width, "in cells, or in pixels for SVG", PICTURES },
     { 0, "height", "N", FLAG_COUNT, &opt.height, "of the area inside the axes, likewise",
       PICTURES },
+    { 0, "list-columns", NULL, FLAG_SWITCH, &opt.list_columns, "explain the columns", "spans" },
     { 0 },
 };
 
@@ -57,7 +58,7 @@ static const struct command command = {
                 "prof-plot spans run -n 1000 | prof-table\n",
     .views = views,
     .flags = flags,
-    .without = "by,columns,list-columns,sort,csv,tsv,ndjson,no-header,line-buffered",
+    .without = "by,columns,sort,csv,tsv,ndjson,no-header,line-buffered",
 };
 
 struct plot_run {
@@ -230,6 +231,7 @@ int main(int argc, char **argv)
     options_parse(&options, &command, argc, argv);
     if (options.view == VIEW_SPANS && options.output && text_ends(text_of(options.output), ".svg"))
         diag_misuse("spans writes CSV, not a picture; prof-report draws it");
+    options.list_columns = opt.list_columns;
     options_need_input(&options);
     struct outfile *file = outfile_open(options.output);
     if (file) {

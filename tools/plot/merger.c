@@ -107,7 +107,8 @@ static uint8_t joining_level(const struct span_lane *lane, const struct span *sp
 }
 
 /* The first free lane puts a call just below the one that made it. The last lane takes whatever
- * finds no room. */
+ * finds no room. lanes_place() is for trace viewers, which stack nested calls within one lane and
+ * can merge nothing, so it has no limit and keeps no lane's last span. */
 static void place(void *context, const void *item)
 {
     struct merger *merger = context;

@@ -138,7 +138,7 @@ static void read_operands(struct spans *spans, const struct options *options,
 
 void write_spans(const struct options *options, uint64_t budget, struct outfile *file)
 {
-    struct spans spans = { tracks_new(),
+    struct spans spans = { tracks_new(options, file),
                            groups_new(COUNT_OF(capture_columns), sizeof(struct capture_note)) };
     struct schema schemas[KINDS];
     const struct consumer consumers[KINDS] = {
@@ -154,7 +154,7 @@ void write_spans(const struct options *options, uint64_t budget, struct outfile 
             diag_warn("%" PRIu64 " records of %s have no start or no duration, and are left out",
                       spans.untimed[kind], kinds[kind]->name);
     if (spans.records || !diag_failed())
-        tracks_write(spans.tracks, budget ? budget : USUAL_BUDGET, file);
+        tracks_write(spans.tracks, budget ? budget : USUAL_BUDGET);
 
     tracks_free(spans.tracks);
     groups_free(spans.notes);

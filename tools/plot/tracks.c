@@ -7,17 +7,54 @@
 
 #include <inttypes.h>
 
-#define HEADER                                                                             \
-    "rank,capture,dir,origin_us,work,device,stream,thread,lane,step,start_us,duration_us," \
-    "count,total_us,name,type,core,group,level,input_shapes\n"
-
 #define NO_STEP INT64_MIN
-
-enum { WRITE_BYTES = 64 << 10 };
 
 /* Dates and times since boot cannot share an origin, so the clock is a part of a capture's key. */
 enum { KEY_RANK, KEY_CAPTURE, KEY_DIR, KEY_CLOCK, CAPTURE_KEYS };
 enum { KEY_WORK = CAPTURE_KEYS, KEY_DEVICE, KEY_STREAM, KEY_THREAD, TRACK_KEYS };
+
+enum {
+    SPAN_RANK,
+    SPAN_CAPTURE,
+    SPAN_DIR,
+    SPAN_ORIGIN,
+    SPAN_WORK,
+    SPAN_DEVICE,
+    SPAN_STREAM,
+    SPAN_THREAD,
+    SPAN_LANE,
+    SPAN_STEP,
+    SPAN_START,
+    SPAN_DURATION,
+    SPAN_COUNT,
+    SPAN_TOTAL,
+    SPAN_DETAILS,
+    SPAN_COLUMNS = SPAN_DETAILS + DETAIL_COUNT
+};
+
+static const struct column columns[SPAN_COLUMNS] = {
+    [SPAN_RANK] = { "rank", TYPE_INTEGER, "the process's number in the job" },
+    [SPAN_CAPTURE] = { "capture", TYPE_TEXT, "the run of the profiler" },
+    [SPAN_DIR] = { "dir", TYPE_TEXT, "the capture's directory" },
+    [SPAN_ORIGIN] = { "origin_us", TYPE_STAMP, "the start of the capture's first span" },
+    [SPAN_WORK] = { "work", TYPE_TEXT, "step, compute, comm or host" },
+    [SPAN_DEVICE] = { "device", TYPE_INTEGER, "the card that ran it" },
+    [SPAN_STREAM] = { "stream", TYPE_INTEGER, "the stream that ran it" },
+    [SPAN_THREAD] = { "thread", TYPE_INTEGER, "the host's thread that made the call" },
+    [SPAN_LANE] = { "lane", TYPE_INTEGER, "from 0; the spans of a lane never overlap" },
+    [SPAN_STEP] = { "step", TYPE_INTEGER, "the step that it belongs to" },
+    [SPAN_START] = { "start_us", TYPE_DURATION, "counted from origin_us" },
+    [SPAN_DURATION] = { "duration_us", TYPE_DURATION, "from its start to its end" },
+    [SPAN_COUNT] = { "count", TYPE_INTEGER, "the spans that were merged into it, or 1" },
+    [SPAN_TOTAL] = { "total_us", TYPE_DURATION, "the sum of their durations" },
+    [SPAN_DETAILS + DETAIL_NAME] = { "name", TYPE_TEXT, "of merged spans, that of the longest" },
+    [SPAN_DETAILS + DETAIL_TYPE] = { "type", TYPE_TEXT,
+                                     "of a step, what it reaches over: tasks, comm or calls" },
+    [SPAN_DETAILS + DETAIL_CORE] = { "core", TYPE_TEXT, "the part of the chip that ran a kernel" },
+    [SPAN_DETAILS + DETAIL_GROUP] = { "group", TYPE_TEXT, "a collective's group" },
+    [SPAN_DETAILS + DETAIL_LEVEL] = { "level", TYPE_TEXT, "a call's layer of the host's software" },
+    [SPAN_DETAILS + DETAIL_SHAPES] = { "input_shapes", TYPE_TEXT, "a kernel's inputs" },
+};
 
 static const char *const work_names[WORK_KINDS] = { "step", "compute", "comm", "host" };
 
@@ -35,11 +72,11 @@ struct capture {
 struct track {
     struct span_track spans; /* first, so that a span leads to its track */
     struct capture *capture;
-    struct text cells; /* those that all its records start with */
 };
 
 struct step {
     struct extent device, host;
+    bool computes;
 };
 
 struct tracks {
@@ -48,15 +85,18 @@ struct tracks {
     struct captions *captions;
 
     uint64_t budget, blocks;
-    struct outfile *file;
-    struct buffer text;
-    struct arena arena;
+    struct output *output;
 };
 
-struct tracks *tracks_new(void)
+struct tracks *tracks_new(const struct options *options, struct outfile *file)
 {
     struct tracks *tracks = allocate(1, sizeof *tracks);
+    struct schema schema;
 
+    schema_init(&schema, NULL);
+    schema_add_all(&schema, columns, SPAN_COLUMNS);
+    tracks->output = output_open_in(file, options, &schema, NULL);
+    schema_free(&schema);
     tracks->captures = groups_new(CAPTURE_KEYS, sizeof(struct capture));
     tracks->tracks = groups_new(TRACK_KEYS, sizeof(struct track));
     tracks->steps = groups_new(CAPTURE_KEYS + 1, sizeof(struct step));
@@ -72,8 +112,7 @@ void tracks_free(struct tracks *tracks)
     groups_free(tracks->captures);
     groups_free(tracks->tracks);
     groups_free(tracks->steps);
-    buffer_free(&tracks->text);
-    arena_free(&tracks->arena);
+    output_close(tracks->output);
     free(tracks);
 }
 
@@ -125,18 +164,20 @@ void tracks_add(struct tracks *tracks, const struct activity *activity)
         key[CAPTURE_KEYS] = activity->step;
         struct step *step = groups_get(tracks->steps, key, NULL);
         extend(on_host ? &step->host : &step->device, start, end);
+        step->computes |= activity->work == WORK_COMPUTE;
     }
 }
 
 /* The device runs behind the host, and a step is marked where the device works on it. */
 static void add_steps(struct tracks *tracks)
 {
-    const uint64_t caption = captions_put(tracks->captions, (struct value[DETAIL_COUNT]){ 0 });
-
     for (size_t i = 0; i < groups_count(tracks->steps); i++) {
         const struct step *step = groups_block(tracks->steps, i);
         const struct value *step_key = groups_key(tracks->steps, step);
         const struct extent extent = step->device.exists ? step->device : step->host;
+        const char *basis = step->computes ? "tasks" : step->device.exists ? "comm" : "calls";
+        const struct value details[DETAIL_COUNT] = { [DETAIL_TYPE] = string_value(basis) };
+        const uint64_t caption = captions_put(tracks->captions, details);
         struct value key[TRACK_KEYS] = { [KEY_WORK] = integer_value(WORK_STEP) };
 
         memcpy(key, step_key, CAPTURE_KEYS * sizeof *key);
@@ -146,40 +187,13 @@ static void add_steps(struct tracks *tracks)
     }
 }
 
-static void append_cell(struct buffer *text, struct value value, enum type type)
-{
-    if (holds_text(value))
-        csv_append_cell(text, value_text(value), ',');
-    else
-        value_append(text, value, &(struct column){ .type = type });
-    buffer_add_char(text, ',');
-}
-
 static void order_tracks(struct tracks *tracks)
 {
-    struct buffer *text = &tracks->text;
-
     groups_sort(tracks->tracks, NULL);
     for (size_t i = 0; i < groups_count(tracks->tracks); i++) {
         struct track *track = groups_block(tracks->tracks, i);
-        const struct value *key = groups_key(tracks->tracks, track);
-
-        for (size_t part = KEY_RANK; part <= KEY_DIR; part++)
-            append_cell(text, key[part], TYPE_INTEGER);
-        append_cell(text, integer_value(track->capture->extent.start), TYPE_STAMP);
-        append_cell(text, string_value(work_names[key[KEY_WORK].integer]), TYPE_TEXT);
-        for (size_t part = KEY_DEVICE; part <= KEY_THREAD; part++)
-            append_cell(text, key[part], TYPE_INTEGER);
-        track->cells = text_copy(&tracks->arena, buffer_text(text));
         track->spans.order = i;
-        text->length = 0;
     }
-}
-
-static void flush(struct tracks *tracks)
-{
-    outfile_write(tracks->file, buffer_text(&tracks->text).at, tracks->text.length);
-    tracks->text.length = 0;
 }
 
 static void write_block(void *context, const void *item)
@@ -187,33 +201,37 @@ static void write_block(void *context, const void *item)
     struct tracks *tracks = context;
     const struct block *block = item;
     const struct track *track = (const struct track *)block->longest.track;
+    const struct value *key = groups_key(tracks->tracks, track);
     const int64_t step = block->longest.step, origin = track->capture->extent.start;
-    struct buffer *text = &tracks->text;
 
     if (++tracks->blocks > tracks->budget)
         return;
-    buffer_add(text, track->cells.at, track->cells.length);
-    append_cell(text, integer_value((int64_t)block->lane), TYPE_INTEGER);
-    append_cell(text, step == NO_STEP ? UNKNOWN : integer_value(step), TYPE_INTEGER);
-    append_cell(text, integer_value(checked_subtract(block->start, origin)), TYPE_DURATION);
-    append_cell(text, integer_value(checked_subtract(block->end, block->start)), TYPE_DURATION);
-    append_cell(text, integer_value(block->count), TYPE_INTEGER);
-    value_append(text, integer_value(block->total), &(struct column){ .type = TYPE_DURATION });
-    captions_append(tracks->captions, block->longest.caption, text);
-    buffer_add_char(text, '\n');
-    if (text->length >= WRITE_BYTES)
-        flush(tracks);
+    struct value record[SPAN_COLUMNS] = {
+        [SPAN_RANK] = key[KEY_RANK],
+        [SPAN_CAPTURE] = key[KEY_CAPTURE],
+        [SPAN_DIR] = key[KEY_DIR],
+        [SPAN_ORIGIN] = integer_value(origin),
+        [SPAN_WORK] = string_value(work_names[key[KEY_WORK].integer]),
+        [SPAN_DEVICE] = key[KEY_DEVICE],
+        [SPAN_STREAM] = key[KEY_STREAM],
+        [SPAN_THREAD] = key[KEY_THREAD],
+        [SPAN_LANE] = integer_value((int64_t)block->lane),
+        [SPAN_STEP] = step == NO_STEP ? UNKNOWN : integer_value(step),
+        [SPAN_START] = integer_value(checked_subtract(block->start, origin)),
+        [SPAN_DURATION] = integer_value(checked_subtract(block->end, block->start)),
+        [SPAN_COUNT] = integer_value(block->count),
+        [SPAN_TOTAL] = integer_value(block->total),
+    };
+    captions_get(tracks->captions, block->longest.caption, &record[SPAN_DETAILS]);
+    output_put(tracks->output, record);
 }
 
-void tracks_write(struct tracks *tracks, uint64_t budget, struct outfile *file)
+void tracks_write(struct tracks *tracks, uint64_t budget)
 {
     tracks->budget = budget;
-    tracks->file = file;
     add_steps(tracks);
     order_tracks(tracks);
-    buffer_add_string(&tracks->text, HEADER);
     merger_drain(tracks->merger, budget, write_block, tracks);
-    flush(tracks);
     if (tracks->blocks > budget)
         diag_warn("only the first %" PRIu64 " of %" PRIu64 " lanes fit, at one span each; choose "
                   "ranks with -r, or raise -n",

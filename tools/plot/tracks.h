@@ -3,6 +3,7 @@
 #define PROF_PLOT_TRACKS_H
 
 #include "ascend/ascend.h"
+#include "cli/cli.h"
 
 /* In the order in which a capture's tracks are written. */
 enum work { WORK_STEP, WORK_COMPUTE, WORK_COMM, WORK_HOST, WORK_KINDS };
@@ -27,12 +28,13 @@ struct activity {
 
 struct tracks;
 
-struct tracks *tracks_new(void);
+/* Answers --list-columns, and exits. */
+struct tracks *tracks_new(const struct options *options, struct outfile *file);
 void tracks_free(struct tracks *tracks);
 
 /* Its start and duration must be known. */
 void tracks_add(struct tracks *tracks, const struct activity *activity);
 /* Writes at most `budget` spans. */
-void tracks_write(struct tracks *tracks, uint64_t budget, struct outfile *file);
+void tracks_write(struct tracks *tracks, uint64_t budget);
 
 #endif
