@@ -17,6 +17,7 @@ kind_of() {
 # names_streams SIDE: whether any memory record does. A GPU's never do, and its curve by stream
 # would only draw a warning. Unknown values sort last.
 names_streams() {
+    profile_of "$1"
     [ -e "$work/$1-streams.csv" ] ||
         ask "$1-streams" prof-export memory "$profile" -c stream --sort stream -n 1
     grep -q '[0-9]' "$work/$1-streams.csv"
@@ -29,10 +30,7 @@ ask_set() {
     case $view in
     global) view=curve ;;
     component) set -- --by component "$@" && view=curve ;;
-    stream)
-        if names_streams "${set%%-*}"; then set -- --by stream "$@"; else set -- "$@" -n 0; fi
-        view=curve
-        ;;
+    stream) set -- --by stream "$@" && view=curve ;;
     tensors) set -- -c +zero_at_us "$@" ;;
     holders) set -- -c +at_us "$@" ;;
     components) set -- --min-size 0 "$@" ;;
@@ -90,6 +88,7 @@ embed_within() {
         for set in "run-$name" "baseline-$name"; do
             has "${set%%-*}" "$(kind_of "$set")" || continue
             [ "$name" != holders ] || has "${set%%-*}" memory || continue
+            [ "$name" != stream ] || names_streams "${set%%-*}" || continue
             measure "$set" $((left + 1))
             echo "$size $set"
         done
@@ -103,8 +102,10 @@ embed_within() {
             size=$(count "$set") cut=' data-cut'
         fi
         profile_of "${set%%-*}"
-        operand=$(words "$profile" ${skip_bad:+"$skip_bad"} | escape)
-        embed "$set" explorer "data-profile=\"$operand\"$cut"
+        operand=$(words "$profile" ${skip_bad:+"$skip_bad"} | escape | sed 's/\r/\&#13;/g')
+        # A set without records still tells whether it was cut, but its pipeline shows nothing.
+        if [ "$size" -gt 0 ]; then place=explorer; else place=empty; fi
+        embed "$set" "$place" "data-profile=\"$operand\"$cut"
         case $set in *-static*) : >"$work/static" ;; *) : >"$work/dynamic" ;; esac
         left=$((left - size)) sets=$((sets - 1))
     done <"$work/sizes"

@@ -76,7 +76,7 @@ function describeCurve(name) {
         ? [owner.replace('s', 'S'), STREAM_HINT]
         : (OWNERS.get(owner) ?? [owner]);
     const hints = [hint, FIGURE_HINTS.get(figure)].filter(Boolean);
-    return { name, figure, label: `${title} ${figure}`, hint: hints.join(' ') };
+    return { name, owner, figure, label: `${title} ${figure}`, hint: hints.join(' ') };
 }
 
 // This order keeps a curve's colour from card to card.
@@ -107,7 +107,7 @@ const DYNAMIC = {
         name: 'ms',
         unit: 1000,
         label: text => `${text} ms`,
-        show: us => `${decimal(us / 1000, 3)} ms`,
+        show: showMilliseconds,
     },
     switchName: 'Group by',
     // A GPU's memory names no streams.

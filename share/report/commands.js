@@ -2,6 +2,17 @@
 // A query is { listing, options, tests, search }: what the view adds to prof-memory's options and
 // to its jq condition, and the search as in listings.js.
 
+function shellWord(text) {
+    return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+// What cannot be shown stands between single quotes, and is taken out of them into bash's $'...'.
+// Bytes, unlike \u, mean the same in every locale.
+function pasteable(command) {
+    const inBytes = letter => encodeURIComponent(letter).replaceAll('%', '\\x');
+    return command.replace(HIDDEN, letter => `'$'${ESCAPES[letter] ?? inBytes(letter)}''`);
+}
+
 const shellLine = words => words.flat().filter(Boolean).map(shellWord).join(' ');
 
 // The search's sizes as a range of whole bytes, no less than `floor`.
@@ -63,4 +74,4 @@ function comparingCommand(cards, query) {
 }
 
 const commandFor = (cards, query) =>
-    cards.length > 1 ? comparingCommand(cards, query) : singleCommand(cards[0], query);
+    pasteable(cards.length > 1 ? comparingCommand(cards, query) : singleCommand(cards[0], query));

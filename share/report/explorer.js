@@ -3,88 +3,6 @@
 
 const LOCK_HINT = 'Keeps this interval, also when the rank or the view changes.';
 
-const isInTimeline = card => card.run === 'run' && document.querySelector('#timeline .timeline');
-
-// The sum of a timestamp, which has more digits than a double, and an offset; both in microseconds.
-function addToStamp(stamp, offset) {
-    const ns = BigInt(stamp.replace('.', '')) + BigInt(Math.round(1000 * offset));
-    return `${ns / 1000n}.${String(ns % 1000n).padStart(3, '0')}`;
-}
-
-function showInTimeline({ rank, capture, device, name, alloc_us, zero_at_us }) {
-    const at_us = alloc_us === null ? null : addToStamp(zero_at_us, alloc_us);
-    const detail = { rank, capture, device, name, at_us, offset_us: alloc_us };
-    document.dispatchEvent(new CustomEvent('show-in-timeline', { detail }));
-}
-
-// A difference has no moment, but each of its sides has.
-const jumpColumn = cards => ({
-    key: 'jump',
-    title: 'Timeline',
-    sortable: false,
-    cell: (row, side = 0) =>
-        row.sides || !isInTimeline(cards[side])
-            ? ''
-            : html(
-                  'button',
-                  { class: 'show-in-timeline', click: () => showInTimeline(row) },
-                  'Show in Timeline',
-              ),
-});
-
-// A table of one card's rows, or of the differences between two cards', and its command.
-class CardTable {
-    // The last arguments are Grid's.
-    constructor(root, set, ...grid) {
-        Object.assign(this, { set, part: name => root.querySelector(`.${name}`) });
-        this.grid = new Grid(this.part('grid'), ...grid);
-    }
-
-    gather(listing, cards, inView = () => true) {
-        const sides = cards.map(card =>
-            card
-                .rows(listing.set)
-                .filter(inView)
-                .map(listing.adopt ?? (row => row)),
-        );
-        const known = ({ key, always }) =>
-            always || sides.some(rows => rows.some(row => row[key] !== null));
-        const [name, ...figures] = listing.columns.filter(known);
-        const compared = sides.length > 1;
-        const jumps = listing === TENSORS && cards.some(isInTimeline);
-        Object.assign(this, { listing, cards });
-        this.columns = [name, compared && STATUS, jumps && jumpColumn(cards), ...figures].filter(
-            Boolean,
-        );
-        this.rows = compared ? differences(listing, ...sides) : sides[0];
-        this.cut = cards.some(({ run }) => this.set(`${run}-${listing.set}`).cut);
-        this.obstacle = this.findObstacle(sides);
-    }
-
-    // Why there can be no table: rows that are missing would pass for differences.
-    findObstacle(sides) {
-        const [{ noun }, { cut }] = [this.listing, this];
-        if (cut && sides.length > 1)
-            return `This page lacks some ${noun}, so it cannot pair them. Run the command below.`;
-        const bare = this.cards.find((_, i) => !sides[i].length);
-        if (!bare) return null;
-        const source = cut ? 'This page' : 'The profile';
-        return `${source} has no ${noun} for ${bare.label} in this view.`;
-    }
-
-    // `query` is as in commands.js, less the listing.
-    show({ options = [], tests = [], search = NO_SEARCH }) {
-        const { listing, cards, obstacle } = this;
-        const rows = this.rows.filter(row => found(listing, row, search));
-        this.part('grid').hidden = Boolean(obstacle);
-        fill(this.part('no-rows'), obstacle).hidden = !obstacle;
-        const sideNames = cards.length > 1 && cards.map(({ label }) => label);
-        this.grid.show(this.columns, rows, listing.noun, sideNames);
-        const command = commandFor(cards, { listing, options, tests, search });
-        fill(this.part('pipeline'), command).hidden = Boolean(obstacle) && !this.cut;
-    }
-}
-
 class Explorer {
     // `onCards` is given the chosen card, after the one that it is compared with.
     constructor(root, subject, cards, set, onCards) {
@@ -125,6 +43,17 @@ class Explorer {
             this.field.changed.checked = false;
             this.list();
         });
+        addEventListener('scroll', () => this.keepHeadingsInView());
+        new ResizeObserver(() => this.keepHeadingsInView()).observe(this.part('grid'));
+    }
+
+    // CSS cannot make them stick below the chart, since their table is in a box that scrolls.
+    keepHeadingsInView() {
+        const { table } = this.table.grid;
+        const { top, height } = table.getBoundingClientRect();
+        const covered = this.part('plot').getBoundingClientRect().bottom - top;
+        const drop = Math.max(0, Math.min(covered, height - table.tHead.offsetHeight));
+        table.tHead.style.setProperty('--drop', `${drop}px`);
     }
 
     // Takes up the chosen cards and view.
@@ -219,26 +148,6 @@ class Explorer {
             }),
         );
     }
-}
-
-// Replaces the table of all cards' holders. Gives the function that shows those of some cards.
-function startHolders(set) {
-    const root = document.getElementById('holders');
-    if (!root) return null;
-    fill(root, document.querySelector('#card-holders').content.cloneNode(true));
-    const table = new CardTable(root, set, null, { textOf: row => row.name ?? '' });
-    const peakOf = card => {
-        const rows = card.rows('holders');
-        const total = showSize(rows.reduce((sum, { bytes }) => sum + bytes, 0));
-        const whole = !set(`${card.run}-holders`).cut;
-        if (!rows.length || rows[0].at_us === null) return card.label;
-        return `${card.label} (${whole ? `${total} ` : ''}at ${DYNAMIC.axis.show(rows[0].at_us)})`;
-    };
-    return cards => {
-        fill(table.part('whose'), `${cards.map(peakOf).reverse().join(' minus ')}.`);
-        table.gather(HOLDERS, cards);
-        table.show({});
-    };
 }
 
 async function startExplorers() {

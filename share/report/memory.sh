@@ -4,7 +4,9 @@
 make_memory() {
     if has run memory; then
         ask peaks prof-memory peak "$run"
-        tile peaks memory --sort -allocated_bytes,-reserved_bytes -n 1
+        # In a tie PTA+GE comes before PTA, since the holders are those of the sum.
+        tile peaks memory --sort -allocated_bytes,-reserved_bytes,-component -n 1 --jq \
+            '.owner = if .component == "APP" then "the whole process (APP)" else .component end'
         table peaks 12 --sort -allocated_bytes,-reserved_bytes
     fi
     embed_within "$max_points" thin global stream component static-curve

@@ -34,20 +34,30 @@ function quantity(number, units, digits) {
 
 const showSize = bytes => quantity(bytes, SIZE_UNITS, 2);
 const showDuration = us => quantity(us, TIME_UNITS, 1);
+const showMilliseconds = us => `${decimal(us / 1000, 3)} ms`;
 
-// Control characters, and those that reorder text, are spelled as the other tools spell them.
-function visible(text) {
-    const named = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
-    const hidden = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
-    return text.replace(hidden, letter => {
-        const code = letter.charCodeAt(0);
-        const [prefix, width] = code < 0x80 ? ['\\x', 2] : ['\\u', 4];
-        return named[letter] ?? prefix + code.toString(16).padStart(width, '0');
-    });
+// A timestamp has more digits than a double: it is a text of microseconds, or a BigInt.
+function exactNanoseconds(us) {
+    const [whole, fraction = ''] = us.split('.');
+    return BigInt(whole + fraction.padEnd(3, '0'));
 }
 
-function shellWord(text) {
-    return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+function exactMicroseconds(ns) {
+    const digits = String(ns < 0n ? -ns : ns).padStart(4, '0');
+    return `${ns < 0n ? '-' : ''}${digits.slice(0, -3)}.${digits.slice(-3)}`;
+}
+
+// Control characters, and those that reorder text.
+const HIDDEN = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+const ESCAPES = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
+
+// They are spelled as the other tools spell them.
+function visible(text) {
+    return text.replace(HIDDEN, letter => {
+        const code = letter.charCodeAt(0);
+        const [prefix, width] = code < 0x80 ? ['\\x', 2] : ['\\u', 4];
+        return ESCAPES[letter] ?? prefix + code.toString(16).padStart(width, '0');
+    });
 }
 
 // Strings become text nodes, never markup. A false child or attribute is left out.

@@ -4,6 +4,29 @@
 
 const ENTITIES = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#39;': "'" };
 
+const LONG_WORD = /\S{21}/; // which may be broken to fit on paper
+
+// A phone shows three or four columns without scrolling, so there these come first.
+const PHONE = matchMedia('screen and (width < 760px)');
+const KEY_COLUMNS = {
+    'changed-kernels-table': ['type', 'name', 'delta_total_us', 'delta_pct'],
+    'changed-calls-table': ['name', 'delta_total_us', 'delta_pct'],
+    'changed-peaks-table': ['rank', 'component', 'delta_allocated_bytes'],
+    'findings-table': ['rule', 'gain_us', 'stake_us'],
+    'path-table': ['rank', 'kind', 'time_us', 'share_pct'],
+    'steps-table': ['rank', 'step', 'step_us', 'capture_us', 'computing_us'],
+    'gaps-table': ['before', 'after', 'total_us', 'share_pct'],
+    'causes-table': ['cause', 'total_us', 'share_pct'],
+    'ops-table': ['rank', 'group', 'op', 'wait_us'],
+    'links-table': ['src', 'dst', 'gb_per_s', 'relative'],
+    'kernels-table': ['type', 'name', 'total_us', 'share_pct'],
+    'operators-table': ['op', 'total_us', 'share_pct'],
+    'sources-table': ['source', 'total_us', 'share_pct'],
+    'calls-table': ['name', 'total_us', 'share_pct'],
+    'prediction-table': ['chip', 'total_us', 'speedup'],
+    'peaks-table': ['rank', 'component', 'allocated_bytes', 'reserved_bytes'],
+};
+
 const unescaped = markup => markup.replace(/&[#\w]+;/g, name => ENTITIES[name] ?? name);
 // Unlike outerHTML, this escapes the < of a name in an attribute, in every browser.
 const markupOf = line => new XMLSerializer().serializeToString(line);
@@ -31,6 +54,7 @@ function makeCell(markup, hintFor) {
     const [cell] = line.cells;
     const hint = cell.title || hintFor(cell.textContent);
     cell.removeAttribute('title');
+    if (!LONG_WORD.test(cell.textContent)) cell.classList.add('short-words');
     if (hint) cell.replaceChildren(giveHint(html('span', {}, cell.textContent), hint));
     return cell;
 }
@@ -57,6 +81,12 @@ function readColumns(figure) {
     });
 }
 
+function inScreenOrder(columns, keys = []) {
+    if (!PHONE.matches) return columns;
+    const leading = keys.flatMap(key => columns.filter(column => column.key === key));
+    return [...new Set([...leading, ...columns])];
+}
+
 const titleOf = figure =>
     [...document.querySelectorAll('h2, h3')].findLast(
         title => title.compareDocumentPosition(figure) & Node.DOCUMENT_POSITION_FOLLOWING,
@@ -70,7 +100,10 @@ async function startTable(figure) {
     const root = html('div', { class: 'grid', role: 'group', 'aria-label': titleOf(figure) });
     const pageSize = packed ? first.length : PAGE_SIZES.find(size => size >= first.length);
     const grid = new Grid(root, null, { textOf: searchedText, pageSize });
-    grid.show(readColumns(figure), first.concat(rest), 'rows');
+    const [columns, rows] = [readColumns(figure), first.concat(rest)];
+    const show = () => grid.show(inScreenOrder(columns, KEY_COLUMNS[figure.id]), rows, 'rows');
+    show();
+    PHONE.addEventListener('change', show);
     figure.querySelector('.tally')?.remove();
     figure.querySelector('.scroll').replaceWith(root);
 }

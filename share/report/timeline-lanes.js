@@ -2,16 +2,6 @@
 // Times are whole nanoseconds. A capture's `origin` is a BigInt, since a double would round a date;
 // a span's `start` and `end` count from there. The spans of a lane are in order, and never overlap.
 
-function exactNanoseconds(us) {
-    const [whole, fraction = ''] = us.split('.');
-    return BigInt(whole + fraction.padEnd(3, '0'));
-}
-
-function exactMicroseconds(ns) {
-    const digits = String(ns < 0n ? -ns : ns).padStart(4, '0');
-    return `${ns < 0n ? '-' : ''}${digits.slice(0, -3)}.${digits.slice(-3)}`;
-}
-
 // Cuts the records wherever one of the columns changes.
 function runsOf(records, columns) {
     const runs = [];

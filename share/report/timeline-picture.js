@@ -58,7 +58,7 @@ class TimelinePicture {
         this.fullHeight = LANES.ruler + this.rows.at(-1).top + this.rows.at(-1).height;
     }
 
-    // The scene is { view, scroll, height, chosen, moment, interval }; the last three may be null.
+    // The scene is { view, scroll, height, moments, chosen, interval }; the last two may be null.
     draw(scene) {
         Object.assign(this, scene);
         const rows = this.rows.slice(
@@ -177,12 +177,13 @@ class TimelinePicture {
     }
 
     marks(capture, rows) {
-        const { chosen, moment, view } = this;
+        const { chosen, moments, view } = this;
+        const moment = moments.find(each => each.capture === capture);
         const row = chosen && rows.find(({ lane }) => lane === chosen.lane);
         const inView = row && placeOf(chosen)[0] <= view[1] && placeOf(chosen)[1] >= view[0];
         return [
             inView && this.box('outline', placeOf(chosen), this.y(row) + 1, row.height - 2),
-            moment?.capture === capture && this.upright('moment', moment.at + capture.shift, rows),
+            moment && this.upright('moment', moment.at + capture.shift, rows),
         ].flat();
     }
 

@@ -60,7 +60,13 @@ function operatorAt({ capture, at }, name) {
     return { words: `${lack}, so the line marks that moment.` };
 }
 
-// Gives the `words` to say, and the `moment` and the `span` to show, if there are any.
+// The memory chart counts from the start of a card's capture, and the timeline from its first span.
+function bothTimes({ offset_us }, { at, capture }) {
+    const [there, here] = [offset_us, (at + capture.shift) / 1000].map(showMilliseconds);
+    return there === here ? here : `${there} on the memory chart, ${here} here`;
+}
+
+// Gives the `words` to say, and the `moments` and the `span` to show, if there are any.
 // `steps` is the list of --step, or empty.
 function findAllocation(tensor, captures, steps) {
     const subject = tensor.name ? `The tensor of ${tensor.name}` : 'The tensor';
@@ -70,12 +76,12 @@ function findAllocation(tensor, captures, steps) {
     if (moment.outside > TENSOR_MARGIN_NS)
         return { words: `${subject} was allocated ${distanceWords(moment, steps)}.` };
 
-    const when = `${subject} was allocated at ${showExactly(moment.at + moment.capture.shift)}`;
+    const when = `${subject} was allocated at ${bothTimes(tensor, moment)}`;
     if (moment.outside)
         return {
-            moment,
+            moments: [moment],
             words: `${when}, ${distanceWords(moment, steps)}. The line marks that moment.`,
         };
     const { span, words } = operatorAt(moment, tensor.name);
-    return { moment, span, words: `${when}. ${words}` };
+    return { moments: [moment], span, words: `${when}. ${words}` };
 }

@@ -1,10 +1,17 @@
 // timeline-words.js - what the timeline says about times and spans.
 
 const WORK_NOUNS = {
-    step: ["From the step's first task to its last", 'steps'],
+    step: ['Step', 'steps'],
     compute: ['Kernel', 'kernels'],
     comm: ['Communication', 'operations'],
     host: ['Host call', 'calls'],
+};
+
+// By a step's type: what is added to its name, and what its details call it.
+const STEP_REACHES = {
+    tasks: ['', "From the step's first task to its last"],
+    comm: [': first to last communication', 'No kernels are recorded, so the step may be longer'],
+    calls: [': first to last host call', 'No task on the device is recorded in this step'],
 };
 
 // To the nanosecond.
@@ -13,16 +20,18 @@ function showExactly(ns) {
     return `${decimal(ns / 1000 / size, 3 + Math.round(Math.log10(size)))} ${name}`;
 }
 
+const axisUnit = view => unitFor(Math.max(...view.map(Math.abs)) / 1000, TIME_UNITS);
+
 // A place on the axis, in the unit of the whole view, and with the digits that `step` needs.
 function showPlace(place, view, step) {
-    const [name, size] = unitFor(Math.max(...view.map(Math.abs)) / 1000, TIME_UNITS);
+    const [name, size] = axisUnit(view);
     const digits = Math.max(0, Math.ceil(Math.log10((1000 * size) / step) - 1e-9));
     return `${decimal(place / 1000 / size, digits)} ${name}`;
 }
 
 function fullName({ work, count, step, name, type }) {
     if (count > 1) return `${decimal(count)} ${WORK_NOUNS[work][1]} merged`;
-    return work === 'step' ? `Step ${step}` : (name ?? type ?? 'unnamed');
+    return work === 'step' ? `Step ${step}${STEP_REACHES[type][0]}` : (name ?? type ?? 'unnamed');
 }
 
 // Kernels' names often start alike, and their types do not.
@@ -36,7 +45,7 @@ function hoverText(span) {
 
 function factsAbout(span) {
     const { track } = span.lane;
-    const merged = span.count > 1;
+    const [merged, isStep] = [span.count > 1, span.work === 'step'];
     const clock = exactMicroseconds(track.capture.origin + BigInt(span.start));
     const where = [
         ['Where', `${track.capture.label} · ${track.label}`],
@@ -49,14 +58,15 @@ function factsAbout(span) {
               ['The longest', fullName({ ...span, count: 1 })],
           ]
         : [
-              ['Step', span.work === 'step' ? null : span.step],
-              ['Type', span.type],
+              ['Step', isStep ? null : span.step],
+              ['Type', isStep ? null : span.type],
               ['Core', span.core],
               ['Group', span.group],
               ['Level', span.level],
               ['Input shapes', span.input_shapes],
           ];
-    const title = [merged ? 'Merged' : WORK_NOUNS[span.work][0], fullName(span)];
+    const noun = isStep ? STEP_REACHES[span.type][1] : WORK_NOUNS[span.work][0];
+    const title = [merged ? 'Merged' : noun, fullName(span)];
     return [title, ...where, ...own, ["Start on the profile's clock", `${clock} us`]];
 }
 

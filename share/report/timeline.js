@@ -6,7 +6,7 @@ const PRINTED_TIMELINE = { width: 660, height: 700 };
 
 class Timeline {
     chosen = null; // a span
-    moment = null; // { capture, at }, of a tensor's allocation
+    moments = []; // each { capture, at }, where a line is drawn
     interval = null; // that a drag is marking
     paper = null; // the size to draw at, while printing
 
@@ -56,13 +56,19 @@ class Timeline {
         on('zoom-in', 'click', () => this.zoom(1 / 2));
         on('zoom-out', 'click', () => this.zoom(2));
         on('fit', 'click', () => this.fit());
+        on('go-to', 'keydown', ({ key, target: { value } }) => {
+            if (key === 'Enter') this.arrive(findTime(value, this));
+        });
+        linkStamps(this);
         new TimelineGestures(this);
         this.frame.addEventListener('scroll', () => this.draw());
         // A change of layout in the observer's own call would be reported as a loop.
         new ResizeObserver(() => requestAnimationFrame(() => this.layOut())).observe(this.frame);
         addEventListener('beforeprint', () => this.printOn(PRINTED_TIMELINE));
         addEventListener('afterprint', () => this.printOn(null));
-        document.addEventListener('show-in-timeline', ({ detail }) => this.showAllocation(detail));
+        document.addEventListener('show-in-timeline', ({ detail }) =>
+            this.arrive(findAllocation(detail, this.captures, this.root.dataset.steps)),
+        );
     }
 
     printOn(paper) {
@@ -86,7 +92,7 @@ class Timeline {
             [Infinity, LEAST_VIEW_NS],
         );
         this.view = this.bounds;
-        this.forgetAllocation();
+        this.forgetArrival();
         this.layOut();
         this.choose(this.shown.includes(this.chosen?.lane.track.capture) ? this.chosen : null);
     }
@@ -99,10 +105,10 @@ class Timeline {
     }
 
     draw() {
-        const { view, chosen, moment, interval, picture, paper, frame } = this;
+        const { view, chosen, moments, interval, picture, paper, frame } = this;
         const height = Math.min(paper?.height ?? frame.clientHeight, picture.fullHeight);
         const scroll = Math.min(paper?.scroll ?? frame.scrollTop, picture.fullHeight - height);
-        picture.draw({ view, chosen, moment, interval, height, scroll });
+        picture.draw({ view, chosen, moments, interval, height, scroll });
         fill(this.part('.tally'), viewWords(picture));
         this.hover(null);
     }
@@ -172,7 +178,7 @@ class Timeline {
 
     choose(span) {
         this.chosen = span;
-        if (!span) this.forgetAllocation();
+        if (!span) this.forgetArrival();
         fill(this.part('.chosen'), span && spanDetails(span));
         this.draw();
     }
@@ -201,26 +207,24 @@ class Timeline {
         this.goTo(spans[spans.indexOf(this.chosen) + direction] ?? this.chosen);
     }
 
-    forgetAllocation() {
-        this.moment = null;
+    forgetArrival() {
+        this.moments = [];
         this.part('.arrival').hidden = true;
     }
 
-    showAllocation(tensor) {
-        const { words, moment, span } = findAllocation(
-            tensor,
-            this.captures,
-            this.root.dataset.steps,
-        );
+    // Shows what was found for a tensor or a time.
+    arrive({ words, moments, span }) {
         this.choose(null);
-        if (moment) this.showMoment(moment, span);
+        if (moments) this.showMoments(moments, span);
         const arrival = fill(this.part('.arrival'), words);
         arrival.hidden = false;
+        if (document.activeElement === this.control('go-to')) return;
         arrival.scrollIntoView();
         this.frame.focus({ preventScroll: true });
     }
 
-    showMoment(moment, span) {
+    showMoments(moments, span) {
+        const [moment] = moments;
         const { capture } = moment;
         const place = moment.at + capture.shift;
         const length = Math.max(capture.length / 50, 2.4 * moment.outside);
@@ -232,7 +236,7 @@ class Timeline {
         this.bounds = [Math.min(from, place - length / 20), Math.max(to, place + length / 20)];
         this.frame.scrollTop = this.picture.rows.find(row => row.capture === capture).top;
         if (span) this.goTo(span);
-        this.moment = moment;
+        this.moments = moments;
         if (span) this.zoomToChosen(5);
         else this.showAround(place, length);
     }

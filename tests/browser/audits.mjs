@@ -126,3 +126,30 @@ export function unvisitedControls() {
         .filter(element => element.checkVisibility() && isControl(element) && !visited(element))
         .map(placeOf);
 }
+
+// Words of up to `letters` in a table's cell that run over two lines, other than at a hyphen.
+export function brokenWords(letters) {
+    const isBroken = cell => {
+        const range = new Range();
+        range.selectNodeContents(cell);
+        return new Set([...range.getClientRects()].map(({ top }) => Math.round(top))).size > 1;
+    };
+    return [...document.querySelectorAll('figure td')]
+        .filter(({ textContent: text }) => /^\w+$/.test(text) && text.length <= letters)
+        .filter(isBroken)
+        .map(placeOf);
+}
+
+// The `leads` that a sheet of this height parts from what follows them. Columns break by the same
+// rules as sheets, and can be measured.
+export function partedPairs(height, leads) {
+    document.querySelector('main').style =
+        `height: ${height}px; columns: ${innerWidth}px; column-fill: auto; column-gap: 0`;
+    const sheetOf = element => Math.floor(element.getClientRects()[0].left / innerWidth);
+    const shown = elements => [...elements].filter(element => element.checkVisibility());
+    const follower = lead =>
+        shown(lead.parentNode.children).find((_, i, all) => all[i - 1] === lead);
+    return shown(document.querySelectorAll(leads))
+        .filter(lead => sheetOf(lead) !== sheetOf(follower(lead)))
+        .map(placeOf);
+}

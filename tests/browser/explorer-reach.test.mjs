@@ -99,18 +99,22 @@ const isInView = selector =>
 
 for (const device of [{ width: 1280, height: 640 }, PHONE])
     testPage(
-        `at ${device.width} px, the chart stays in view with the row that it marks`,
+        `at ${device.width} px, the chart and the headings stay in view with the row that it marks`,
         'run',
         async () => {
             await tab.choose(memory.field('page-size'), '100 a page');
             await tab.point(memory.row(80));
             assert.equal((await memory.texts('.marks text')).length, 2);
             assert.ok(await isInView(memory.picture));
+            assert.ok(await isInView('#dynamic th'));
+            const [plot, head] = [await tab.box('#dynamic .plot'), await tab.box('#dynamic thead')];
+            assert.ok(Math.abs(head.top - plot.bottom) < 1);
 
             await tab.pointAway();
             await tab.focus('#dynamic tbody tr:nth-child(80)');
             for (let row = 79; row > 55; row--) {
                 await tab.press('Tab', 'Shift');
+                await tab.settle();
                 assert.ok(await isInView(memory.row(row)), `row ${row} is covered`);
                 assert.ok(await isInView(memory.picture));
             }

@@ -117,3 +117,40 @@ testOn({}, "the pictures' labels are plain", PAGES[0], async () => {
         [],
     );
 });
+
+const LEADS = '#findings summary, .note:has(+ .note), .explorer > .controls:first-child';
+const KEY_FIGURES = {
+    prediction: ['total_us', 'speedup'],
+    path: ['time_us', 'share_pct'],
+    gaps: ['total_us'],
+    steps: ['step_us'],
+    ops: ['wait_us'],
+    links: ['gb_per_s'],
+    kernels: ['total_us', 'share_pct'],
+    calls: ['total_us'],
+    peaks: ['allocated_bytes'],
+};
+
+for (const options of PAGES.slice(0, 2)) {
+    testOn({}, 'a phone has the key figures in view, and loses no column', options, async () => {
+        await unfold();
+        const headings = await tab.texts('figure th');
+        await tab.emulate({ width: 390 });
+        for (const [table, keys] of Object.entries(KEY_FIGURES)) {
+            const frame = await tab.box(`#${table}-table .scroll`);
+            for (const key of keys) {
+                const { right } = await tab.box(`#${table}-table [data-column="${key}"]`);
+                assert.ok(right <= frame.right, `${key} of ${table} ends at ${right}`);
+            }
+        }
+        assert.deepEqual((await tab.texts('figure th')).sort(), headings.toSorted());
+        await tab.emulate({ width: 1280 });
+        assert.deepEqual(await tab.texts('figure th'), headings);
+    });
+
+    testOn({ width: A4, print: true }, 'paper breaks no short word or pair', options, async () => {
+        await finds(audits.brokenWords, 20);
+        for (let height = 940; height < 1100; height += 20)
+            await finds(audits.partedPairs, height, LEADS);
+    });
+}

@@ -48,7 +48,7 @@ testPage(
 testPage('train-4rank: the overview', '"$SAMPLES/train-4rank"', async () => {
     await checkOverview('"$SAMPLES/train-4rank"');
     assert.equal((await tile('straggler')).headline, 'Pipeline stages');
-    assert.equal((await tile('memory')).caption, 'Allocated on rank 2 at 387.44 ms.');
+    assert.equal((await tile('memory')).caption, 'Allocated by PTA+GE on rank 2 at 387.44 ms.');
 });
 
 testPage(

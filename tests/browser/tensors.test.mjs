@@ -267,7 +267,7 @@ testPage(
             await holders.lists(records(`prof-memory holders ${selection}`));
             await holders.lists(records(await holders.command()));
             const [peak] = records(`prof-memory peak ${selection} -n 1`);
-            const [, whose, size, time] = /^(.*) \((.*) at (.*)\)\.$/.exec(
+            const [, whose, size, time] = /^(.*) \(peak of PTA\+GE: (.*) at (.*)\)\.$/.exec(
                 (await holders.texts('.whose'))[0],
             );
             assert.equal(whose, card);
@@ -279,6 +279,36 @@ testPage(
         await holders.listsItsComparison();
     },
 );
+
+testPage('msprof-db: each peak names its component', '"$SAMPLES"/msprof-db', async () => {
+    const [tile] = await tab.texts('#memory-tile');
+    assert.match(tile, /576.13 MiB\s+Allocated by the whole process \(APP\) at 156/);
+    assert.match((await holders.texts('.whose'))[0], /peak of PTA\+GE: 128.00 KiB at 1,611.983/);
+});
+
+const ODD_PATH = "a\tz\r'\n\x1b1\u202e";
+sh('cp -r run "$1" && printf %s "$1" >odd-path', ODD_PATH);
+
+testPage('commands run as pasted, whatever the path and name', '"$(cat odd-path)"', async () => {
+    for (const table of [memory, holders]) await table.lists(records(await table.command()));
+    await memory.compare('rank 1', 'rank 0');
+    await memory.listsItsComparison();
+    await memory.compare('rank 1', 'nothing');
+    await tab.type(memory.field('name'), 'a\u200eb');
+    const words = sh(
+        `prof-memory() { printf '%s|' "$@"; }; prof-table() { cat; }; eval "$1"`,
+        await memory.command(),
+    );
+    assert.equal(words, `tensors|${ODD_PATH}|-r|1|--name|a\u200eb|`);
+});
+
+for (const options of ['run --max-points 5', '"$SAMPLES"/gpu/h100', '"$SAMPLES"/msprof-db'])
+    testPage(`${options}: each pipeline behind the explorer gives records`, options, async () => {
+        await tab.click('#memory > details > summary');
+        const pipelines = await tab.texts('#memory > details .pipeline');
+        assert.ok(pipelines.length > 0);
+        for (const pipeline of pipelines) assert.ok(records(pipeline).length > 0, pipeline);
+    });
 
 testPage('(unlisted) is explained above the holders and on its row', 'run', async () => {
     assert.match((await tab.texts('#memory > p')).join(), /\(unlisted\) is .* before the capture/);
@@ -315,7 +345,6 @@ testPage(
         assert.deepEqual(await jumpFrom(3), {
             rank: '1',
             capture: 'rank1_ascend_pt',
-            device: '5',
             name,
             at_us: '1700000000000800.250',
             offset_us: 800,

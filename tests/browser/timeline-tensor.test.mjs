@@ -71,7 +71,7 @@ testPage('a tensor leads to its operator, even one that was hidden', RUN, async 
     await tab.choose(control('capture'), 'Rank 1');
     assert.equal(
         await jump('aten::mm'),
-        'The tensor of aten::mm was allocated at 2.200000 ms. ' +
+        'The tensor of aten::mm was allocated at 2.700 ms on the memory chart, 2.200 ms here. ' +
             'The timeline has jumped to the operator that allocated it.',
     );
     assert.equal((await chosen()).title, 'aten::mm');
@@ -93,7 +93,7 @@ testPage('without its operator, a tensor leads to that moment', RUN, async () =>
     await isCloseUpOn(2500);
     assert.match(await jump('early'), /300.0 us before the start.*marks that moment/);
     await isCloseUpOn(-300);
-    assert.match(await jump('aten::mm', 'rank 1'), /at 4.000000 ms.*no host calls.*that moment/);
+    assert.match(await jump('aten::mm', 'rank 1'), / 4.000 ms here.*no host calls.*that moment/);
     await isCloseUpOn(4000);
 });
 
@@ -132,6 +132,12 @@ for (const sample of ['2025-level2', '2025-db/level1', 'gpu/h100/bert-small.json
         const calls = records(`prof-export calls "$SAMPLES"/${sample} -q --time ${start}`);
         assert.deepEqual([details.title, calls[0].name], [name, name]);
     });
+
+testPage("the row's own time is said too", `"$SAMPLES"/2025-db/level2 ${BOTH}`, async () => {
+    await tab.click('#dynamic tbody tr:nth-child(6) .show-in-timeline');
+    assert.equal((await tab.texts('#dynamic tbody tr:nth-child(6) td'))[3], '132.108');
+    assert.match(await said('.arrival'), /132.108 ms on the memory chart, 22.128 ms here/);
+});
 
 testPage('train-4rank: to the moment', `"$SAMPLES"/train-4rank ${BOTH}`, async () => {
     assert.match(await jump('aten::mul', 'rank 2'), /no host calls/);

@@ -58,7 +58,8 @@ testPage('spans are drawn by rank, stream and thread, with calls nested', SMALL,
     );
     assert.equal(
         await said('.name'),
-        `Step 1|Step 2|MatMul|${MARKUP}|Cast|hcom_a|outer|inner|launch|Step 1|hcom_b`,
+        `Step 1|Step 2|MatMul|${MARKUP}|Cast|hcom_a|outer|inner|launch|` +
+            'Step 1: first to last com…|hcom_b',
     );
     assert.equal((await pointAt('inner')).y - (await pointAt('outer')).y, 20);
     assert.equal((await pointAt('hcom_a')).left, (await pointAt('hcom_b')).left);
@@ -66,6 +67,64 @@ testPage('spans are drawn by rank, stream and thread, with calls nested', SMALL,
     assert.equal(await said(':is(.note, .missing)'), '');
     await tab.click(control('host'));
     assert.doesNotMatch(await said('.track'), /Host/);
+});
+
+testPage('a step without kernels is not called the whole step', SMALL, async () => {
+    await clickAt(await pointAt('Step 1: first'));
+    const details = await chosen();
+    assert.equal(details.title, 'Step 1: first to last communication');
+    assert.match(Object.keys(details)[1], /No kernels are recorded, so the step may be longer/);
+    await clickAt(await pointAt('Step 2'));
+    assert.equal((await chosen())["From the step's first task to its last"], 'Step 2');
+});
+
+async function goTo(time) {
+    await tab.type(control('go-to'), time);
+    await tab.focus(control('go-to'));
+    await tab.press('Enter');
+    return said('.arrival');
+}
+const lines = async () => (await tab.texts(`${PICTURE} .moment`)).length;
+
+testPage('Go to takes a time on the axis, or a timestamp', SMALL, async () => {
+    for (const time of ['0.4 ms', '400us', '0.0004 s']) {
+        await tab.click(control('fit'));
+        assert.equal(await goTo(time), 'The line marks 400.000 us.');
+        await viewIs(390, 410);
+        assert.equal(await lines(), 2);
+    }
+    assert.equal(await goTo('700'), 'The line marks 700.000 us.');
+    assert.match(await goTo(`${stamp(550)} us`), /clock: 550.000 us here, for Rank 0/);
+    await viewIs(540, 560);
+    assert.equal(await lines(), 1);
+    assert.match(await goTo(stamp(5000)), /neither on the axis, 0.000 us to 1.000000 ms, nor/);
+    assert.match(await goTo('soon'), /takes a time such as/);
+    assert.equal(await lines(), 0);
+});
+
+testPage('a timestamp finds its capture, even a hidden one', `apart.csv ${ALONE}`, async () => {
+    await tab.choose(control('capture'), 'Rank 1');
+    assert.match(await goTo(stamp(9e9 + 300)), /300.000 us here, for Rank 2/);
+    assert.equal(await said('.heading'), 'Rank 2');
+    assert.equal(await lines(), 1);
+});
+
+// Rank 1 stands still from 1000 us on.
+writeStream('stall.csv', {
+    kernels: [
+        kernel(0, 0, 10000, 'Busy'),
+        kernel(1, 0, 1000, 'Before'),
+        kernel(1, 9000, 1000, 'After'),
+    ],
+});
+
+testPage("a finding's timestamp leads to that moment", `stall.csv ${ALONE}`, async () => {
+    assert.deepEqual(await tab.texts('.finding a'), [`${stamp(1000)} us`]);
+    await tab.click('.finding a');
+    assert.match(await said('.arrival'), /1.000000 ms here, for Rank 1/);
+    await viewIs(900, 1100);
+    const { top, bottom } = await tab.box(`${PICTURE} .moment`);
+    assert.ok(top > 0 && bottom < 1000);
 });
 
 testPage('pointing names a span, and a click gives its exact details', SMALL, async () => {
