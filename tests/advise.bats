@@ -211,6 +211,13 @@ pipeline() {
     [[ $output == *'at 4003.000 us in step 1, lasts 3.00 ms, before D.' ]]
 }
 
+@test "more distinct records than are remembered give the same sums" {
+    awk -v header="$KERNELS" 'BEGIN { print header
+        for (i = 0; i <= 10000; i++) { printf "0,1,1,a,A,AI_CORE,%d,10\n", at; at += 21 + i } }' >k.csv
+    try 0 'prof-advise k.csv -c rule,count,stake_us --no-header'
+    prints host,10000,50105000.000 stall,9011,49605555.000
+}
+
 @test "calls outside the marked steps are left out" {
     put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,1000,100
     put c.csv rank,step,level,name,start_us,duration_us 0,,acl,aclopCompile,0,800 0,1,acl,aclopCompile,990,7

@@ -1,6 +1,7 @@
 /* formula.c - jq 1.6 takes 20 ms to compile anything, so all expressions are branches of one
  * program. Most conditions read a column with few distinct values, so answers are remembered.
- * Holds up to 4096 of them for each expression. */
+ * Finding a branch takes longer than running it, so an expression with too many answers to remember
+ * gets a program of its own. Holds up to 4096 answers for each expression. */
 #include "formula.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ struct formula {
     struct keys columns;  /* of the subject */
     struct schema schema; /* those, and then the number of its branch */
     struct groups *answers;
+    struct query *own; /* or NULL */
     bool has_failed;
 };
 
@@ -44,20 +46,25 @@ static bool mentions(const char *expression, const char *name)
     return false;
 }
 
+static struct query *compile_alone(const struct rule *rule, enum field field)
+{
+    char *location = rule_location(rule, field);
+    struct query *query = query_new(rule->fields[field], location);
+    free(location);
+    return query;
+}
+
 static struct formula formula_of(const struct rule *rule, enum field field)
 {
     const char *expression = rule->fields[field];
-    if (!rule->is_built_in) { /* alone, so that a fault gets its own line */
-        char *location = rule_location(rule, field);
-        query_free(query_new(expression, location));
-        free(location);
-    }
+    /* A user's is compiled alone in any case, so that a fault gets its own line. */
+    struct formula formula = { rule, field,
+                               .own = rule->is_built_in ? NULL : compile_alone(rule, field) };
     const struct query_names names = query_names(expression);
     for (size_t i = 0; i < names.count; i++)
         rule_column(rule, field, names.items[i]);
     free(names.items);
 
-    struct formula formula = { rule, field };
     const struct subject_table table = subject_table(rule->subject);
     for (size_t i = 0; i < table.count; i++) {
         if (mentions(expression, table.columns[i].name)) {
@@ -108,6 +115,7 @@ void formulas_free(struct formulas *formulas)
         free(formulas->items[i].columns.items);
         schema_free(&formulas->items[i].schema);
         groups_free(formulas->items[i].answers);
+        query_free(formulas->items[i].own);
     }
     query_free(formulas->query);
     free(formulas->items);
@@ -167,8 +175,9 @@ static int64_t evaluate(struct formulas *formulas, struct formula *formula,
         lacks_value |= !known(given[i] = record[formula->columns.items[i]]);
     given[formula->columns.count] = integer_value(formula - formulas->items);
 
-    query_start(formulas->query, &formula->schema, given);
-    for (jv result; query_next(formulas->query, &result);) {
+    struct query *query = formula->own ? formula->own : formulas->query;
+    query_start(query, &formula->schema, given);
+    for (jv result; query_next(query, &result);) {
         if (formula->field == STAKE)
             return nanoseconds_of(formula, result);
         const jv_kind kind = jv_get_kind(result);
@@ -176,8 +185,8 @@ static int64_t evaluate(struct formulas *formulas, struct formula *formula,
         if (kind != JV_KIND_FALSE && kind != JV_KIND_NULL)
             return true;
     }
-    if (query_error(formulas->query) && !lacks_value)
-        report(formula, query_error(formulas->query));
+    if (query_error(query) && !lacks_value)
+        report(formula, query_error(query));
     return 0;
 }
 
@@ -185,6 +194,8 @@ static int64_t answer_of(struct formulas *formulas, size_t index, const struct v
 {
     struct formula *formula = &formulas->items[index];
     if (groups_count(formula->answers) == REMEMBERED) {
+        if (!formula->own)
+            formula->own = compile_alone(formula->rule, formula->field);
         groups_free(formula->answers);
         formula->answers = groups_new(formula->columns.count, sizeof(struct answer));
     }
