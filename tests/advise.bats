@@ -189,7 +189,10 @@ pipeline() {
     [[ $output == 'The work is uneven within stage 1 (ranks 2, 3): rank 3 computes for 150.00 us'* ]]
     pipeline 200 200 400 402
     sentence imbalance finding s.csv
-    [[ $output == 'The work is uneven: rank 3 '* ]]
+    [[ $output == 'The work is uneven: rank 3 computes'* ]]
+    put settings.csv rank,setting,value 0,pipeline_model_parallel_size,2
+    sentence imbalance finding 's.csv settings.csv'
+    [[ $output == 'The work is uneven: rank 3, or its stage of the pipeline,'* ]]
 }
 
 @test "figures are sums over the chosen steps, and tasks outside the steps are left out" {

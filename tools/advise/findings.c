@@ -177,6 +177,13 @@ static struct value keys_text(const struct rule *rule, const struct value *leade
     return keep_text(arena, &text);
 }
 
+/* Without comm records, only Megatron's arguments tell. */
+static bool is_in_pipeline(const struct snapshot *snapshot, const struct rank *rank)
+{
+    const struct text size = snapshot_setting(snapshot, text_of("pipeline_model_parallel_size"));
+    return rank->stage.pipeline || (size.length && !text_is(size, "1"));
+}
+
 static void write_finding(struct advice *advice, const struct finding *finding,
                           struct output *output, struct arena *arena)
 {
@@ -199,7 +206,7 @@ static void write_finding(struct advice *advice, const struct finding *finding,
                                           ? "capture,device,"
                                           : NULL),
           [FACT_GPU] = integer_value(rank->is_gpu),
-          [FACT_PIPELINE] = integer_value(rank->stage.pipeline != NULL),
+          [FACT_PIPELINE] = integer_value(is_in_pipeline(&advice->snapshot, rank)),
           [FACT_RUN] = operands_text(options, arena),
           [FACT_SELECTION] = selection_text(options, rank, arena),
           [FACT_STEPS] = selection_text(options, NULL, arena),
@@ -207,7 +214,7 @@ static void write_finding(struct advice *advice, const struct finding *finding,
           [FACT_KEYS] = keys_text(rule, leaders, arena) },
         total,
         leaders,
-        advice->snapshot.settings,
+        &advice->snapshot,
     };
     struct value row[COLUMN_COUNT] = {
         [NAME] = string_value(rule->fields[RULE]),

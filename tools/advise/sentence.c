@@ -121,11 +121,8 @@ static bool meets(struct value value, struct blank condition)
 static bool fill_blank(struct filling *filling, struct blank blank)
 {
     const struct rule *rule = filling->rule;
-    if (blank.is_setting) {
-        const struct value *setting =
-            groups_find(filling->facts->settings, (struct value[]){ text_value(blank.name) }, NULL);
-        return setting && meets(*setting, blank);
-    }
+    if (blank.is_setting)
+        return meets(text_value(snapshot_setting(filling->facts->snapshot, blank.name)), blank);
     const enum fact fact = fact_named(blank.name);
     const size_t column = subject_column(rule->subject, blank.name);
     const size_t position = position_among(&rule->named, column);

@@ -12,6 +12,7 @@
 #define ADVISE_SENTENCE_H
 
 #include "rules.h"
+#include "snapshot.h"
 #include "tally.h"
 
 /* From FACT_RUN on, they are words of a command already. */
@@ -37,8 +38,8 @@ enum fact {
 struct facts {
     struct value values[FACT_TOTAL]; /* but for the part */
     const struct total *total;
-    const struct value *named;     /* indexed like the rule's `named` */
-    const struct groups *settings; /* from a name to a value */
+    const struct value *named; /* indexed like the rule's `named` */
+    const struct snapshot *snapshot;
 };
 
 /* Refuses a pattern that names what does not exist, and adds its columns to rule->named. */

@@ -11,11 +11,9 @@ struct lack {
 
 static enum profiler profiler_of(const struct snapshot *snapshot, const struct rank *rank)
 {
-    const struct value *framework =
-        groups_find(snapshot->settings, (struct value[]){ string_value("framework") }, NULL);
-    for (enum profiler profiler = PROFILER_TORCH_NPU; framework && profiler < PROFILER_TORCH_GPU;
-         profiler++)
-        if (!rank->is_gpu && text_is(value_text(*framework), profiler_names[profiler]))
+    const struct text framework = snapshot_setting(snapshot, text_of("framework"));
+    for (enum profiler profiler = PROFILER_TORCH_NPU; profiler < PROFILER_TORCH_GPU; profiler++)
+        if (!rank->is_gpu && text_is(framework, profiler_names[profiler]))
             return profiler;
     return rank->is_gpu ? PROFILER_TORCH_GPU : PROFILER_UNKNOWN;
 }

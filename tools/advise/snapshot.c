@@ -228,6 +228,13 @@ void snapshot_free(struct snapshot *snapshot)
     arena_free(&snapshot->arena);
 }
 
+struct text snapshot_setting(const struct snapshot *snapshot, struct text name)
+{
+    const struct value *value =
+        groups_find(snapshot->settings, (struct value[]){ text_value(name) }, NULL);
+    return value_text(value ? *value : UNKNOWN);
+}
+
 struct input *snapshot_open(const struct snapshot *snapshot, const struct options *options)
 {
     struct options own = *options;

@@ -28,6 +28,8 @@ struct snapshot {
 struct snapshot snapshot_take(const struct options *options, struct schema *kernels,
                               bool with_launches);
 void snapshot_free(struct snapshot *snapshot);
+/* Empty if no rank has it. */
+struct text snapshot_setting(const struct snapshot *snapshot, struct text name);
 /* The saved stream, for input_ask(). */
 struct input *snapshot_open(const struct snapshot *snapshot, const struct options *options);
 
