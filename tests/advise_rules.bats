@@ -32,7 +32,7 @@ refuses() {
 
 @test "a condition and a stake make a rule, with a gain, a finding and a command" {
     gives .count,.stake_us,.gain_us,.finding,.command \
-        "1|15|15|The stake is 15.00 us (15.0% of the step) on rank 0, in 1 kernel; all in Sort.|prof-kernels k.csv -r 0 -w '.type == \"Sort\"' --by type -n 10 | prof-table" \
+        "1|15|15|The stake is 15.00 us (15.0% of the step) on rank 0; all of it in Sort.|prof-kernels k.csv -r 0 -w '.type == \"Sort\"' --by type -n 10 | prof-table" \
         'where: .type == "Sort"' 'stake: .duration_us / 2'
     try 0 'prof-advise --list-rules --rules my.rules -c rule,reads,gain | tail -n 1'
     prints mine,kernels,kernels

@@ -1,5 +1,6 @@
 /* main.c - prof-advise: what is wrong, what it costs, and what to change. */
 #include "advice.h"
+#include "sentence.h"
 
 static struct advice advice;
 static const char *rules_file, *least_stake = "1";
@@ -100,6 +101,7 @@ int main(int argc, char **argv)
     /* All ranks are read, whichever are chosen, so report_skipped() says which are absent. */
     options->expected = (struct expectation){ 0 };
     advice.rules = rules_load(rules_file);
+    sentences_check(&advice.rules);
     advice.formulas = formulas_new(&advice.rules);
 
     if (lists_rules) {

@@ -1,8 +1,6 @@
 /* rules.c - reading lines of "field: value", in which "rule:" starts a rule. Holds the rules. */
 #include "rules.h"
 
-#include "sentence.h"
-
 static const unsigned char built_in[] = {
 #include "advice.rules.inc"
 };
@@ -32,8 +30,8 @@ static const char *const defaults[FIELD_COUNT] = {
 
 static const char *const kernel_defaults[FIELD_COUNT] = {
     [GAIN] = "kernels",
-    [FINDING] = "The stake is {cost}[ on {rank}], in {count:kernel}[; {part} in {type}][ of {op}][ "
-                "at {source}].",
+    [FINDING] =
+        "The stake is {cost}[ on {rank}][; {part} of it in {type}][ of {op}][ at {source}].",
     [COMMAND] = "prof-kernels {run} {selection} -w {where} --by {whose}{keys} -n 10 | prof-table",
 };
 
@@ -97,8 +95,6 @@ static void complete(struct rule *rule)
          text_split(&rest, ' ', &name);)
         if (name.length)
             rule_column(rule, NEEDS, name);
-    for (enum field i = FINDING; i <= COMMAND; i++)
-        sentence_check(rule, i);
 }
 
 static void free_rule(struct rule *rule)

@@ -55,7 +55,7 @@ static size_t position_among(const struct keys *named, size_t column)
     return position;
 }
 
-void sentence_check(struct rule *rule, enum field field)
+static void check_patterns(struct rule *rule, enum field field)
 {
     const size_t *line = rule->pattern_lines[field - FINDING].items;
     int depth = 0;
@@ -76,6 +76,13 @@ void sentence_check(struct rule *rule, enum field field)
         if (position_among(&rule->named, column) == rule->named.count)
             APPEND(&rule->named, column);
     }
+}
+
+void sentences_check(struct rules *rules)
+{
+    for (size_t i = 0; i < rules->count; i++)
+        for (enum field field = FINDING; field <= COMMAND; field++)
+            check_patterns(&rules->items[i], field);
 }
 
 struct filling {

@@ -42,8 +42,8 @@ struct facts {
     const struct snapshot *snapshot;
 };
 
-/* Refuses a pattern that names what does not exist, and adds its columns to rule->named. */
-void sentence_check(struct rule *rule, enum field field);
+/* Refuses a pattern that names what does not exist, and fills in each rule's `named`. */
+void sentences_check(struct rules *rules);
 /* Unknown if no line fits. */
 struct value sentence_make(const struct rule *rule, enum field field, const struct facts *facts,
                            struct arena *arena);
