@@ -57,47 +57,42 @@ void findings_schema(struct schema *schema, bool by_rank)
 
 /* Finding them */
 
-static struct value list_ranks(const struct finding *findings, size_t count, struct arena *arena)
+/* Adds the finding for those ranks, and forgets them. */
+static void add_finding(struct findings *findings, struct finding finding, struct groups **numbers,
+                        struct arena *arena)
 {
-    struct groups *numbers = groups_new(1, 0);
     struct buffer list = { 0 };
-    for (size_t i = 0; i < count; i++)
-        if (known(findings[i].rank->identity[COL_RANK]))
-            groups_get(numbers, findings[i].rank->identity, NULL);
-    number_list_append(&list, numbers, ';');
-    groups_free(numbers);
-    return keep_text(arena, &list);
+    number_list_append(&list, *numbers, ';');
+    finding.ranks = keep_text(arena, &list);
+    finding.order = findings->count;
+    APPEND(findings, finding);
+    groups_free(*numbers);
+    *numbers = groups_new(1, 0);
 }
 
 static void add_findings(struct findings *findings, const struct advice *advice, size_t rule,
                          struct arena *arena)
 {
     const struct groups *ranks = advice->snapshot.ranks.all;
-    const size_t first = findings->count;
+    struct groups *numbers = groups_new(1, 0);
+    struct finding worst = { 0 };
     for (size_t i = 0; i < groups_count(ranks); i++) {
         struct rank *rank = groups_block(ranks, i);
         const struct total *total = finding_on(advice, rule, rank);
         if (!total)
             continue;
         /* The calls of several threads, or operations that overlap, can outlast the steps. */
-        struct finding finding = { rule, rank, total, MIN(total->stake, rank->length),
-                                   findings->count };
-        finding.ranks = list_ranks(&finding, 1, arena);
-        APPEND(findings, finding);
+        const struct finding finding = { rule, rank, total, MIN(total->stake, rank->length) };
+        if (known(rank->identity[COL_RANK]))
+            groups_get(numbers, rank->identity, NULL);
+        if (advice->by)
+            add_finding(findings, finding, &numbers, arena);
+        else if (finding.stake > worst.stake)
+            worst = finding;
     }
-    if (advice->by || findings->count == first)
-        return;
-
-    struct finding *worst = &findings->items[first];
-    const struct value all = list_ranks(worst, findings->count - first, arena);
-    for (; findings->count > first + 1; findings->count--) {
-        const struct finding *last = &findings->items[findings->count - 1];
-        if (last->stake > worst->stake ||
-            (last->stake == worst->stake && last->order < worst->order))
-            *worst = *last;
-    }
-    worst->order = first;
-    worst->ranks = all;
+    if (worst.stake)
+        add_finding(findings, worst, &numbers, arena);
+    groups_free(numbers);
 }
 
 static int64_t worth_of(const struct finding *finding)
