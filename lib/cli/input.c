@@ -412,6 +412,12 @@ bool input_ask(struct input *input, struct input_request request)
     return whole;
 }
 
+void input_ask_if_any(struct input *input, const struct consumer *consumers, size_t count)
+{
+    input_ask(input, (struct input_request){ consumers, count, &(struct selection){ 0 },
+                                             ASK_PROFILES, .may_lack = true });
+}
+
 bool input_read(const struct options *options, const struct consumer *consumers, size_t count)
 {
     struct input *input = input_open(options, INPUT_ASKED_ONCE);

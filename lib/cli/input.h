@@ -39,6 +39,8 @@ void input_close(struct input *input);
 /* Adds to what its options expect; see expect_columns(). */
 void input_expect(struct input *input, const char *columns);
 bool input_ask(struct input *input, struct input_request request);
+/* For what helps an answer if it is there: asks only the profiles, selects nothing, may lack. */
+void input_ask_if_any(struct input *input, const struct consumer *consumers, size_t count);
 
 /* Whether some operand is a profile. */
 bool input_has_profile(struct input *input);

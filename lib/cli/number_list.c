@@ -59,6 +59,17 @@ static void append_run(struct buffer *to, struct range run, const char *between)
         buffer_printf(to, "%s%" PRId64, between, run.max);
 }
 
+struct groups *numbers_in_keys(const struct groups *table, size_t part)
+{
+    struct groups *numbers = groups_new(1, 0);
+    for (size_t i = 0; i < groups_count(table); i++) {
+        const struct value *number = &groups_key(table, groups_block(table, i))[part];
+        if (known(*number))
+            groups_get(numbers, number, NULL);
+    }
+    return numbers;
+}
+
 void number_list_append(struct buffer *to, struct groups *numbers, char separator)
 {
     const struct runs runs = runs_of(numbers);

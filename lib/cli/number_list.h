@@ -10,6 +10,8 @@ bool number_list_holds(const char *list, struct value number);
 
 /* `numbers` are groups with one integer for a key, which each of these sorts. */
 
+/* Those that are known in one part of a table's keys, for the caller to free. */
+struct groups *numbers_in_keys(const struct groups *table, size_t part);
 /* Appends them as 1,3-5, with that separator. */
 void number_list_append(struct buffer *to, struct groups *numbers, char separator);
 /* Appends "rank 3" or "ranks 1, 3-5", cut short if it is long; nothing if there are none. */

@@ -54,13 +54,8 @@ static void note(struct replay *replay, enum caveat caveat, const struct replay_
 
 static void report_caveat(const struct groups *noted, const char *text)
 {
-    struct groups *numbers = groups_new(1, 0);
+    struct groups *numbers = numbers_in_keys(noted, 0);
     struct buffer whose = { 0 };
-    for (size_t i = 0; i < groups_count(noted); i++) {
-        const struct value *rank = groups_key(noted, groups_block(noted, i));
-        if (known(*rank))
-            groups_get(numbers, rank, NULL);
-    }
     describe_numbers(&whose, "rank", numbers);
     if (groups_count(noted))
         diag_warn("%s: %s", whose.length ? buffer_string(&whose) : "the profile", text);
@@ -243,13 +238,8 @@ void replay_run(struct replay *replay)
 static void report_absent(const struct groups *windows, size_t column, const char *noun,
                           const char *chosen)
 {
-    struct groups *found = groups_new(1, 0);
+    struct groups *found = numbers_in_keys(windows, column);
     struct buffer absent = { 0 }, present = { 0 };
-    for (size_t i = 0; i < groups_count(windows); i++) {
-        const struct value *number = &groups_key(windows, groups_block(windows, i))[column];
-        if (known(*number))
-            groups_get(found, number, NULL);
-    }
     describe_absent_numbers(&absent, noun, chosen, found);
     describe_numbers(&present, noun, found);
     if (absent.length)

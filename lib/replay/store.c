@@ -184,13 +184,6 @@ static void note_callers(const struct reading *reading)
 
 /* Asking */
 
-static void ask_profiles(struct reading *reading, size_t kind)
-{
-    input_ask(reading->input,
-              (struct input_request){ &reading->consumers[kind], 1, &(struct selection){ 0 },
-                                      ASK_PROFILES, .may_lack = true });
-}
-
 /* Steps and calls can cost as much to read as the kernels, so a profile gives them only at need. */
 static void read_kinds(struct reading *reading)
 {
@@ -200,7 +193,7 @@ static void read_kinds(struct reading *reading)
     const struct consumer either[] = { consumers[KERNELS], { consumers[COMM].schema } };
     input_ask(reading->input,
               (struct input_request){ either, COUNT_OF(either), &all, ASK_PROFILES });
-    ask_profiles(reading, COMM);
+    input_ask_if_any(reading->input, &consumers[COMM], 1);
     input_ask(reading->input,
               (struct input_request){ consumers, KIND_COUNT, &all, ASK_FILES_OF_ONE_KIND });
 
@@ -219,9 +212,9 @@ static void read_kinds(struct reading *reading)
         needs_calls |= is_chosen(reading, window) && window->has_kernels && !window->lacks_launches;
     }
     if (needs_steps)
-        ask_profiles(reading, STEPS);
+        input_ask_if_any(reading->input, &consumers[STEPS], 1);
     if (needs_calls)
-        ask_profiles(reading, CALLS);
+        input_ask_if_any(reading->input, &consumers[CALLS], 1);
     place_all(reading, STEPS, place_step);
     place_all(reading, CALLS, place_sync);
     note_callers(reading);

@@ -98,7 +98,7 @@ make_changes() {
         ask peaks prof-memory peak "$run"
         compare peaks --value allocated_bytes,reserved_bytes
         # A GPU's allocator and an NPU's have different names.
-        if  grep -q ,both, "$work/changed-peaks.csv"; then
+        if grep -q ,both, "$work/changed-peaks.csv"; then
             table changed-peaks 8
         else
             : >"$work/peaks-unpaired"

@@ -100,13 +100,8 @@ static void report_lack(struct lack *lack, struct text reason, size_t chosen_cou
 static void report_absent(const char *noun, const char *chosen, const struct groups *table,
                           size_t part)
 {
-    struct groups *present = groups_new(1, 0);
+    struct groups *present = numbers_in_keys(table, part);
     struct buffer absent = { 0 };
-    for (size_t i = 0; i < groups_count(table); i++) {
-        const struct value *number = &groups_key(table, groups_block(table, i))[part];
-        if (known(*number))
-            groups_get(present, number, NULL);
-    }
     if (chosen)
         describe_absent_numbers(&absent, noun, chosen, present);
     if (absent.length)

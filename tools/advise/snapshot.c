@@ -120,13 +120,6 @@ static struct consumer open_copier(struct copier *copier)
     return (struct consumer){ schema, copier, .take = copy_record };
 }
 
-/* Each capture gives the first of the kinds that it has, if any. */
-static void ask(struct input *input, const struct consumer *consumers, size_t count)
-{
-    input_ask(input, (struct input_request){ consumers, count, &(struct selection){ 0 },
-                                             ASK_PROFILES, .may_lack = true });
-}
-
 /* Statistics have no steps to choose from. Nor has operator_details.csv, which gives the calls only
  * to one who does not ask when they began. */
 static void read_calls(const struct copying *copying, struct input *input,
@@ -134,10 +127,10 @@ static void read_calls(const struct copying *copying, struct input *input,
 {
     const struct consumer either[] = { consumers[SAVED_CALLS], consumers[SAVED_API] };
     bool *wanted = either->schema->wanted;
-    ask(input, either, by_step ? 1 : COUNT_OF(either));
+    input_ask_if_any(input, either, by_step ? 1 : COUNT_OF(either));
     if (!copying->snapshot.has[SAVED_CALLS] && !by_step) {
         wanted[CALL_STEP] = wanted[CALL_START] = false;
-        ask(input, either, 1);
+        input_ask_if_any(input, either, 1);
         wanted[CALL_STEP] = wanted[CALL_START] = true;
     }
 }
@@ -158,11 +151,11 @@ static void read_kinds(const struct copying *copying, struct input *input,
 
     const bool is_gpu = has[SAVED_KERNELS] && !copying->has_npu;
     if (!is_gpu || copying->has_collectives)
-        ask(input, &consumers[SAVED_COMM], 1);
+        input_ask_if_any(input, &consumers[SAVED_COMM], 1);
     if (!is_gpu && copying->lacks_group_sizes)
-        ask(input, &consumers[SAVED_LINKS], 1);
+        input_ask_if_any(input, &consumers[SAVED_LINKS], 1);
     if (!is_gpu)
-        ask(input, &consumers[SETTINGS], 1);
+        input_ask_if_any(input, &consumers[SETTINGS], 1);
     read_calls(copying, input, consumers, by_step);
     input_ask(input, (struct input_request){ consumers, KIND_COUNT, &(struct selection){ 0 },
                                              ASK_FILES_OF_ONE_KIND });

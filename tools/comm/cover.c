@@ -71,9 +71,7 @@ struct cover *cover_read(struct input *input)
     struct schema kernels;
     schema_init(&kernels, &kind_kernels);
     occupancy_want(&kernels);
-    input_ask(input,
-              (struct input_request){ &(struct consumer){ &kernels, cover, .take = take_kernel }, 1,
-                                      &(struct selection){ 0 }, ASK_PROFILES, .may_lack = true });
+    input_ask_if_any(input, &(struct consumer){ &kernels, cover, .take = take_kernel }, 1);
     schema_free(&kernels);
     if (!groups_count(cover->devices))
         diag_warn("exposed_us needs kernels with start times: give a profile, or prof-export "

@@ -32,7 +32,6 @@ struct share {
     struct rate *best;           /* of its group */
     int64_t floor, member_count; /* 0 members if it has no peer */
     int64_t exposed;             /* NO_TIME if it is unknown */
-    bool is_shown;
 };
 
 struct listing {
@@ -61,9 +60,8 @@ static void *take_member(void *context, const struct record *record)
     *share = (struct share){ .rank = member[COL_RANK],
                              .bytes = member[COMM_BYTES],
                              .best = best_rate_of(listing, member),
-                             .exposed = NO_TIME,
-                             .is_shown = selector_keeps(listing->shown, record) };
-    if (share->is_shown) {
+                             .exposed = NO_TIME };
+    if (selector_keeps(listing->shown, record)) {
         spool_put(listing->records, record);
         *listing->end = share;
         listing->end = &share->next;

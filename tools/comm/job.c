@@ -63,9 +63,7 @@ void job_settle(struct job *job, struct input *input)
     struct schema settings;
     schema_init(&settings, &kind_settings);
     SCHEMA_WANT(&settings, COL_RANK, SETTING_NAME, SETTING_VALUE);
-    input_ask(input,
-              (struct input_request){ &(struct consumer){ &settings, job, .take = take_setting }, 1,
-                                      &(struct selection){ 0 }, ASK_PROFILES, .may_lack = true });
+    input_ask_if_any(input, &(struct consumer){ &settings, job, .take = take_setting }, 1);
     schema_free(&settings);
 }
 

@@ -30,9 +30,7 @@ static void bound_group_sizes(struct match *match, struct input *input)
     struct schema links;
     schema_init(&links, &kind_links);
     SCHEMA_WANT(&links, LINK_GROUP_ID, LINK_SRC_INDEX, LINK_DST_INDEX);
-    input_ask(input,
-              (struct input_request){ &(struct consumer){ &links, match, .take = take_link }, 1,
-                                      &(struct selection){ 0 }, ASK_PROFILES, .may_lack = true });
+    input_ask_if_any(input, &(struct consumer){ &links, match, .take = take_link }, 1);
     schema_free(&links);
 }
 
