@@ -12,6 +12,8 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 
+VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/cli/options.h)
+
 SHELL = bash
 .SHELLFLAGS = -e -o pipefail -c
 
@@ -67,8 +69,11 @@ $(C_TOOLS:%=$(BUILD)/bin/prof-%): $(BUILD)/bin/prof-%: \
 
 $(BUILD)/bin/prof-export: LIBS += -lsqlite3
 
-$(SCRIPTS:%=$(BUILD)/bin/prof-%): $(BUILD)/bin/prof-%: tools/%.sh
-	install -D -m 755 $< $@
+$(SCRIPTS:%=$(BUILD)/bin/prof-%): $(BUILD)/bin/prof-%: tools/%.sh lib/cli/options.h
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@.new
+	chmod 755 $@.new
+	mv $@.new $@
 
 $(BUILD)/share/prof/%: share/%
 	install -D -m 644 $< $@
@@ -81,7 +86,6 @@ $(BUILD)/%.inc: share/%
 
 $(call objects,lib/chips/*.c tools/advise/*.c): | $(EMBEDDED)
 
-VERSION := $(shell sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' lib/cli/options.h)
 NAMES = $(notdir $(PROGRAMS))
 MANUALS = $(wildcard man/man*/*)
 SHARED = prof.mk devices.csv advice.rules $(shell cd share && find demo demo-gpu report -type f)

@@ -7,7 +7,7 @@
 set -eu
 export LC_ALL=C
 
-VERSION=1.0.0
+VERSION=@VERSION@ # make fills this in
 SECTIONS=changes,findings,path,timeline,steps,idle,stragglers,links,kernels,operators,calls
 SECTIONS=$SECTIONS,prediction,memory
 

@@ -4,7 +4,7 @@
 
 #include "audit.h"
 
-#define PROF_VERSION "1.0.0"
+#define PROF_VERSION "1.1.0"
 
 enum flag_type {
     FLAG_SWITCH,      /* bool */
