@@ -65,10 +65,10 @@ struct expectation expectation_of(const struct selection *selection)
 {
     struct expectation expectation = { selection->ranks, selection->steps,
                                        selection->steps ? 1 << FACT_STEP : 0 };
-    const struct query_names names = query_names(selection->where ? selection->where : "");
+    struct query_names names = query_names(selection->where);
     for (size_t i = 0; i < names.count; i++)
-        expect_column(&expectation, names.items[i]);
-    free(names.items);
+        expect_column(&expectation, names.items[i].text);
+    query_names_free(&names);
     return expectation;
 }
 

@@ -94,37 +94,39 @@ void query_free(struct query *query)
     pthread_mutex_unlock(&lock);
 }
 
-static jv literal_to_jq(struct text text)
+/* As printed, so that a figure equals the one that the user sees. */
+bool query_number(struct value value, const struct column *column, double *number)
 {
-    double number;
-    if (parse_real(text, &number))
-        return jv_number(number);
-    const jv parsed = jv_parse_sized(text.at, (int)text.length);
-    if (jv_is_valid(parsed))
-        return parsed;
-    jv_free(parsed);
-    return jv_string_sized(text.at, (int)text.length);
+    if (value.tag == TAG_INTEGER && llabs(value.integer / 2) < 1LL << 52) {
+        const bool is_time = column->type == TYPE_DURATION || column->type == TYPE_STAMP;
+        *number = (double)value.integer / (is_time ? US : 1);
+        return true;
+    }
+    if (holds_text(value) || !known(value))
+        return value.tag == TAG_LITERAL && parse_real(value_text(value), number);
+    char digits[NUMBER_ROOM];
+    return parse_real(
+        (struct text){ digits, (size_t)(print_number(digits, value, column) - digits) }, number);
 }
 
 static jv value_to_jq(struct value value, const struct column *column)
 {
-    char digits[NUMBER_ROOM];
-    switch (value.tag) {
-    case TAG_INTEGER:
-    case TAG_REAL:
-        /* As printed, so that a figure equals the one that the user sees. */
-        return literal_to_jq(
-            (struct text){ digits, (size_t)(print_number(digits, value, column) - digits) });
-    case TAG_TEXT:
-        if (means_unknown(value_text(value), true) &&
-            means_unknown(value_text(value), meaning_of(column->name)->usage == USAGE_FIGURE))
-            return jv_null();
-        return jv_string_sized(value.at, (int)value.length);
-    case TAG_LITERAL:
-        return literal_to_jq(value_text(value));
-    default:
+    const struct text text = value_text(value);
+    double number;
+    if (!known(value))
+        return jv_null();
+    if (query_number(value, column, &number))
+        return jv_number(number);
+    if (value.tag == TAG_LITERAL) {
+        const jv parsed = jv_parse_sized(text.at, (int)text.length);
+        if (jv_is_valid(parsed))
+            return parsed;
+        jv_free(parsed);
+    } else if (means_unknown(text, true) &&
+               means_unknown(text, meaning_of(column->name)->usage == USAGE_FIGURE)) {
         return jv_null();
     }
+    return jv_string_sized(text.at, (int)text.length);
 }
 
 void query_start(struct query *query, const struct schema *schema, const struct value *record)

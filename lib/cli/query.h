@@ -12,14 +12,28 @@ struct query;
 struct query *query_new(const char *expression, const char *option);
 void query_free(struct query *query);
 
-/* The columns that an expression names, as in .type or .["Duration(us)"]. They borrow its text. */
-struct query_names {
-    struct text *items; /* the caller frees them */
-    size_t count, capacity;
-    bool are_all; /* it reaches the record in no other way, so it needs no other column */
+struct query_name {
+    struct text text;      /* borrowed from the expression */
+    bool is_only_compared; /* with constants, as in .duration_us > 1000 */
 };
 
+/* The columns that an expression names, as in .type or .["Duration(us)"], once each. */
+struct query_names {
+    struct query_name *items;
+    size_t count, capacity;
+    bool are_all; /* its results depend on nothing else */
+    struct {
+        double *items; /* the numbers that they are compared with */
+        size_t count, capacity;
+    } bounds;
+};
+
+/* A NULL expression names none. */
 struct query_names query_names(const char *expression);
+void query_names_free(struct query_names *names);
+
+/* The number that jq takes the value for, if any. */
+bool query_number(struct value value, const struct column *column, double *number);
 
 /* Starts on the record's wanted columns, with times as numbers of microseconds. */
 void query_start(struct query *query, const struct schema *schema, const struct value *record);

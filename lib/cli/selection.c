@@ -1,7 +1,7 @@
 /* selection.c - keeping or dropping input records. */
 #include "selection.h"
 
-#include "query.h"
+#include "condition.h"
 
 enum { BY_RANK, BY_STEP, BY_TIME, BY_NAME, CRITERION_COUNT };
 
@@ -16,7 +16,7 @@ struct selector {
     const struct schema *schema;
     size_t columns[CRITERION_COUNT];
     struct last_answer rank, step;
-    struct query *query;
+    struct condition *where;
 };
 
 bool selection_is_empty(const struct selection *selection)
@@ -40,12 +40,6 @@ static void list_criteria(struct criterion criteria[CRITERION_COUNT],
     criteria[BY_NAME] = (struct criterion){ "--name", name_column_of(schema), selection->name };
 }
 
-static struct query_names where_names(const struct selection *selection)
-{
-    return selection->where ? query_names(selection->where)
-                            : (struct query_names){ .are_all = true };
-}
-
 void selection_want(const struct selection *selection, struct schema *schema)
 {
     if (selection->where) /* an expression that does not compile fails before any input is read */
@@ -54,11 +48,11 @@ void selection_want(const struct selection *selection, struct schema *schema)
         schema->takes_all |= !selection_is_empty(selection);
         return;
     }
-    const struct query_names names = where_names(selection);
+    struct query_names names = query_names(selection->where);
     schema->takes_all |= !names.are_all;
     for (size_t i = 0; names.are_all && i < names.count; i++)
-        schema_want_if_any(schema, names.items[i]);
-    free(names.items);
+        schema_want_if_any(schema, names.items[i].text);
+    query_names_free(&names);
 
     struct criterion criteria[CRITERION_COUNT];
     list_criteria(criteria, selection, schema);
@@ -100,16 +94,13 @@ static void warn_of_name(const struct schema *schema, const bool *present, struc
 void selection_check(const struct selection *selection, const struct schema *schema,
                      const bool *present, const char *input)
 {
-    const struct query_names names = where_names(selection);
+    struct query_names names = query_names(selection->where);
     for (size_t i = 0; i < names.count; i++) {
-        const size_t column = schema_find_exact(schema, names.items[i]);
-        bool is_repeat = false;
-        for (size_t j = 0; j < i; j++)
-            is_repeat |= text_equal(names.items[i], names.items[j]);
-        if (!is_repeat && (column == NOT_FOUND || !present[column]))
-            warn_of_name(schema, present, names.items[i], input);
+        const size_t column = schema_find_exact(schema, names.items[i].text);
+        if (column == NOT_FOUND || !present[column])
+            warn_of_name(schema, present, names.items[i].text, input);
     }
-    free(names.items);
+    query_names_free(&names);
 
     struct criterion criteria[CRITERION_COUNT];
     list_criteria(criteria, selection, schema);
@@ -124,11 +115,11 @@ void selection_check(const struct selection *selection, const struct schema *sch
 
 struct selection selection_within(struct selection selection, const struct schema *schema)
 {
-    const struct query_names names = where_names(&selection);
+    struct query_names names = query_names(selection.where);
     for (size_t i = 0; i < names.count; i++)
-        if (schema_find_exact(schema, names.items[i]) == NOT_FOUND)
+        if (schema_find_exact(schema, names.items[i].text) == NOT_FOUND)
             selection.where = NULL;
-    free(names.items);
+    query_names_free(&names);
     if (schema_find(schema, text_of("step")) == NOT_FOUND)
         selection.steps = NULL;
     if (schema_find(schema, text_of(name_column_of(schema))) == NOT_FOUND)
@@ -176,14 +167,13 @@ struct selector *selector_new(const struct selection *selection, const struct sc
             diag_misuse("%s needs the column %s, which the input lacks", criteria[i].option,
                         criteria[i].column);
     }
-
     return selector;
 }
 
 void selector_free(struct selector *selector)
 {
     if (selector)
-        query_free(selector->query);
+        condition_free(selector->where);
     free(selector);
 }
 
@@ -195,17 +185,11 @@ static bool passes_list(const char *list, struct last_answer *last, struct value
     return last->held;
 }
 
-static bool passes_query(struct selector *selector, const struct record *record)
+static bool passes_where(struct selector *selector, const struct record *record)
 {
-    bool kept = false;
-    if (!selector->query) /* compiling is slow, and a small input leaves most threads idle */
-        selector->query = query_new(selector->selection.where, "--where");
-    query_start(selector->query, selector->schema, record->values);
-    for (jv result; !kept && query_next(selector->query, &result); jv_free(result))
-        kept = jv_get_kind(result) != JV_KIND_FALSE && jv_get_kind(result) != JV_KIND_NULL;
-    if (query_error(selector->query))
-        record_reject(record, "--where: %s", query_error(selector->query));
-    return kept;
+    if (!selector->where) /* until a record is read, columns may still be added */
+        selector->where = condition_new(selector->selection.where, "--where", selector->schema);
+    return condition_holds(selector->where, record);
 }
 
 bool selector_keeps(struct selector *selector, const struct record *record)
@@ -221,5 +205,5 @@ bool selector_keeps(struct selector *selector, const struct record *record)
            (!by->name || text_contains_nocase(value_text(values[columns[BY_NAME]]), by->name)) &&
            (!by->ranks || passes_list(by->ranks, &selector->rank, values[columns[BY_RANK]])) &&
            (!by->steps || passes_list(by->steps, &selector->step, values[columns[BY_STEP]])) &&
-           (!by->where || passes_query(selector, record));
+           (!by->where || passes_where(selector, record));
 }

@@ -60,10 +60,10 @@ static struct formula formula_of(const struct rule *rule, enum field field)
     /* A user's is compiled alone in any case, so that a fault gets its own line. */
     struct formula formula = { rule, field,
                                .own = rule->is_built_in ? NULL : compile_alone(rule, field) };
-    const struct query_names names = query_names(expression);
+    struct query_names names = query_names(expression);
     for (size_t i = 0; i < names.count; i++)
-        rule_column(rule, field, names.items[i]);
-    free(names.items);
+        rule_column(rule, field, names.items[i].text);
+    query_names_free(&names);
 
     const struct subject_table table = subject_table(rule->subject);
     for (size_t i = 0; i < table.count; i++) {
