@@ -1,5 +1,5 @@
 /* output.h - records out, under --columns, --sort, --top, --output and the format options.
- * Streams, unless it sorts; then it holds every row, or about twice --top. */
+ * Streams, unless it sorts; then rows wait in TMPDIR, all of them or about twice --top. */
 #ifndef PROF_CLI_OUTPUT_H
 #define PROF_CLI_OUTPUT_H
 

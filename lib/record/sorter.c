@@ -1,22 +1,24 @@
 /* sorter.c - an external merge sort. Items that arrive in order form one run, and need no sort. */
 #include "sorter.h"
 
-enum { BATCH_BYTES = 2 << 20, LEAST_WINDOW_ITEMS = 32 };
+/* Items whose sizes vary are whole records, and so several times as large. */
+enum { BATCH_BYTES = 2 * MIB, VARYING_BATCH_BYTES = 8 * MIB, LEAST_WINDOW_BYTES = 2 * KIB };
 
 /* A sorted stretch of the file, and the part of it that is in memory during the merge. */
 struct run {
     uint64_t offset, end;
-    char *window;
-    size_t at, length;
+    struct buffer window;
+    size_t at;
 };
 
 struct sorter {
-    size_t size;
+    size_t item_size, batch_bytes;
     int (*compare)(const void *, const void *);
     struct buffer batch;
-    bool unsorted;      /* the batch needs sorting */
-    char *last_spilled; /* a copy of the file's last item */
+    size_t last;   /* where the batch's last item is */
+    bool unsorted; /* the batch needs sorting */
     FILE *file;
+    struct buffer last_spilled; /* a copy of the file's last item */
     size_t window_bytes;
     struct {
         struct run *items; /* a heap during the merge */
@@ -27,9 +29,7 @@ struct sorter {
 struct sorter *sorter_new(size_t item_size, int (*compare)(const void *, const void *))
 {
     struct sorter *sorter = allocate(1, sizeof *sorter);
-    sorter->size = item_size;
-    sorter->compare = compare;
-    sorter->last_spilled = allocate(1, item_size);
+    *sorter = (struct sorter){ item_size, item_size ? BATCH_BYTES : VARYING_BATCH_BYTES, compare };
     return sorter;
 }
 
@@ -39,16 +39,50 @@ void sorter_free(struct sorter *sorter)
         return;
     scratch_close(sorter->file);
     buffer_free(&sorter->batch);
+    buffer_free(&sorter->last_spilled);
     free(sorter->runs.items);
-    free(sorter->last_spilled);
     free(sorter);
+}
+
+static size_t size_of(const struct sorter *sorter, const void *item)
+{
+    return sorter->item_size ? sorter->item_size : *(const size_t *)item;
+}
+
+static int compare_pointed_at(const void *left, const void *right, void *context)
+{
+    const struct sorter *sorter = context;
+    return sorter->compare(*(const void *const *)left, *(const void *const *)right);
+}
+
+static void sort_varying(struct sorter *sorter)
+{
+    struct buffer unsorted = sorter->batch;
+    struct {
+        const char **items;
+        size_t count, capacity;
+    } order = { 0 };
+    for (size_t at = 0; at <= sorter->last; at += size_of(sorter, unsorted.bytes + at))
+        APPEND(&order, unsorted.bytes + at);
+    qsort_r(order.items, order.count, sizeof *order.items, compare_pointed_at, sorter);
+
+    sorter->batch = (struct buffer){ 0 };
+    buffer_room(&sorter->batch, unsorted.length);
+    for (size_t i = 0; i < order.count; i++) {
+        sorter->last = sorter->batch.length;
+        buffer_add(&sorter->batch, order.items[i], size_of(sorter, order.items[i]));
+    }
+    buffer_free(&unsorted);
+    free(order.items);
 }
 
 static void sort_batch(struct sorter *sorter)
 {
-    if (sorter->unsorted)
-        qsort(sorter->batch.bytes, sorter->batch.length / sorter->size, sorter->size,
-              sorter->compare);
+    const size_t size = sorter->item_size;
+    if (sorter->unsorted && size == SIZES_VARY)
+        sort_varying(sorter);
+    else if (sorter->unsorted)
+        qsort(sorter->batch.bytes, sorter->batch.length / size, size, sorter->compare);
     sorter->unsorted = false;
 }
 
@@ -59,40 +93,56 @@ static void spill_batch(struct sorter *sorter)
     if (!sorter->file) {
         sorter->file = scratch_open(NULL);
         APPEND(&sorter->runs, (struct run){ 0 });
-    } else if (sorter->compare(sorter->last_spilled, batch->bytes) > 0) {
+    } else if (sorter->compare(sorter->last_spilled.bytes, batch->bytes) > 0) {
         const uint64_t end = sorter->runs.items[sorter->runs.count - 1].end;
         APPEND(&sorter->runs, (struct run){ .offset = end, .end = end });
     }
     scratch_write(sorter->file, batch->bytes, batch->length);
     sorter->runs.items[sorter->runs.count - 1].end += batch->length;
-    memcpy(sorter->last_spilled, batch->bytes + batch->length - sorter->size, sorter->size);
+    sorter->last_spilled.length = 0;
+    buffer_add(&sorter->last_spilled, batch->bytes + sorter->last, batch->length - sorter->last);
     batch->length = 0;
 }
 
 void sorter_add(struct sorter *sorter, const void *item)
 {
     struct buffer *batch = &sorter->batch;
-    if (batch->length + sorter->size >= BATCH_BYTES)
+    const size_t size = size_of(sorter, item);
+    if (batch->length && batch->length + size >= sorter->batch_bytes)
         spill_batch(sorter);
     if (batch->length && !sorter->unsorted)
-        sorter->unsorted = sorter->compare(batch->bytes + batch->length - sorter->size, item) > 0;
-    buffer_add(batch, item, sorter->size);
+        sorter->unsorted = sorter->compare(batch->bytes + sorter->last, item) > 0;
+    sorter->last = batch->length;
+    buffer_add(batch, item, size);
 }
 
-/* False at the end of the run. */
-static bool fill_window(const struct sorter *sorter, struct run *run)
+/* Reads the run from its next item on, which is `size` bytes long as far as is known. */
+static void fill_window(const struct sorter *sorter, struct run *run, size_t size)
 {
-    run->at = 0;
-    run->length = (size_t)MIN(run->end - run->offset, sorter->window_bytes);
+    run->offset += run->at;
+    run->at = run->window.length = 0;
+    const size_t length = (size_t)MIN(run->end - run->offset, MAX(sorter->window_bytes, size));
     scratch_seek(sorter->file, run->offset);
-    scratch_read(sorter->file, run->window, run->length);
-    run->offset += run->length;
-    return run->length > 0;
+    scratch_read(sorter->file, buffer_room(&run->window, length), length);
+    run->window.length = length;
+}
+
+/* Sees that the run's next item is whole in its window. False at the end of the run. */
+static bool reach_item(const struct sorter *sorter, struct run *run)
+{
+    if (run->offset + run->at == run->end)
+        return false;
+    if (run->at + sizeof(size_t) > run->window.length)
+        fill_window(sorter, run, sizeof(size_t));
+    const size_t size = size_of(sorter, run->window.bytes + run->at);
+    if (run->at + size > run->window.length)
+        fill_window(sorter, run, size);
+    return true;
 }
 
 static bool precedes(const struct sorter *sorter, const struct run *a, const struct run *b)
 {
-    return sorter->compare(a->window + a->at, b->window + b->at) < 0;
+    return sorter->compare(a->window.bytes + a->at, b->window.bytes + b->at) < 0;
 }
 
 static void sift_down(struct sorter *sorter, size_t parent)
@@ -112,35 +162,34 @@ static void sift_down(struct sorter *sorter, size_t parent)
 static void merge_runs(struct sorter *sorter, void (*visit)(void *, const void *), void *context)
 {
     struct run *heap = sorter->runs.items;
-    const size_t count = sorter->runs.count;
-    sorter->window_bytes =
-        sorter->size * MAX(BATCH_BYTES / sorter->size / count, (size_t)LEAST_WINDOW_ITEMS);
-    char *windows = allocate(count, sorter->window_bytes);
-    for (size_t i = count; i--;) {
-        heap[i].window = windows + i * sorter->window_bytes;
-        fill_window(sorter, &heap[i]);
+    sorter->window_bytes = MAX(BATCH_BYTES / sorter->runs.count, (size_t)LEAST_WINDOW_BYTES);
+    for (size_t i = sorter->runs.count; i-- > 0;) {
+        reach_item(sorter, &heap[i]);
         sift_down(sorter, i);
     }
     while (sorter->runs.count) {
-        visit(context, heap->window + heap->at);
-        heap->at += sorter->size;
-        if (heap->at == heap->length && !fill_window(sorter, heap))
+        const char *item = heap->window.bytes + heap->at;
+        visit(context, item);
+        heap->at += size_of(sorter, item);
+        if (!reach_item(sorter, heap)) {
+            buffer_free(&heap->window);
             *heap = heap[--sorter->runs.count];
+        }
         sift_down(sorter, 0);
     }
-    free(windows);
 }
 
 void sorter_drain(struct sorter *sorter, void (*visit)(void *context, const void *item),
                   void *context)
 {
+    struct buffer *batch = &sorter->batch;
     if (sorter->file) {
         spill_batch(sorter);
-        buffer_free(&sorter->batch);
+        buffer_free(batch);
         merge_runs(sorter, visit, context);
         return;
     }
     sort_batch(sorter);
-    for (size_t at = 0; at < sorter->batch.length; at += sorter->size)
-        visit(context, sorter->batch.bytes + at);
+    for (size_t at = 0; at < batch->length; at += size_of(sorter, batch->bytes + at))
+        visit(context, batch->bytes + at);
 }
