@@ -44,11 +44,17 @@ struct display display_detect(const char *path, int64_t width)
 }
 
 /* The program stays in the C locale, so that its output does not depend on the user's. */
+static locale_t utf8;
+
+static void load_utf8(void)
+{
+    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+}
+
 static size_t character_width(uint32_t code)
 {
-    static locale_t utf8;
-    if (!utf8)
-        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8);
     const locale_t before = uselocale(utf8);
     const int width = wcwidth((wchar_t)code);
     uselocale(before);

@@ -1,6 +1,6 @@
 /* prof-table - any records as a table for people, or in another format.
  * Streams, a page at a time; --sort and --template hold every record. */
-#include "reshape.h"
+#include "intake.h"
 #include "template.h"
 
 static struct {
@@ -34,57 +34,6 @@ static const struct command command = {
     .without = "by,shard",
 };
 
-struct move {
-    size_t from, to;
-};
-
-struct table_run {
-    struct schema input;
-    struct {
-        struct move *items; /* from the columns of the input being read to the result's */
-        size_t count, capacity;
-    } moves;
-    struct result result;
-    struct reshape reshape;
-};
-
-/* Columns go in the header's order. The schema's differs where a selection has named some. */
-static bool begin(void *context, const struct layout *layout)
-{
-    struct table_run *run = context;
-    if (layout->section)
-        result_begin_kind(&run->result, layout->section);
-
-    run->moves.count = 0;
-    for (size_t i = 0; i < layout->width && !opt.jq; i++) {
-        const size_t from = schema_find_exact(&run->input, layout->names[i]);
-        if (from == NOT_FOUND)
-            continue;
-        const size_t to = result_column(&run->result, layout->names[i], layout->path);
-        if (to != NOT_FOUND)
-            APPEND(&run->moves, (struct move){ from, to });
-    }
-    return true;
-}
-
-static void take(void *context, const struct record *record)
-{
-    struct table_run *run = context;
-
-    if (opt.jq) {
-        reshape_record(&run->reshape, record);
-        return;
-    }
-    for (size_t i = 0; i < run->moves.count; i++)
-        run->result.record[run->moves.items[i].to] = record->values[run->moves.items[i].from];
-    result_put(&run->result);
-}
-
-static bool has_enough(void *context)
-{
-    return result_is_full(&((const struct table_run *)context)->result);
-}
-
 static struct table_settings choose_settings(const struct options *options)
 {
     const bool fills = opt.template_path, converts = opt.excel || options->format_given;
@@ -117,29 +66,23 @@ static struct table_settings choose_settings(const struct options *options)
 
 int main(int argc, char **argv)
 {
-    static struct table_run run;
     struct options options;
+    struct result result;
 
     options_parse(&options, &command, argc, argv);
     const struct table_settings settings = choose_settings(&options);
-    if (opt.jq)
-        run.reshape = (struct reshape){ query_new(opt.jq, "--jq"), &run.input, &run.result };
+    struct query *query = opt.jq ? query_new(opt.jq, "--jq") : NULL;
     options_need_input(&options);
 
-    schema_init(&run.input, NULL);
-    run.input.takes_all = true;
-    result_open(&run.result, &options, settings);
-    input_read(
-        &options,
-        &(struct consumer){ &run.input, &run, .begin = begin, .take = take, .is_done = has_enough },
-        1);
-    result_close(&run.result);
+    result_open(&result, &options, settings);
+    struct intake *intake = intake_new(&result, query);
+    const struct consumer consumer = intake_consumer(intake);
+    input_read(&options, &consumer, 1);
+    result_close(&result);
 
+    intake_free(intake);
     template_free(settings.form);
-    query_free(run.reshape.query);
-    arena_free(&run.reshape.arena);
-    free(run.moves.items);
-    schema_free(&run.input);
+    query_free(query);
     options_free(&options);
     return diag_finish();
 }

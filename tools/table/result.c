@@ -60,13 +60,11 @@ static void start_output(struct result *result)
     result->file = result->file ? result->file : output_file(&options);
     result->output = output_open_in(result->file, &options, &result->schema, result->kind);
     if (settings.style)
-        table_open(&result->table, settings, &result->schema, result->output);
+        result->pages = pages_open(settings, &result->schema, result->output,
+                                   options.line_buffered ? 1 : options.jobs);
     result->count = 0; /* the held rows are about to be counted again */
-    for (size_t i = 0; i < result->first.count; i++) {
-        const struct row *row = &result->first.items[i];
-        memcpy(result->record, row->values, row->count * sizeof *row->values);
-        result_put(result);
-    }
+    for (size_t i = 0; i < result->first.count; i++)
+        result_put_row(result, result->first.items[i]);
     rows_free(&result->first);
 }
 
@@ -85,10 +83,22 @@ void result_put(struct result *result)
         start_output(result);
 }
 
+void result_put_row(struct result *result, struct row row)
+{
+    memcpy(result->record, row.values, row.count * sizeof *row.values);
+    result_put(result);
+}
+
 bool result_is_full(const struct result *result)
 {
     return result->options->top >= 0 && !result->options->sort &&
            result->count >= result->options->top;
+}
+
+bool result_streams(const struct result *result)
+{
+    const struct options *options = result->options;
+    return result->output && !options->sort && options->top < 0 && !options->line_buffered;
 }
 
 static void end_table(struct result *result)
@@ -96,7 +106,7 @@ static void end_table(struct result *result)
     if (!result->output)
         start_output(result);
     if (result->settings.style)
-        table_close(&result->table);
+        pages_close(result->pages);
     output_close(result->output);
     schema_free(&result->schema);
     groups_free(result->columns);
@@ -112,6 +122,7 @@ void result_begin_kind(struct result *result, const char *kind)
         result->columns = groups_new(1, sizeof(size_t));
         result->first = (struct rows){ 0 };
         result->output = NULL;
+        result->pages = NULL;
         result->count = 0;
     } else {
         free(result->kind);

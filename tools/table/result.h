@@ -2,16 +2,16 @@
 #ifndef PROF_TABLE_RESULT_H
 #define PROF_TABLE_RESULT_H
 
-#include "table.h"
+#include "pages.h"
 
 struct result {
     const struct options *options;
     struct table_settings settings; /* with no style for CSV, TSV and NDJSON */
     struct schema schema;
-    struct value *record;  /* the next one, indexed like the schema */
-    struct rows first;     /* held while columns may still be added */
-    struct output *output; /* NULL while columns may still be added */
-    struct table table;
+    struct value *record;   /* the next one, indexed like the schema */
+    struct rows first;      /* held while columns may still be added */
+    struct output *output;  /* NULL while columns may still be added */
+    struct pages *pages;    /* NULL without a style */
     struct groups *columns; /* from a name to its index + 1, or NOT_FOUND */
     int64_t count;          /* of the records so far */
 
@@ -35,5 +35,9 @@ bool result_is_full(const struct result *result);
 size_t result_column(struct result *result, struct text name, const char *path);
 /* Passes on result->record, and clears it. */
 void result_put(struct result *result);
+void result_put_row(struct result *result, struct row row);
+
+/* Whether records now go out as they come, so that they may be given to the pages or the output. */
+bool result_streams(const struct result *result);
 
 #endif

@@ -1,15 +1,52 @@
 /* rows.c - copies of records, up to HELD_ROWS or HELD_BYTES. */
 #include "rows.h"
 
-bool rows_add(struct rows *rows, const struct value *values, size_t count)
+/* The cells of a line mostly lie in a row, a separator apart, and are then copied at once. */
+static void copy_texts(struct value *copy, const struct value *values, size_t count, char *to)
 {
-    struct value *copy = arena_allocate(&rows->arena, count * sizeof *copy);
+    const char *run = "";
+    size_t length = 0;
 
     for (size_t i = 0; i < count; i++) {
-        copy[i] = value_copy(&rows->arena, values[i]);
-        rows->bytes += sizeof *copy + value_text(copy[i]).length;
+        copy[i] = values[i];
+        if (!holds_text(values[i]))
+            continue;
+        if ((uintptr_t)values[i].at == (uintptr_t)run + length + 1 && length) {
+            length++;
+        } else {
+            to = mempcpy(to, run, length);
+            run = values[i].at;
+            length = 0;
+        }
+        copy[i].at = to + length;
+        length += values[i].length;
     }
-    APPEND(rows, (struct row){ copy, count });
+    memset(mempcpy(to, run, length), 0, ROW_PADDING);
+}
+
+struct row row_copy(struct arena *arena, const struct value *values, size_t count)
+{
+    struct row row = { .count = (uint32_t)count, .bytes = count * sizeof *values };
+
+    for (size_t i = 0; i < count; i++) {
+        row.bytes += values[i].length;
+        row.longest = MAX(row.longest, values[i].length);
+    }
+    struct value *copy = arena_allocate(arena, row.bytes + count + ROW_PADDING);
+    copy_texts(copy, values, count, (char *)(copy + count));
+    row.values = copy;
+    return row;
+}
+
+bool rows_add(struct rows *rows, const struct value *values, size_t count)
+{
+    return rows_borrow(rows, row_copy(&rows->arena, values, count));
+}
+
+bool rows_borrow(struct rows *rows, struct row row)
+{
+    APPEND(rows, row);
+    rows->bytes += row.bytes;
     return rows->count < HELD_ROWS && rows->bytes < HELD_BYTES;
 }
 

@@ -6,9 +6,13 @@
 
 enum { HELD_ROWS = 10000, HELD_BYTES = 4 << 20 };
 
+/* So many bytes may be read past the end of any text in a row. */
+enum { ROW_PADDING = 16 };
+
 struct row {
     const struct value *values;
-    size_t count;
+    uint32_t count, longest; /* the latter is the length of its longest text */
+    size_t bytes;
 };
 
 /* Zeroed, it is empty. */
@@ -18,8 +22,11 @@ struct rows {
     struct arena arena;
 };
 
-/* Keeps a copy. Returns whether there is room for another. */
+struct row row_copy(struct arena *arena, const struct value *values, size_t count);
+
+/* Each of these returns whether there is room for another. The first keeps a copy. */
 bool rows_add(struct rows *rows, const struct value *values, size_t count);
+bool rows_borrow(struct rows *rows, struct row row);
 void rows_clear(struct rows *rows);
 void rows_free(struct rows *rows);
 

@@ -1,10 +1,10 @@
-/* table.c - gathers records into pages, and decides how each column is shown.
+/* table.c - decides how each column is shown, and shows its cells.
  * Holds one page: see rows.h. */
 #include "table.h"
 
 #include <math.h>
 
-enum { WRITE_BYTES = 64 << 10, MOST_DECIMALS = 6 };
+enum { WRITE_BYTES = 64 * KIB, DRAFT_BYTES = 16 * MIB, MOST_DECIMALS = 6 };
 
 static void add_bars(struct table *table)
 {
@@ -98,28 +98,21 @@ static void write_text(struct table *table)
     table->text.length = 0;
 }
 
-static void write_page(struct table *table)
+void table_choose_formats(struct table *table)
 {
-    if (!table->continued) {
-        for (size_t i = 0; i < table->fields.count; i++)
-            choose_field_format(table, &table->fields.items[i]);
-        distinguish_headings(table);
-    }
-    table->settings.style->page(table);
+    for (size_t i = 0; i < table->fields.count; i++)
+        choose_field_format(table, &table->fields.items[i]);
+    distinguish_headings(table);
+}
+
+void table_end_page(struct table *table)
+{
     write_text(table);
     rows_clear(&table->rows);
     arena_reset(&table->arena);
     for (size_t i = 0; i < table->fields.count; i++)
         table->fields.items[i].abridged = NULL;
     table->continued = true;
-}
-
-static void add_record(void *context, const struct value *record)
-{
-    struct table *table = context;
-    if (!rows_add(&table->rows, record, table->schema->count) &&
-        !table->settings.style->is_one_page)
-        write_page(table);
 }
 
 /* The records of prof-diff --overall have figures of several units in one column. */
@@ -130,7 +123,7 @@ static size_t find_unit_column(const struct schema *schema)
     return is_overall ? schema_find_exact(schema, text_of("unit")) : NOT_FOUND;
 }
 
-void table_open(struct table *table, struct table_settings settings, const struct schema *schema,
+void table_init(struct table *table, struct table_settings settings, const struct schema *schema,
                 struct output *output)
 {
     size_t count;
@@ -144,7 +137,6 @@ void table_open(struct table *table, struct table_settings settings, const struc
     mark_prose(table);
     if (settings.bars)
         add_bars(table);
-    output_divert(output, add_record, table);
 
     const struct style *style = settings.style;
     if (settings.title)
@@ -155,19 +147,11 @@ void table_open(struct table *table, struct table_settings settings, const struc
                       style->before_title, settings.title, style->after_title);
 }
 
-void table_close(struct table *table)
+void table_free(struct table *table)
 {
-    output_drain(table->output);
-    if (table->rows.count || (!table->continued && table->fields.count && !diag_failed()))
-        write_page(table);
-    if (table->continued && table->settings.style->end) {
-        table->settings.style->end(table);
-        write_text(table);
-    }
     rows_free(&table->rows);
     arena_free(&table->arena);
     free(table->fields.items);
-    free(table->prose.items);
     buffer_free(&table->text);
     buffer_free(&table->cell);
 }
@@ -175,8 +159,12 @@ void table_close(struct table *table)
 void table_end_line(struct table *table)
 {
     display_end_line(&table->text);
-    if (table->text.length >= WRITE_BYTES)
+    if (!table->is_draft && table->text.length >= WRITE_BYTES)
         write_text(table);
+    if (table->text.length >= DRAFT_BYTES) {
+        table->has_overflowed = true;
+        table->text.length = 0;
+    }
 }
 
 struct bar_span bar_span_of(const struct field *field, struct value value)
@@ -236,7 +224,6 @@ static enum measure measure_in(const struct table *table, const struct field *fi
     return !unit.length             ? MEASURE_LABEL
            : text_is(unit, "us")    ? MEASURE_TIME
            : text_is(unit, "bytes") ? MEASURE_BYTES
-
                                     : MEASURE_NUMBER;
 }
 
@@ -245,10 +232,13 @@ struct text table_cell(struct table *table, const struct field *field, const str
     const struct value value = row->values[field->column];
     const enum measure measure = measure_in(table, field, row);
     struct buffer *cell = &table->cell;
+    struct quick_cell quick;
     double number;
 
     if (field->abridged)
         return field->abridged[row - table->rows.items];
+    if (!field->is_bar && known(value) && quick_cell(measure, value, &table->room, &quick))
+        return quick.text;
     cell->length = 0;
     if (field->is_bar)
         append_bar(cell, bar_span_of(field, value), table->settings.display.unicode);
@@ -277,7 +267,7 @@ bool table_is_outsized(struct table *table, const struct field *field)
 {
     for (size_t i = 0; i < table->rows.count && is_text(field) && !field->is_prose; i++) {
         const struct row *row = &table->rows.items[i];
-        if (value_text(row->values[field->column]).length > OUTSIZED &&
+        if (row->longest > OUTSIZED && row->values[field->column].length > OUTSIZED &&
             display_width(table_cell(table, field, row)) > OUTSIZED)
             return true;
     }

@@ -3,8 +3,7 @@
 #define PROF_TABLE_TABLE_H
 
 #include "cli/cli.h"
-#include "rows.h"
-#include "show/show.h"
+#include "quick.h"
 
 enum {
     BAR_WIDTH = 20,
@@ -63,18 +62,24 @@ struct table {
     struct {
         struct field *items;
         size_t count, capacity;
-    } fields, prose;    /* the aligned style moves the latter out of the former */
-    struct rows rows;   /* the page */
-    struct arena arena; /* of the page's abridged texts */
-    bool continued;     /* an earlier page has been written */
+    } fields, prose;     /* the aligned style moves the latter out of the former */
+    struct rows rows;    /* the page */
+    struct arena arena;  /* of the page's abridged texts */
+    bool continued;      /* an earlier page has been written */
+    bool is_draft;       /* the page's text is held back whole */
+    bool has_overflowed; /* a draft had too much of it, and has lost some */
     struct buffer text, cell;
+    struct quick_room room;
 };
 
-/* Takes over the records of `output`. */
-void table_open(struct table *table, struct table_settings settings, const struct schema *schema,
+void table_init(struct table *table, struct table_settings settings, const struct schema *schema,
                 struct output *output);
-/* Writes what is left. The output stays open. */
-void table_close(struct table *table);
+/* Leaves table->prose, which drafts share. */
+void table_free(struct table *table);
+/* Call it when the first page is gathered. */
+void table_choose_formats(struct table *table);
+/* Writes table->text out, and drops the page. */
+void table_end_page(struct table *table);
 
 /* The rest is for the styles. Text lasts until the next call. */
 
