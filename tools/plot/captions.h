@@ -12,7 +12,9 @@ void captions_free(struct captions *captions);
 
 /* Returns the caption's handle. */
 uint64_t captions_put(struct captions *captions, const struct value *values);
-/* The texts are valid until the next call. Nothing may be put after that. */
+/* Nothing may be put after either of these. One caption can have several handles. */
+bool captions_equal(struct captions *captions, uint64_t first, uint64_t second);
+/* The texts are valid until the next call. */
 void captions_get(struct captions *captions, uint64_t handle, struct value *values);
 
 #endif

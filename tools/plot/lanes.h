@@ -5,10 +5,27 @@
 
 #include "base/base.h"
 
+/* So many levels are enough for 2^64 lanes. */
+enum { LANE_FANOUT = 8, LANE_LEVELS = 23 };
+
 /* Zeroed, it has none. */
 struct lanes {
-    struct lane *items;
+    size_t *items; /* for each lane, the span in `outer` around its innermost one */
     size_t count, capacity;
+    /* The lowest has a range for each lane, and each other one for each group of the one below. */
+    struct lane_level {
+        struct end_range *items;
+        size_t count, capacity;
+    } levels[LANE_LEVELS];
+    size_t height;
+    struct {
+        struct outer_span *items;
+        size_t count, capacity;
+    } outer;
+    struct {
+        size_t *items;
+        size_t count, capacity;
+    } unused; /* the places in `outer` of spans that have ended */
 };
 
 /* The index of the first lane with room for the span, which is added if need be. Spans come in the

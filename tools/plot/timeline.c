@@ -1,12 +1,15 @@
 /* timeline.c - sorts events by track and time, and spreads those that overlap over lanes.
- * Holds each distinct name and track; the events wait in a sorter. */
+ * Holds each track, and the lanes of one; the events wait in a sorter, and their names in captions.
+ */
 #include "timeline.h"
 
+#include "captions.h"
 #include "lanes.h"
 #include "show/show.h"
 
 enum { WRITE_BYTES = 64 << 10, NAMED_RANKS = 16 };
 enum { KEY_PROCESS, KEY_KIND, KEY_DEVICE, KEY_TRACK, TRACK_KEYS };
+enum { CAPTION_NAME, CAPTION_DETAILS, CAPTION_WIDTH = CAPTION_DETAILS + DETAILS };
 
 #define ABSENT INT64_MIN
 
@@ -35,14 +38,9 @@ struct track {
     enum track_kind kind;
 };
 
-/* The JSON text that is shared by all events with the same name and details. */
-struct description {
-    struct text name, details;
-};
-
 struct slice {
     const struct track *track;
-    const struct description *description;
+    uint64_t caption;
     int64_t start, end, number, delay; /* each may be ABSENT */
     uint64_t serial, arrow;
 };
@@ -54,8 +52,8 @@ struct clock {
 };
 
 struct timeline {
-    struct groups *processes, *tracks, *descriptions;
-    struct arena arena;
+    struct groups *processes, *tracks;
+    struct captions *captions;
     struct sorter *sorter;
     uint64_t count;
     struct clock clocks[2];
@@ -63,6 +61,7 @@ struct timeline {
     struct outfile *file;
     struct buffer text, scratch;
     bool started;
+    struct value caption[CAPTION_WIDTH]; /* of the slice being written */
     struct slice previous;
     struct lanes lanes; /* of the track being written; each is a thread to a viewer */
     size_t tid, last_tid;
@@ -96,7 +95,7 @@ struct timeline *timeline_new(void)
 
     timeline->processes = groups_new(COL_CAPTURE + 1, sizeof(struct process));
     timeline->tracks = groups_new(TRACK_KEYS, sizeof(struct track));
-    timeline->descriptions = groups_new(2 + DETAILS, sizeof(struct description));
+    timeline->captions = captions_new(CAPTION_WIDTH);
     timeline->sorter = sorter_new(sizeof(struct slice), by_track_and_time);
     return timeline;
 }
@@ -106,9 +105,8 @@ void timeline_free(struct timeline *timeline)
     lanes_clear(&timeline->lanes);
     groups_free(timeline->processes);
     groups_free(timeline->tracks);
-    groups_free(timeline->descriptions);
+    captions_free(timeline->captions);
     sorter_free(timeline->sorter);
-    arena_free(&timeline->arena);
     buffer_free(&timeline->text);
     buffer_free(&timeline->scratch);
     free(timeline);
@@ -139,32 +137,14 @@ static const struct track *track_of(struct timeline *timeline, const struct even
     return track;
 }
 
-static const struct description *description_of(struct timeline *timeline,
-                                                const struct event *event)
+static uint64_t caption_of(struct timeline *timeline, const struct event *event)
 {
     const size_t *columns = detail_columns[event->kind];
-    struct value key[2 + DETAILS] = { integer_value(event->kind), event->name };
-    struct buffer *json = &timeline->scratch;
+    struct value caption[CAPTION_WIDTH] = { [CAPTION_NAME] = event->name };
 
     for (size_t i = 0; i < DETAILS && columns[i]; i++)
-        key[2 + i] = event->record[columns[i]];
-    struct description *description = groups_get(timeline->descriptions, key, NULL);
-    if (description->name.length)
-        return description;
-
-    json->length = 0;
-    json_append_string(json, known(event->name) ? value_text(event->name) : text_of("?"));
-    description->name = text_copy(&timeline->arena, buffer_text(json));
-    json->length = 0;
-    for (size_t i = 0; i < DETAILS; i++) {
-        if (known(key[2 + i])) {
-            buffer_printf(json, "\"%s\":", track_records[event->kind]->columns[columns[i]].name);
-            json_append_string(json, value_text(key[2 + i]));
-            buffer_add_char(json, ',');
-        }
-    }
-    description->details = text_copy(&timeline->arena, buffer_text(json));
-    return description;
+        caption[CAPTION_DETAILS + i] = event->record[columns[i]];
+    return captions_put(timeline->captions, caption);
 }
 
 static struct clock *clock_of(struct timeline *timeline, const struct slice *slice)
@@ -180,7 +160,7 @@ static int64_t or_absent(struct value value)
 
 void timeline_add(struct timeline *timeline, const struct event *event)
 {
-    const struct slice slice = { track_of(timeline, event), description_of(timeline, event),
+    const struct slice slice = { track_of(timeline, event), caption_of(timeline, event),
                                  or_absent(event->start),   or_absent(event->end),
                                  or_absent(event->number),  or_absent(event->delay),
                                  timeline->count++,         event->arrow };
@@ -224,6 +204,24 @@ void timeline_check(const struct timeline *timeline, enum track_kind kind)
     buffer_free(&ranks);
 }
 
+/* These run for each event, for which printf is too slow. */
+INLINE void append_string(struct buffer *text, const char *string)
+{
+    buffer_add(text, string, strlen(string));
+}
+
+INLINE void append_integer(struct buffer *text, const char *key, int64_t number)
+{
+    append_string(text, key);
+    text->length = (size_t)(print_integer(buffer_room(text, NUMBER_ROOM), number) - text->bytes);
+}
+
+INLINE void append_time(struct buffer *text, const char *key, int64_t ns)
+{
+    append_string(text, key);
+    text->length = (size_t)(print_micros(buffer_room(text, NUMBER_ROOM), ns) - text->bytes);
+}
+
 static void start_event(struct timeline *timeline, char phase, size_t pid, size_t tid)
 {
     struct buffer *text = &timeline->text;
@@ -232,8 +230,13 @@ static void start_event(struct timeline *timeline, char phase, size_t pid, size_
         outfile_write(timeline->file, text->bytes, text->length);
         text->length = 0;
     }
-    buffer_printf(text, "%s\n{\"ph\":\"%c\",\"pid\":%zu,\"tid\":%zu,", timeline->started ? "," : "",
-                  phase, pid, tid);
+    if (timeline->started)
+        buffer_add_char(text, ',');
+    append_string(text, "\n{\"ph\":\"");
+    buffer_add_char(text, phase);
+    append_integer(text, "\",\"pid\":", (int64_t)pid);
+    append_integer(text, ",\"tid\":", (int64_t)tid);
+    buffer_add_char(text, ',');
     timeline->started = true;
 }
 
@@ -283,28 +286,38 @@ static void name_new_lane(struct timeline *timeline, const struct track *track)
                track->kind == TRACK_LAUNCHES ? TRACK_CALLS : track->kind);
 }
 
-static void append_time(struct buffer *text, const char *key, int64_t ns)
+static void append_description(struct timeline *timeline, const struct slice *slice, int64_t time)
 {
-    char digits[NUMBER_ROOM];
+    const struct value name = timeline->caption[CAPTION_NAME];
+    struct buffer *text = &timeline->text;
 
-    buffer_add_string(text, key);
-    buffer_add(text, digits, (size_t)(print_micros(digits, ns) - digits));
-}
-
-static void append_description(struct buffer *text, const struct slice *slice, int64_t time)
-{
     append_time(text, "\"ts\":", time);
-    buffer_printf(text, ",\"cat\":\"%s\",\"name\":", categories[slice->track->kind]);
-    buffer_add(text, slice->description->name.at, slice->description->name.length);
+    append_string(text, ",\"cat\":\"");
+    append_string(text, categories[slice->track->kind]);
+    append_string(text, "\",\"name\":");
+    json_append_string(text, known(name) ? value_text(name) : text_of("?"));
 }
 
-static void append_arguments(struct buffer *text, const struct slice *slice)
+static void append_arguments(struct timeline *timeline, const struct slice *slice)
 {
-    buffer_add_string(text, ",\"args\":{");
-    buffer_add(text, slice->description->details.at, slice->description->details.length);
-    if (slice->number != ABSENT)
-        buffer_printf(text, "\"%s\":%lld,", slice->track->kind == TRACK_TENSORS ? "bytes" : "step",
-                      (long long)slice->number);
+    const enum track_kind kind = slice->track->kind;
+    const struct value *details = &timeline->caption[CAPTION_DETAILS];
+    struct buffer *text = &timeline->text;
+
+    append_string(text, ",\"args\":{");
+    for (size_t i = 0; i < DETAILS; i++) {
+        if (known(details[i])) {
+            buffer_add_char(text, '"');
+            append_string(text, track_records[kind]->columns[detail_columns[kind][i]].name);
+            append_string(text, "\":");
+            json_append_string(text, value_text(details[i]));
+            buffer_add_char(text, ',');
+        }
+    }
+    if (slice->number != ABSENT) {
+        append_integer(text, kind == TRACK_TENSORS ? "\"bytes\":" : "\"step\":", slice->number);
+        buffer_add_char(text, ',');
+    }
     if (slice->delay != ABSENT) {
         append_time(text, "\"delay_us\":", slice->delay);
         buffer_add_char(text, ',');
@@ -323,15 +336,16 @@ static void write_arrow_end(struct timeline *timeline, const struct slice *slice
 
     start_event(timeline, is_launch(slice) ? 's' : 'f', slice->track->process->pid, timeline->tid);
     append_time(text, "\"ts\":", time);
-    buffer_printf(text, ",\"cat\":\"launch\",\"name\":\"launch\",\"id\":%llu%s}",
-                  (unsigned long long)slice->arrow, is_launch(slice) ? "" : ",\"bp\":\"e\"");
+    append_integer(text, ",\"cat\":\"launch\",\"name\":\"launch\",\"id\":", (int64_t)slice->arrow);
+    append_string(text, is_launch(slice) ? "}" : ",\"bp\":\"e\"}");
 }
 
 /* The replay of a graph launches hundreds of kernels, which get one slice with an arrow to each. */
-static bool repeats_launch(const struct slice *slice, const struct slice *previous)
+static bool repeats_launch(const struct timeline *timeline, const struct slice *slice)
 {
+    const struct slice *previous = &timeline->previous;
     return is_launch(slice) && slice->track == previous->track && slice->start == previous->start &&
-           slice->description == previous->description;
+           captions_equal(timeline->captions, slice->caption, previous->caption);
 }
 
 static void write_span(struct timeline *timeline, const struct slice *slice, int64_t start,
@@ -339,7 +353,8 @@ static void write_span(struct timeline *timeline, const struct slice *slice, int
 {
     if (slice->track != timeline->previous.track)
         lanes_clear(&timeline->lanes);
-    if (!repeats_launch(slice, &timeline->previous)) {
+    if (!repeats_launch(timeline, slice)) {
+        captions_get(timeline->captions, slice->caption, timeline->caption);
         const size_t before = timeline->lanes.count;
         /* A call goes inside the call that made it; a kernel is never part of another. */
         const size_t lane =
@@ -348,9 +363,9 @@ static void write_span(struct timeline *timeline, const struct slice *slice, int
             name_new_lane(timeline, slice->track);
         timeline->tid = timeline->last_tid + 1 - timeline->lanes.count + lane;
         start_event(timeline, 'X', slice->track->process->pid, timeline->tid);
-        append_description(&timeline->text, slice, start);
+        append_description(timeline, slice, start);
         append_time(&timeline->text, ",\"dur\":", end - start);
-        append_arguments(&timeline->text, slice);
+        append_arguments(timeline, slice);
     }
     if (slice->arrow)
         write_arrow_end(timeline, slice, start);
@@ -373,13 +388,14 @@ static void write_slice(void *context, const void *item)
         return;
     }
     /* Hundreds of tensors live at once, so they are async events, which a viewer packs itself. */
+    captions_get(timeline->captions, slice->caption, timeline->caption);
     start_event(timeline, 'b', pid, 0);
     buffer_printf(text, "\"id2\":{\"local\":\"0x%llx\"},", (unsigned long long)slice->serial);
-    append_description(text, slice, start);
-    append_arguments(text, slice);
+    append_description(timeline, slice, start);
+    append_arguments(timeline, slice);
     start_event(timeline, 'e', pid, 0);
     buffer_printf(text, "\"id2\":{\"local\":\"0x%llx\"},", (unsigned long long)slice->serial);
-    append_description(text, slice, end);
+    append_description(timeline, slice, end);
     buffer_add_char(text, '}');
 }
 
