@@ -1,5 +1,5 @@
-/* condition.h - whether records meet a jq expression, as libjq answers. Records that it cannot tell
- * apart share one answer, so most are never shown to libjq. One condition serves one thread. */
+/* condition.h - whether records meet a jq expression, as libjq answers.
+ * One condition serves one thread. */
 #ifndef PROF_CLI_CONDITION_H
 #define PROF_CLI_CONDITION_H
 

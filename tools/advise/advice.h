@@ -4,7 +4,6 @@
 #define ADVISE_ADVICE_H
 
 #include "chain.h"
-#include "formula.h"
 #include "snapshot.h"
 #include "tally.h"
 
@@ -12,6 +11,7 @@
 struct result {
     struct tally tally;
     struct chain *chain; /* NULL unless the rule is one */
+    bool has_failed;
 };
 
 struct advice {
@@ -27,7 +27,7 @@ struct advice {
 
     struct result *results;      /* indexed like the rules */
     struct groups *splits;       /* by rank, capture, device and step */
-    struct spool *kernel_stakes; /* of each kernel that has any, by its line in the snapshot */
+    struct spool *kernel_stakes; /* by rule, of each kernel that has any; its line is the serial */
 };
 
 /* One step of one device. */
@@ -38,7 +38,7 @@ struct split {
 
 enum { MILLION = 1000000 };
 
-void find_stakes(struct advice *advice, struct schema *kernels);
+void find_stakes(struct advice *advice);
 /* For find_stakes(): fills in the splits from prof-steps, and gives each rank its length. */
 void read_splits(struct advice *advice, struct sibling *steps);
 void find_gains(struct advice *advice);

@@ -9,7 +9,7 @@ static const size_t shape_key[] = { KERNEL_INPUT_SHAPES, KERNEL_OUTPUT_SHAPES };
 struct link {
     size_t lane;
     int64_t start, stake;
-    uint64_t line;
+    uint64_t serial;
     struct lot *lot;
     const struct value *shapes; /* by shape_key, if it has a lot */
 };
@@ -18,11 +18,13 @@ struct chain {
     struct groups *lanes, *shapes;
     struct sorter *links;
     struct link last, largest;
-    struct buffer counted; /* a bit for each line */
+    struct buffer counted; /* a bit for each kernel */
 };
 
 void chain_want(struct schema *kernels)
 {
+    schema_want_list(kernels, lane_key, COUNT_OF(lane_key));
+    SCHEMA_WANT(kernels, KERNEL_START);
     schema_want_list(kernels, shape_key, COUNT_OF(shape_key));
 }
 
@@ -31,7 +33,7 @@ static int compare_links(const void *left, const void *right)
     const struct link *a = left, *b = right;
     if (a->lane != b->lane)
         return COMPARE(a->lane, b->lane);
-    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->line, b->line);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->serial, b->serial);
 }
 
 struct chain *chain_new(void)
@@ -54,17 +56,17 @@ void chain_free(struct chain *chain)
     free(chain);
 }
 
-void chain_add(struct chain *chain, const struct record *kernel, struct lot *lot, int64_t stake)
+void chain_add(struct chain *chain, uint64_t serial, const struct value *kernel, struct lot *lot,
+               int64_t stake)
 {
-    size_t *lane = groups_get(chain->lanes, kernel->values, lane_key);
+    size_t *lane = groups_get(chain->lanes, kernel, lane_key);
     if (!*lane)
         *lane = groups_count(chain->lanes);
-    struct link link = { *lane, kernel->values[KERNEL_START].integer, stake, kernel->line, lot };
+    struct link link = { *lane, kernel[KERNEL_START].integer, stake, serial, lot };
     if (lot)
-        link.shapes =
-            groups_key(chain->shapes, groups_get(chain->shapes, kernel->values, shape_key));
+        link.shapes = groups_key(chain->shapes, groups_get(chain->shapes, kernel, shape_key));
     sorter_add(chain->links, &link);
-    while (chain->counted.length <= kernel->line / CHAR_BIT)
+    while (chain->counted.length <= serial / CHAR_BIT)
         buffer_add_char(&chain->counted, 0);
 }
 
@@ -88,8 +90,8 @@ static void take_link(void *context, const void *item)
     if (is_chained) {
         const struct link *smaller = is_largest ? &chain->largest : link;
         lot_add(smaller->lot, 1, smaller->stake);
-        ((uint8_t *)chain->counted.bytes)[smaller->line / CHAR_BIT] |= 1U
-                                                                       << smaller->line % CHAR_BIT;
+        uint8_t *bits = (uint8_t *)chain->counted.bytes;
+        bits[smaller->serial / CHAR_BIT] |= 1U << smaller->serial % CHAR_BIT;
     }
     if (is_largest)
         chain->largest = *link;
@@ -101,7 +103,7 @@ void chain_settle(struct chain *chain)
     sorter_drain(chain->links, take_link, chain);
 }
 
-bool chain_counts(const struct chain *chain, uint64_t line)
+bool chain_counts(const struct chain *chain, uint64_t serial)
 {
-    return (uint8_t)chain->counted.bytes[line / CHAR_BIT] >> line % CHAR_BIT & 1;
+    return (uint8_t)chain->counted.bytes[serial / CHAR_BIT] >> serial % CHAR_BIT & 1;
 }

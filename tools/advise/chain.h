@@ -13,10 +13,11 @@ struct chain *chain_new(void);
 void chain_free(struct chain *chain);
 
 /* For every kernel, in any order. One without a lot is not selected, and breaks a chain. */
-void chain_add(struct chain *chain, const struct record *kernel, struct lot *lot, int64_t stake);
+void chain_add(struct chain *chain, uint64_t serial, const struct value *kernel, struct lot *lot,
+               int64_t stake);
 /* Once, after the last: adds the stakes of each chain's kernels, but its largest, to their lots. */
 void chain_settle(struct chain *chain);
-/* Whether the stake of the kernel on that line was added. */
-bool chain_counts(const struct chain *chain, uint64_t line);
+/* Whether the stake of the kernel with that serial number was added. */
+bool chain_counts(const struct chain *chain, uint64_t serial);
 
 #endif

@@ -1,32 +1,44 @@
 /* formula.c - jq 1.6 takes 20 ms to compile anything, so all expressions are branches of one
- * program. Most conditions read a column with few distinct values, so answers are remembered.
- * Finding a branch takes longer than running it, so an expression with too many answers to remember
- * gets a program of its own. Holds up to 4096 answers for each expression. */
+ * program, with which the threads take turns. Finding a branch takes longer than running it, so a
+ * thread that asks one expression often compiles it alone. Holds a memo for each on each thread. */
 #include "formula.h"
 
-#include <math.h>
+#include "cli/memo.h"
 
-enum { REMEMBERED = 4096 };
+#include <math.h>
+#include <pthread.h>
+
+enum { ASKS_BEFORE_COMPILING = 4096 };
+
+_Static_assert((int)MOST_COLUMNS <= MEMO_MOST_COLUMNS, "a memo takes any record");
+
+/* One expression on one thread. */
+struct asker {
+    struct memo *memo;
+    size_t asks;
+    struct query *own;     /* or NULL */
+    struct buffer failure; /* the latest */
+};
 
 struct formula {
     const struct rule *rule;
     enum field field;
     struct keys columns;  /* of the subject */
     struct schema schema; /* those, and then the number of its branch */
-    struct groups *answers;
-    struct query *own; /* or NULL */
-    bool has_failed;
+    bool is_one_duration; /* such as .duration_us, which leaves nothing to work out */
+    struct asker askers[MAX_JOBS];
 };
 
 struct formulas {
     struct formula *items; /* each rule's condition, and then its stake */
     size_t count;
     struct query *query;
+    pthread_mutex_t lock; /* of that query */
 };
 
 struct answer {
     bool is_known;
-    int64_t number;
+    struct value value;
 };
 
 static bool is_in_name(char c)
@@ -34,7 +46,7 @@ static bool is_in_name(char c)
     return is_letter(c) || is_digit(c) || c == '_';
 }
 
-/* As .name, ."name" or .["name"]. Unlike query_names(), this looks behind pipes too. */
+/* As .name, ."name" or .["name"]. Unlike query_names(), it never loses track. */
 static bool mentions(const char *expression, const char *name)
 {
     for (const char *at = expression; (at = strstr(at, name)); at++) {
@@ -58,8 +70,9 @@ static struct formula formula_of(const struct rule *rule, enum field field)
 {
     const char *expression = rule->fields[field];
     /* A user's is compiled alone in any case, so that a fault gets its own line. */
-    struct formula formula = { rule, field,
-                               .own = rule->is_built_in ? NULL : compile_alone(rule, field) };
+    struct formula formula = { rule, field };
+    if (!rule->is_built_in)
+        formula.askers->own = compile_alone(rule, field);
     struct query_names names = query_names(expression);
     for (size_t i = 0; i < names.count; i++)
         rule_column(rule, field, names.items[i].text);
@@ -74,7 +87,9 @@ static struct formula formula_of(const struct rule *rule, enum field field)
     }
     schema_add(&formula.schema, (struct column){ "_", TYPE_INTEGER });
     memset(formula.schema.wanted, true, formula.schema.count);
-    formula.answers = groups_new(formula.columns.count, sizeof(struct answer));
+    const struct column *first = formula.schema.columns;
+    formula.is_one_duration = field == STAKE && first->type == TYPE_DURATION &&
+                              *expression == '.' && strcmp(expression + 1, first->name) == 0;
     return formula;
 }
 
@@ -97,6 +112,7 @@ static void write_branches(struct buffer *program, const struct formula *all, si
 struct formulas *formulas_new(const struct rules *rules)
 {
     struct formulas *formulas = allocate(1, sizeof *formulas);
+    pthread_mutex_init(&formulas->lock, NULL);
     formulas->count = 2 * rules->count;
     formulas->items = allocate(formulas->count, sizeof *formulas->items);
     for (size_t i = 0; i < formulas->count; i++)
@@ -112,11 +128,16 @@ struct formulas *formulas_new(const struct rules *rules)
 void formulas_free(struct formulas *formulas)
 {
     for (size_t i = 0; i < formulas->count; i++) {
-        free(formulas->items[i].columns.items);
-        schema_free(&formulas->items[i].schema);
-        groups_free(formulas->items[i].answers);
-        query_free(formulas->items[i].own);
+        struct formula *formula = &formulas->items[i];
+        free(formula->columns.items);
+        schema_free(&formula->schema);
+        for (size_t worker = 0; worker < MAX_JOBS; worker++) {
+            memo_free(formula->askers[worker].memo);
+            query_free(formula->askers[worker].own);
+            buffer_free(&formula->askers[worker].failure);
+        }
     }
+    pthread_mutex_destroy(&formulas->lock);
     query_free(formulas->query);
     free(formulas->items);
     free(formulas);
@@ -126,11 +147,8 @@ void formulas_want(const struct formulas *formulas, struct schema *kernels)
 {
     for (size_t i = 0; i < formulas->count; i++) {
         const struct formula *formula = &formulas->items[i];
-        const struct keys *named = &formula->rule->named;
-        if (formula->rule->subject == ON_KERNELS) {
+        if (formula->rule->subject == ON_KERNELS)
             schema_want_list(kernels, formula->columns.items, formula->columns.count);
-            schema_want_list(kernels, named->items, named->count);
-        }
     }
 }
 
@@ -141,71 +159,93 @@ bool formulas_read(const struct formulas *formulas, size_t rule, size_t column)
     return mentions(own->fields[WHERE], name) || mentions(own->fields[STAKE], name);
 }
 
-static void report(struct formula *formula, const char *cause)
+static struct value fail(const struct formula *formula, struct asker *asker, const char *cause)
 {
     char *location = rule_location(formula->rule, formula->field);
-    if (!formula->has_failed)
-        diag_error("%s: %s", location, cause);
-    formula->has_failed = true;
+    asker->failure.length = 0;
+    buffer_printf(&asker->failure, "%s: %s", location, cause);
     free(location);
+    return text_value(buffer_text(&asker->failure));
 }
 
 /* Takes the result. 5.36 * 1000 is just under 5360 in binary, so the cut allows for that. */
-static int64_t nanoseconds_of(struct formula *formula, jv result)
+static struct value nanoseconds_of(const struct formula *formula, struct asker *asker, jv result)
 {
     const jv_kind kind = jv_get_kind(result);
     const double ns = kind == JV_KIND_NUMBER ? floor(jv_number_value(result) * US + 1e-4) : 0;
     jv_free(result);
     if (kind != JV_KIND_NUMBER && kind != JV_KIND_NULL && kind != JV_KIND_FALSE)
-        report(formula, "expected a number of microseconds, found another value");
-    else if (ns >= 0x1p62)
-        report(formula, "expected a number of microseconds, found one of over a century");
-    else if (ns > 0)
-        return (int64_t)ns;
-    return 0;
+        return fail(formula, asker, "expected a number of microseconds, found another value");
+    if (ns >= 0x1p62)
+        return fail(formula, asker,
+                    "expected a number of microseconds, found one of over a century");
+    return ns > 0 ? integer_value((int64_t)ns) : UNKNOWN;
 }
 
-/* Arithmetic on an unknown value is an error in jq. Here it only gives no stake. */
-static int64_t evaluate(struct formulas *formulas, struct formula *formula,
-                        const struct value *record)
+/* A condition that holds gives 1. Arithmetic on an unknown value is an error in jq; here it only
+ * gives no stake. */
+static struct value evaluate(const struct formula *formula, struct asker *asker,
+                             struct query *query, const struct value *shown)
 {
-    struct value given[MOST_COLUMNS + 1];
-    bool lacks_value = false;
-    for (size_t i = 0; i < formula->columns.count; i++)
-        lacks_value |= !known(given[i] = record[formula->columns.items[i]]);
-    given[formula->columns.count] = integer_value(formula - formulas->items);
-
-    struct query *query = formula->own ? formula->own : formulas->query;
-    query_start(query, &formula->schema, given);
+    struct schema schema = formula->schema;
+    schema.count -= query == asker->own; /* which has no branches */
+    query_start(query, &schema, shown);
     for (jv result; query_next(query, &result);) {
         if (formula->field == STAKE)
-            return nanoseconds_of(formula, result);
+            return nanoseconds_of(formula, asker, result);
         const jv_kind kind = jv_get_kind(result);
         jv_free(result);
         if (kind != JV_KIND_FALSE && kind != JV_KIND_NULL)
-            return true;
+            return integer_value(1);
     }
-    if (query_error(query) && !lacks_value)
-        report(formula, query_error(query));
-    return 0;
+    for (size_t i = 0; i < formula->columns.count; i++)
+        if (!known(shown[i]))
+            return UNKNOWN;
+    return query_error(query) ? fail(formula, asker, query_error(query)) : UNKNOWN;
 }
 
-static int64_t answer_of(struct formulas *formulas, size_t index, const struct value *record)
+static struct value ask(struct formulas *formulas, const struct formula *formula,
+                        struct asker *asker, struct value *shown)
+{
+    if (++asker->asks == ASKS_BEFORE_COMPILING && !asker->own)
+        asker->own = compile_alone(formula->rule, formula->field);
+    if (asker->own)
+        return evaluate(formula, asker, asker->own, shown);
+    shown[formula->columns.count] = integer_value(formula - formulas->items);
+    pthread_mutex_lock(&formulas->lock);
+    const struct value answer = evaluate(formula, asker, formulas->query, shown);
+    pthread_mutex_unlock(&formulas->lock);
+    return answer;
+}
+
+static struct value answer_of(struct formulas *formulas, unsigned worker, size_t index,
+                              const struct value *record)
 {
     struct formula *formula = &formulas->items[index];
-    if (groups_count(formula->answers) == REMEMBERED) {
-        if (!formula->own)
-            formula->own = compile_alone(formula->rule, formula->field);
-        groups_free(formula->answers);
-        formula->answers = groups_new(formula->columns.count, sizeof(struct answer));
+    struct value shown[MOST_COLUMNS + 1];
+    if (formula->is_one_duration) {
+        const struct value duration = record[*formula->columns.items];
+        return duration.integer > 0 ? duration : UNKNOWN;
     }
-    struct answer *answer = groups_get(formula->answers, record, formula->columns.items);
-    if (!answer->is_known)
-        *answer = (struct answer){ true, evaluate(formulas, formula, record) };
-    return answer->number;
+    for (size_t i = 0; i < formula->columns.count; i++)
+        shown[i] = record[formula->columns.items[i]];
+
+    struct asker *asker = &formula->askers[worker];
+    if (!asker->memo)
+        asker->memo = memo_new(formula->rule->fields[formula->field], formula->schema.columns,
+                               formula->columns.count, sizeof(struct answer));
+    struct answer *answer = memo_answer(asker->memo, shown);
+    if (!answer->is_known) {
+        answer->value = ask(formulas, formula, asker, shown);
+        answer->is_known = !holds_text(answer->value);
+    }
+    return answer->value;
 }
 
-int64_t formulas_stake(struct formulas *formulas, size_t rule, const struct value *record)
+struct value formulas_stake(struct formulas *formulas, unsigned worker, size_t rule,
+                            const struct value *record)
 {
-    return answer_of(formulas, 2 * rule, record) ? answer_of(formulas, 2 * rule + 1, record) : 0;
+    const struct value selected = answer_of(formulas, worker, 2 * rule, record);
+    return selected.tag == TAG_INTEGER ? answer_of(formulas, worker, 2 * rule + 1, record)
+                                       : selected;
 }

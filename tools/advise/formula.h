@@ -10,10 +10,12 @@ struct formulas;
 struct formulas *formulas_new(const struct rules *rules);
 void formulas_free(struct formulas *formulas);
 
-/* Wants the columns that the rules on kernels read or name. */
+/* Wants the columns that the rules on kernels read. */
 void formulas_want(const struct formulas *formulas, struct schema *kernels);
 bool formulas_read(const struct formulas *formulas, size_t rule, size_t column);
-/* In whole nanoseconds; 0 if the rule does not select the record. A failure is reported once. */
-int64_t formulas_stake(struct formulas *formulas, size_t rule, const struct value *record);
+/* Whole nanoseconds above 0; unknown if the record has no stake; or the text of a failure, which
+ * lasts until the rule is asked again. Threads may ask at once, each as its own `worker`. */
+struct value formulas_stake(struct formulas *formulas, unsigned worker, size_t rule,
+                            const struct value *record);
 
 #endif

@@ -18,15 +18,15 @@ static enum change change_of(const struct gains *gains, size_t variant)
 static void shorten(void *context, const struct record *kernel, int64_t *durations)
 {
     struct gains *gains = context;
-    while (gains->stakes && gains->stakes->line < kernel->line)
+    const uint64_t serial = (uint64_t)kernel->values[KERNEL_SERIAL].integer;
+    while (gains->stakes && gains->stakes->line < serial)
         gains->stakes = spool_next(gains->advice->kernel_stakes);
-    if (!gains->stakes || gains->stakes->line != kernel->line)
+    if (!gains->stakes || gains->stakes->line != serial)
         return;
     for (size_t variant = 0; variant < gains->rules.count; variant++) {
         const size_t rule = gains->rules.items[variant];
         const struct chain *chain = gains->advice->results[rule].chain;
-        if (change_of(gains, variant) == CHANGE_KERNELS &&
-            (!chain || chain_counts(chain, kernel->line)))
+        if (change_of(gains, variant) == CHANGE_KERNELS && (!chain || chain_counts(chain, serial)))
             durations[variant] -= gains->stakes->values[rule].integer;
     }
 }
@@ -114,6 +114,7 @@ void find_gains(struct advice *advice)
         gains.stakes = spool_next(advice->kernel_stakes);
         struct schema kernels;
         schema_init(&kernels, &kind_kernels);
+        SCHEMA_WANT(&kernels, KERNEL_SERIAL);
         struct input *input = snapshot_open(&advice->snapshot, &advice->options);
         struct replay *replay = replay_read(input, &kernels, &plan);
         input_close(input);

@@ -60,23 +60,19 @@ static void report_no_findings(size_t run_count)
 static void judge_input(struct output *output)
 {
     const size_t rule_count = advice.rules.count;
-    struct schema kernels;
-    schema_init(&kernels, &kind_kernels);
-    formulas_want(advice.formulas, &kernels);
     advice.results = allocate(rule_count, sizeof *advice.results);
     for (size_t i = 0; i < rule_count; i++) {
         const struct rule *rule = &advice.rules.items[i];
         advice.results[i] =
             (struct result){ tally_new(&rule->named), rule->is_chain ? chain_new() : NULL };
-        if (rule->is_chain)
-            chain_want(&kernels);
     }
     advice.splits = groups_new(AT_STEP + 1, sizeof(struct split));
     advice.kernel_stakes = spool_new(rule_count);
 
-    advice.snapshot = snapshot_take(&advice.options, &kernels, !advice.ignores_launches);
+    advice.snapshot =
+        snapshot_take(&advice.options, &advice.rules, advice.formulas, !advice.ignores_launches);
     if (advice.snapshot.has[SAVED_KERNELS] || advice.snapshot.has[SAVED_STEPS]) {
-        find_stakes(&advice, &kernels);
+        find_stakes(&advice);
         const bool is_sound = !diag_failed();
         const size_t run_count = report_skipped(&advice);
         find_gains(&advice);
@@ -92,7 +88,6 @@ static void judge_input(struct output *output)
         chain_free(advice.results[i].chain);
     }
     free(advice.results);
-    schema_free(&kernels);
 }
 
 int main(int argc, char **argv)

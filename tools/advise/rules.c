@@ -25,7 +25,6 @@ static const char *const defaults[FIELD_COUNT] = {
     [WHERE] = "true",
     [CHAIN] = "no",
     [GAIN] = "none",
-
 };
 
 static const char *const kernel_defaults[FIELD_COUNT] = {

@@ -7,17 +7,17 @@ static const struct {
     const struct kind *kind;
     const char *columns; /* besides whose they are */
 } saved_kinds[SAVED_COUNT] = {
-    [SAVED_KERNELS] = { &kind_kernels, "step stream name type core start_us duration_us" },
+    [SAVED_KERNELS] = { &kind_kernels, "step stream name type core start_us duration_us op source "
+                                       "issue_us launch_us" },
     [SAVED_STEPS] = { &kind_steps, "step computing_us comm_exposed_us free_us overlapped_us" },
     [SAVED_COMM] = { &kind_comm, "step kind op name group group_id group_size group_rank start_us "
                                  "elapsed_us bytes" },
-    [SAVED_CALLS] = { &kind_calls, "step level name start_us duration_us syncs" },
-    [SAVED_API] = { &kind_api, "level name count total_us min_us max_us" },
     [SAVED_LINKS] = { &kind_links, "name group_id src_index dst_index transport bytes transit_us" },
+    [SAVED_CALLS] = { &kind_calls, "step level name start_us duration_us syncs" },
 };
 
-/* The settings are read too, but kept in memory. */
-enum { SETTINGS = SAVED_COUNT, KIND_COUNT };
+/* These are read too, but kept in memory. */
+enum { STATISTICS = SAVED_COUNT, SETTINGS, KIND_COUNT };
 
 struct copying {
     struct snapshot snapshot;
@@ -25,6 +25,7 @@ struct copying {
     struct buffer line;
     const struct copier *section; /* the one that was written last */
     bool lacks_group_sizes, has_npu, has_collectives;
+    int64_t kernel_count;
     uint64_t untimed;
     char *first_untimed;
 };
@@ -37,26 +38,40 @@ struct copier {
     size_t step; /* its column, or NOT_FOUND */
 };
 
+static bool is_timed(const struct value *kernel)
+{
+    return known(kernel[KERNEL_START]) && known(kernel[KERNEL_DURATION]);
+}
+
 /* False if the kernel cannot be placed in time. */
 static bool note_kernel(struct copying *copying, const struct record *record)
 {
     const struct value *kernel = record->values;
     const enum kernel_role role =
         kernel_role(kernel[KERNEL_NAME], kernel[KERNEL_TYPE], kernel[KERNEL_CORE]);
-    if (!known(kernel[KERNEL_START]) || !known(kernel[KERNEL_DURATION])) {
+    if (!is_timed(kernel)) {
         if (kernel_is_counted(role, true) && !copying->untimed++)
             copying->first_untimed = record_location(record);
         return false;
     }
     struct rank *rank = rank_of(&copying->snapshot.ranks, kernel);
     rank->columns[ON_GAPS] = UINT64_MAX; /* to have no late gap is to lack nothing */
-    rank->is_gpu |= text_is(value_text(kernel[KERNEL_CORE]), "GPU");
+    rank->is_gpu |= is_gpu_kernel(kernel);
     copying->has_npu |= role == KERNEL_COMPUTES && !rank->is_gpu;
     copying->has_collectives |= role == KERNEL_COMMUNICATES;
     return true;
 }
 
-/* What is rejected here is named by its own file and line, which the copy does not keep. */
+/* Gaps and the replay need only the calls that waited, and to see that others were recorded. */
+static bool note_call(struct snapshot *snapshot, const struct record *call)
+{
+    const bool is_first = calls_add(snapshot->calls, call->values);
+    snapshot->has[SAVED_CALLS] = true;
+    return text_is(value_text(call->values[CALL_SYNCS]), "no") ? is_first : call_syncs(call);
+}
+
+/* False if the record is not to be saved. What is rejected here is named by its own file and line,
+ * which the copy does not keep. */
 static bool note(struct copying *copying, enum saved saved, const struct record *record)
 {
     const struct value *values = record->values;
@@ -67,6 +82,8 @@ static bool note(struct copying *copying, enum saved saved, const struct record 
         record_reject(record, "expected a duration, found none");
         return false;
     }
+    if (saved == SAVED_CALLS)
+        return note_call(&copying->snapshot, record);
     if (saved == SAVED_STEPS)
         rank_of(&copying->snapshot.ranks, values);
     if (saved == SAVED_COMM) {
@@ -91,8 +108,32 @@ static void copy_record(void *context, const struct record *record)
         encode_header(copier->encoder, &copying->line);
         copying->section = copier;
     }
-    encode_record(copier->encoder, &copying->line, record->values);
+    struct value kernel[KERNEL_COLUMN_COUNT];
+    const struct value *values = record->values;
+    if (copier->saved == SAVED_KERNELS) {
+        values = memcpy(kernel, values, sizeof kernel);
+        kernel[KERNEL_SERIAL] = integer_value(copying->kernel_count++);
+    }
+    encode_record(copier->encoder, &copying->line, values);
     scratch_write(copying->file, copying->line.bytes, copying->line.length);
+}
+
+static void weigh_kernel(void *context, unsigned worker, const struct record *record)
+{
+    const struct copier *copier = context;
+    if (is_timed(record->values))
+        kernels_weigh(copier->copying->snapshot.kernels, worker, record->values);
+}
+
+static void settle_kernels(void *context, unsigned worker)
+{
+    const struct copier *copier = context;
+    kernels_settle(copier->copying->snapshot.kernels, worker);
+}
+
+static void take_statistics(void *calls, const struct record *record)
+{
+    calls_add_statistics(calls, record->values);
 }
 
 static void take_setting(void *context, const struct record *record)
@@ -106,14 +147,15 @@ static void take_setting(void *context, const struct record *record)
 static struct consumer open_copier(struct copier *copier)
 {
     struct schema *schema = copier->schema;
-    SCHEMA_WANT(schema, COL_RANK, COL_CAPTURE, COL_DEVICE);
+    struct keys columns = { 0 };
+    for (size_t column = COL_RANK; column <= COL_DEVICE; column++)
+        APPEND(&columns, column);
     for (struct text rest = text_of(saved_kinds[copier->saved].columns), name;
          text_split(&rest, ' ', &name);)
-        schema_want_name(schema, name);
-    struct keys columns = { 0 };
-    for (size_t i = 0; i < schema->count; i++)
-        if (schema->wanted[i])
-            APPEND(&columns, i);
+        APPEND(&columns, schema_find_exact(schema, name));
+    schema_want_list(schema, columns.items, columns.count);
+    if (copier->saved == SAVED_KERNELS)
+        APPEND(&columns, KERNEL_SERIAL);
     copier->encoder = encoder_new(FORMAT_CSV, schema, columns.items, columns.count, NULL);
     free(columns.items);
     copier->step = schema_find_exact(schema, text_of("step"));
@@ -125,7 +167,7 @@ static struct consumer open_copier(struct copier *copier)
 static void read_calls(const struct copying *copying, struct input *input,
                        const struct consumer *consumers, bool by_step)
 {
-    const struct consumer either[] = { consumers[SAVED_CALLS], consumers[SAVED_API] };
+    const struct consumer either[] = { consumers[SAVED_CALLS], consumers[STATISTICS] };
     bool *wanted = either->schema->wanted;
     input_ask_if_any(input, either, by_step ? 1 : COUNT_OF(either));
     if (!copying->snapshot.has[SAVED_CALLS] && !by_step) {
@@ -174,25 +216,37 @@ static void report_lack(const struct copying *copying)
                   "kernels nor steps; try prof-export kernels,steps,comm,calls RUN | prof-advise");
 }
 
-struct snapshot snapshot_take(const struct options *options, struct schema *kernels,
-                              bool with_launches)
+struct snapshot snapshot_take(const struct options *options, const struct rules *rules,
+                              struct formulas *formulas, bool with_launches)
 {
-    struct copying copying = { { .ranks = ranks_new(), groups_new(1, sizeof(struct value)) } };
-    struct schema schemas[SAVED_COUNT], settings;
+    struct copying copying = { { .ranks = ranks_new(),
+                                 .calls = calls_new(options->selection.steps),
+                                 .settings = groups_new(1, sizeof(struct value)) } };
+    struct schema schemas[KIND_COUNT];
     struct copier copiers[SAVED_COUNT];
     struct consumer consumers[KIND_COUNT];
 
-    SCHEMA_WANT(kernels, KERNEL_OP, KERNEL_SOURCE, KERNEL_ISSUE, KERNEL_LAUNCH);
-    for (size_t column = KERNEL_OP; column < KERNEL_COLUMN_COUNT; column++)
-        kernels->wanted[column] &= with_launches;
-    for (enum saved i = 0; i < SAVED_COUNT; i++) {
+    for (enum saved i = 0; i < SAVED_COUNT; i++)
         schema_init(&schemas[i], saved_kinds[i].kind);
-        copiers[i] = (struct copier){ &copying, i, i == SAVED_KERNELS ? kernels : &schemas[i] };
+    copying.snapshot.kernels = kernels_new(rules, formulas, &schemas[SAVED_KERNELS]);
+    for (enum saved i = 0; i < SAVED_COUNT; i++) {
+        copiers[i] = (struct copier){ &copying, i, &schemas[i] };
         consumers[i] = open_copier(&copiers[i]);
     }
-    schema_init(&settings, &kind_settings);
-    SCHEMA_WANT(&settings, SETTING_NAME, SETTING_VALUE);
-    consumers[SETTINGS] = (struct consumer){ &settings, &copying.snapshot, .take = take_setting };
+    consumers[SAVED_KERNELS].work = weigh_kernel;
+    consumers[SAVED_KERNELS].settle = settle_kernels;
+    for (size_t column = KERNEL_OP; column < KERNEL_COLUMN_COUNT; column++)
+        schemas[SAVED_KERNELS].wanted[column] &= with_launches;
+
+    schema_init(&schemas[STATISTICS], &kind_api);
+    SCHEMA_WANT(&schemas[STATISTICS], COL_RANK, COL_CAPTURE, COL_DEVICE, API_LEVEL, API_NAME,
+                API_COUNT, API_TOTAL, API_MAX);
+    consumers[STATISTICS] =
+        (struct consumer){ &schemas[STATISTICS], copying.snapshot.calls, .take = take_statistics };
+    schema_init(&schemas[SETTINGS], &kind_settings);
+    SCHEMA_WANT(&schemas[SETTINGS], SETTING_NAME, SETTING_VALUE);
+    consumers[SETTINGS] =
+        (struct consumer){ &schemas[SETTINGS], &copying.snapshot, .take = take_setting };
 
     copying.file = scratch_open(&copying.snapshot.path);
     struct input *input = input_open(options, INPUT_ASKED_AGAIN);
@@ -203,11 +257,10 @@ struct snapshot snapshot_take(const struct options *options, struct schema *kern
     ranks_find_stages(&copying.snapshot.ranks);
     report_lack(&copying);
 
-    for (enum saved i = 0; i < SAVED_COUNT; i++) {
+    for (enum saved i = 0; i < SAVED_COUNT; i++)
         encoder_free(copiers[i].encoder);
+    for (size_t i = 0; i < KIND_COUNT; i++)
         schema_free(&schemas[i]);
-    }
-    schema_free(&settings);
     buffer_free(&copying.line);
     free(copying.first_untimed);
     return copying.snapshot;
@@ -217,6 +270,8 @@ void snapshot_free(struct snapshot *snapshot)
 {
     temporary_remove(snapshot->path);
     ranks_free(&snapshot->ranks);
+    kernels_free(snapshot->kernels);
+    calls_free(snapshot->calls);
     groups_free(snapshot->settings);
     arena_free(&snapshot->arena);
 }

@@ -1,23 +1,19 @@
 /* stakes.c - putting each record to the rules that read its sort. The other tools work on the
- * snapshot side by side, and meanwhile the kernels are read here. */
+ * snapshot side by side, and meanwhile the kernels and calls are summed here. */
 #include "advice.h"
 
 /* A device that is kept busy starts each task within this time of the last. */
 enum { LATE = 10 * US };
 
-static void note_columns(struct rank *rank, enum subject subject, const struct value *record)
+/* The nanoseconds of what formulas_stake() gave, or 0. A rule's first failure is reported. */
+static int64_t accept_stake(struct result *result, struct value stake)
 {
-    for (size_t i = 0, count = subject_table(subject).count; i < count; i++)
-        rank->columns[subject] |= (uint64_t)(i == COL_RANK || known(record[i])) << i;
-}
-
-static int64_t stake_of(struct advice *advice, size_t index, enum subject subject,
-                        const struct rank *rank, const struct value *record)
-{
-    const struct rule *rule = &advice->rules.items[index];
-    return rule->subject == subject && rule_suits(rule, rank)
-               ? formulas_stake(advice->formulas, index, record)
-               : 0;
+    if (!holds_text(stake))
+        return stake.integer;
+    if (!result->has_failed)
+        diag_error("%.*s", TEXT_ARGS(value_text(stake)));
+    result->has_failed = true;
+    return 0;
 }
 
 /* Without all of its members, an operation's waiting cannot be told from its transfer. */
@@ -30,7 +26,11 @@ static void add_stakes(struct advice *advice, enum subject subject, const struct
                        const struct value *record, int64_t count)
 {
     for (size_t i = 0; i < advice->rules.count; i++) {
-        const int64_t stake = stake_of(advice, i, subject, rank, record);
+        const struct rule *rule = &advice->rules.items[i];
+        if (rule->subject != subject || !rule_suits(rule, rank))
+            continue;
+        const int64_t stake =
+            accept_stake(&advice->results[i], formulas_stake(advice->formulas, 0, i, record));
         if (stake) {
             struct lot *lot = tally_lot(&advice->results[i].tally, rank, record);
             lot_add(lot, count, stake);
@@ -42,61 +42,42 @@ static void add_stakes(struct advice *advice, enum subject subject, const struct
 static void judge(struct advice *advice, enum subject subject, struct rank *rank,
                   const struct value *record, int64_t count)
 {
-    note_columns(rank, subject, record);
+    rank->columns[subject] |= known_columns(subject, record);
     add_stakes(advice, subject, rank, record, count);
 }
 
-/* Kernels */
-
-struct kernel_reading {
-    struct advice *advice;
-    struct value *stakes; /* indexed like the rules */
-};
-
-static void take_kernel(void *context, const struct record *record)
+static void take_kernel(void *context, const struct weighed_kernel *kernel)
 {
-    const struct kernel_reading *reading = context;
-    struct advice *advice = reading->advice;
-    const struct value *kernel = record->values;
-    struct rank *rank = rank_of(&advice->snapshot.ranks, kernel);
-    if (!is_in_steps(advice, SAVED_KERNELS, rank, kernel[KERNEL_STEP]))
+    struct advice *advice = context;
+    struct rank *rank = rank_of(&advice->snapshot.ranks, kernel->values);
+    if (!is_in_steps(advice, SAVED_KERNELS, rank, kernel->values[KERNEL_STEP]))
         return;
-    const bool computes = kernel_role(kernel[KERNEL_NAME], kernel[KERNEL_TYPE],
-                                      kernel[KERNEL_CORE]) == KERNEL_COMPUTES;
-    if (computes)
-        note_columns(rank, ON_KERNELS, kernel);
+    rank->columns[ON_KERNELS] |= kernel->known_columns;
 
     bool has_stake = false;
     for (size_t i = 0; i < advice->rules.count; i++) {
         struct result *result = &advice->results[i];
-        int64_t stake = computes ? stake_of(advice, i, ON_KERNELS, rank, kernel) : 0;
-        stake = MIN(stake, kernel[KERNEL_DURATION].integer);
-        struct lot *lot = stake ? tally_lot(&result->tally, rank, kernel) : NULL;
+        const bool applies = known(kernel->stakes[i]) && rule_suits(&advice->rules.items[i], rank);
+        const int64_t stake = applies ? accept_stake(result, kernel->stakes[i]) : 0;
+        struct lot *lot = stake ? tally_lot(&result->tally, rank, kernel->values) : NULL;
         if (result->chain)
-            chain_add(result->chain, record, lot, stake);
+            chain_add(result->chain, kernel->serial, kernel->values, lot, stake);
         else if (lot)
             lot_add(lot, 1, stake);
-        reading->stakes[i] = stake ? integer_value(stake) : UNKNOWN;
+        kernel->stakes[i] = stake ? integer_value(stake) : UNKNOWN;
         has_stake |= stake != 0;
     }
     if (has_stake)
-        spool_put(advice->kernel_stakes, &(struct record){ reading->stakes, "", record->line });
+        spool_put(advice->kernel_stakes, &(struct record){ kernel->stakes, "", kernel->serial });
 }
 
-static void read_kernels(struct advice *advice, struct schema *kernels)
+static void judge_kernels(struct advice *advice)
 {
-    struct kernel_reading reading = { advice, allocate(advice->rules.count, sizeof(struct value)) };
-    struct input *input = snapshot_open(&advice->snapshot, &advice->options);
-    input_ask(input, (struct input_request){
-                         &(struct consumer){ kernels, &reading, .take = take_kernel }, 1 });
-    input_close(input);
-    free(reading.stakes);
+    kernels_visit(advice->snapshot.kernels, take_kernel, advice);
     for (size_t i = 0; i < advice->rules.count; i++)
         if (advice->results[i].chain)
             chain_settle(advice->results[i].chain);
 }
-
-/* The other tools' results */
 
 static void take_gap(void *context, const struct record *record)
 {
@@ -107,13 +88,11 @@ static void take_gap(void *context, const struct record *record)
         judge(advice, ON_GAPS, rank, gap, 1);
 }
 
-static void take_calls(void *context, const struct record *record)
+static void take_calls(void *context, enum subject subject, const struct value *total)
 {
     struct advice *advice = context;
-    const struct value *total = record->values;
-    const bool is_operator = text_is(value_text(total[TOTAL_LEVEL]), FRAMEWORK_LEVEL);
-    judge(advice, is_operator ? ON_OPERATORS : ON_CALLS, rank_of(&advice->snapshot.ranks, total),
-          total, total[TOTAL_COUNT].integer);
+    judge(advice, subject, rank_of(&advice->snapshot.ranks, total), total,
+          total[TOTAL_COUNT].integer);
 }
 
 static void take_member(void *context, const struct record *record)
@@ -153,53 +132,28 @@ static void judge_steps(struct advice *advice)
     }
 }
 
-/* prof-api's totals have no steps, so it must itself leave out the calls that lie outside them. It
- * cannot where it reads statistics. */
-static const char *steps_for(const struct advice *advice, enum subject subject)
-{
-    const struct snapshot *snapshot = &advice->snapshot;
-    const bool reads_calls =
-        subject == ON_OPERATORS || (subject == ON_CALLS && !snapshot->has[SAVED_API]);
-    if (!reads_calls || advice->options.selection.steps)
-        return reads_calls ? advice->options.selection.steps : NULL;
-    return snapshot->has_steps[SAVED_CALLS] ? "0-9223372036854775807" : NULL;
-}
-
 static struct sibling *start(const struct advice *advice, enum subject subject)
 {
     const struct subject_table table = subject_table(subject);
     return sibling_start(
         &advice->options,
         &(struct sibling_request){ table.words, table.columns, table.count - table.own_count,
-                                   (const char *const *)&advice->snapshot.path, 1, "the input",
-                                   .steps = steps_for(advice, subject) });
+                                   (const char *const *)&advice->snapshot.path, 1, "the input" });
 }
 
-void find_stakes(struct advice *advice, struct schema *kernels)
+void find_stakes(struct advice *advice)
 {
-    static void (*const takers[SUBJECT_COUNT])(
-        void *, const struct record *) = { [ON_GAPS] = take_gap,
-                                           [ON_CALLS] = take_calls,
-                                           [ON_OPERATORS] = take_calls,
-                                           [ON_COMM] = take_member };
     const bool *has = advice->snapshot.has;
-    const bool is_saved[SUBJECT_COUNT] = {
-        [ON_GAPS] = has[SAVED_KERNELS],
-        [ON_CALLS] = has[SAVED_CALLS] || has[SAVED_API],
-        [ON_OPERATORS] = has[SAVED_CALLS],
-        [ON_COMM] = has[SAVED_COMM],
-        [ON_STEPS] = true,
-    };
-    struct sibling *siblings[SUBJECT_COUNT];
-    for (enum subject i = 0; i < SUBJECT_COUNT; i++)
-        siblings[i] = is_saved[i] ? start(advice, i) : NULL;
+    struct sibling *gaps = has[SAVED_KERNELS] ? start(advice, ON_GAPS) : NULL;
+    struct sibling *members = has[SAVED_COMM] ? start(advice, ON_COMM) : NULL;
 
     /* The steps come first, since they tell which of the other records count. */
-    read_splits(advice, siblings[ON_STEPS]);
+    read_splits(advice, start(advice, ON_STEPS));
     judge_steps(advice);
-    if (has[SAVED_KERNELS])
-        read_kernels(advice, kernels);
-    for (enum subject i = 0; i < ON_STEPS; i++)
-        if (siblings[i])
-            sibling_finish(siblings[i], takers[i], advice);
+    judge_kernels(advice);
+    if (gaps)
+        sibling_finish(gaps, take_gap, advice);
+    calls_visit(advice->snapshot.calls, take_calls, advice);
+    if (members)
+        sibling_finish(members, take_member, advice);
 }

@@ -29,10 +29,10 @@ static const struct column gap_columns[] = {
 static const struct column total_columns[] = {
     WHOSE,
     [TOTAL_LEVEL] = { "level", TYPE_TEXT },
+    [TOTAL_NAME] = { "name", TYPE_TEXT },
     [TOTAL_COUNT] = { "count", TYPE_INTEGER },
-    { "name", TYPE_TEXT },
-    { "total_us", TYPE_DURATION },
-    { "max_us", TYPE_DURATION },
+    [TOTAL_TIME] = { "total_us", TYPE_DURATION },
+    [TOTAL_MAX] = { "max_us", TYPE_DURATION },
 };
 
 static const struct column member_columns[] = {
@@ -45,7 +45,6 @@ static const struct column member_columns[] = {
     [MEMBER_GROUP] = { "group", TYPE_TEXT },
     { "kind", TYPE_TEXT },
     { "op", TYPE_TEXT },
-
     { "group_size", TYPE_INTEGER },
     { "elapsed_us", TYPE_DURATION },
     { "wait_us", TYPE_DURATION },
@@ -67,17 +66,16 @@ static const struct column step_columns[SPLIT_COLUMN_COUNT] = {
 
 #define NO_KERNELS "the input has no kernels"
 #define COLUMNS(table) table, COUNT_OF(table)
-#define BY_NAME "--by=rank,capture,device,level,name"
 
 static const struct subject_table tables[SUBJECT_COUNT] = {
     [ON_KERNELS] = { .lack = NO_KERNELS, RECORDS_DEVICE },
     [ON_GAPS] = { COLUMNS(gap_columns), 0, WORDS("prof-steps", "gaps", "--each", "--quiet"),
                   NO_KERNELS, RECORDS_DEVICE },
-    [ON_CALLS] = { COLUMNS(total_columns), 0, WORDS("prof-api", BY_NAME, "--quiet"),
-                   "the input has no calls of the runtime", RECORDS_CALLS },
-    [ON_OPERATORS] = { COLUMNS(total_columns), 0,
-                       WORDS("prof-api", "--level=framework", BY_NAME, "--quiet"),
-                       "the input has none of the framework's operators", RECORDS_FRAMEWORK },
+    [ON_CALLS] = { COLUMNS(total_columns), .lack = "the input has no calls of the runtime",
+                   RECORDS_CALLS },
+    [ON_OPERATORS] = { COLUMNS(total_columns),
+                       .lack = "the input has none of the framework's operators",
+                       RECORDS_FRAMEWORK },
     [ON_COMM] = { COLUMNS(member_columns), 2, WORDS("prof-comm", "ops", "--each", "--quiet"),
                   "the input has no comm records", RECORDS_TRAFFIC },
     [ON_STEPS] = { COLUMNS(step_columns), 2, WORDS("prof-steps", "breakdown", "--quiet"),
@@ -101,4 +99,12 @@ size_t subject_column(enum subject subject, struct text name)
         if (text_is(name, table.columns[i].name))
             return i;
     return NOT_FOUND;
+}
+
+uint64_t known_columns(enum subject subject, const struct value *record)
+{
+    uint64_t columns = 1;
+    for (size_t i = 1, count = subject_table(subject).count; i < count; i++)
+        columns |= (uint64_t)known(record[i]) << i;
+    return columns;
 }
