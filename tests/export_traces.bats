@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Ascend's traces as the only source of kernels, steps, communication and device-events.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 
 load helper
 load events
@@ -137,4 +137,51 @@ device() {
         process 3 'Ascend Hardware' && process 8 'Ascend Hardware'; } | trace t.json
     try 0 'prof-export kernels t.json -c name,step --no-header'
     prints A,1 B,2
+}
+
+# alike STATUS ARGUMENTS: prof-export prints and says the same wherever its pieces end.
+alike() {
+    try "$1" "PROF_CHUNK_BYTES=1 prof-export $2 -j 1"
+    local records=$output messages=$stderr size
+    for size in 97 700 5000 300000; do
+        try "$1" "PROF_CHUNK_BYTES=$size prof-export $2 -j 3"
+        same "$output" "$records"
+        same "$stderr" "$messages"
+    done
+}
+
+@test "threads: a trace reads the same in pieces of any size" {
+    generate npu steps=2 kernels=40 files=trace_view
+    generate gpu steps=2 kernels=40 form=gpu
+    alike 0 'kernels,calls,device-events npu -c kernels.+op,kernels.op_shapes,kernels.source'
+    [ "${#lines[@]}" -gt 300 ]
+    alike 0 'kernels gpu -c +op,op_shapes,source'
+    [ "${#lines[@]}" -gt 80 ]
+}
+
+@test "threads: what looks like the end of an event misleads no piece, and a fault keeps its offset" {
+    local i
+    for i in $(seq 40); do
+        op 'a},{' 1 "$i" $((i + 1)) '"list":[{"ph":"X"},{"ph":"X"}],"text":"},{\"ph\":\"X\"},{"'
+    done >events
+    trace trace_view.json <events
+    alike 0 'calls trace_view.json -c name --no-header'
+    same "$(uniq -c <<<"$output" | xargs)" '40 a},{'
+
+    sed '20s/"ts":20/"ts":"x"/; 30s/"dur":/"dur"/' events | trace trace_view.json
+    alike 1 'calls trace_view.json -c name --no-header'
+    [ "${#lines[@]}" -eq 28 ]
+    says "the event that ends at byte $(($(head -n 20 events | wc -c) + 1)): ts: expected microseconds" \
+        "byte $(($(grep -bo '"dur"1' trace_view.json | cut -d: -f1) + 5)): expected a colon"
+}
+
+@test "threads: a packed trace that is cut fails in one place, and only if that is reached" {
+    generate npu steps=2 kernels=400 files=trace_view
+    gzip <npu/*/*/trace_view.json | head -c -5 >trace_view.json.gz
+    alike 1 'api trace_view.json.gz'
+    says 'the gzip data is cut off' 'the rest cannot be read'
+    sed '400s/"ph":/"ph"/' npu/*/*/trace_view.json | gzip | head -c -5 >trace_view.json.gz
+    alike 1 'api trace_view.json.gz'
+    says 'expected a colon'
+    [[ $stderr != *gzip* ]]
 }

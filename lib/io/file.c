@@ -247,3 +247,11 @@ void source_seek(struct source *source, off_t offset)
     else
         lseek(((struct descriptor *)source)->number, offset, SEEK_SET);
 }
+
+size_t chunk_bytes_or(size_t usual)
+{
+    const char *setting = getenv("PROF_CHUNK_BYTES");
+    int64_t size;
+    const bool set = setting && parse_integer(text_of(setting), &size) && size > 0;
+    return set ? (size_t)MIN(size, MAX_RECORD_BYTES) : usual;
+}

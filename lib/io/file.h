@@ -26,4 +26,8 @@ off_t source_tell(const struct source *source);
 ssize_t source_read_at(struct source *source, char *to, size_t size, off_t offset);
 void source_seek(struct source *source, off_t offset);
 
+/* How much of an input a thread takes at a time. The tests make that tiny, through
+ * PROF_CHUNK_BYTES, to put the ends everywhere. */
+size_t chunk_bytes_or(size_t usual);
+
 #endif

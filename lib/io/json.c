@@ -35,6 +35,7 @@ void json_close(struct json *json)
 {
     buffer_free(&json->window);
     buffer_free(&json->unescaped);
+    buffer_free(&json->messages);
 }
 
 uint64_t json_offset(const struct json *json)
@@ -59,6 +60,7 @@ static bool refill(struct json *json)
         fail(json, "a value is over the limit of 16 MiB");
         return false;
     }
+    diag_release(&json->messages);
     json->offset = json_offset(json);
     if (kept)
         memmove(json->window.bytes, json->at, kept);
@@ -70,6 +72,34 @@ static bool refill(struct json *json)
     if (got < 0)
         fail(json, "the rest cannot be read");
     return got > 0;
+}
+
+bool json_lend(struct json *json, struct buffer *to, size_t size)
+{
+    const size_t goal = to->length + size, at_hand = MIN((size_t)(json->end - json->at), size);
+    buffer_add(to, json->at, at_hand);
+    json->at += at_hand;
+    /* Whole windows, since a read that fails is lost whole, and the message gives its offset. */
+    struct buffer *before = diag_hold(&json->messages);
+    ssize_t got = 1;
+    while (to->length < goal && !json->messages.length &&
+           (got = source_read(json->source, buffer_room(to, WINDOW_BYTES), WINDOW_BYTES)) > 0) {
+        to->length += (size_t)got;
+        json->offset += (uint64_t)got;
+    }
+    diag_hold(before);
+    return got > 0 && !json->messages.length;
+}
+
+void json_give_back(struct json *json, struct buffer *bytes)
+{
+    json->offset = json_offset(json) - bytes->length;
+    buffer_add(bytes, json->at, (size_t)(json->end - json->at));
+    const struct buffer old = json->window;
+    json->window = *bytes;
+    json->start = json->at = buffer_string(&json->window);
+    json->end = json->start + json->window.length;
+    *bytes = (struct buffer){ old.bytes, 0, old.capacity };
 }
 
 static int skip_blanks(struct json *json)
@@ -102,85 +132,6 @@ static inline int peek(struct json *json)
     return skip_blanks(json);
 }
 
-static bool take_hex4(struct text *rest, uint32_t *code)
-{
-    if (rest->length < 6 || !text_starts(*rest, "\\u"))
-        return false;
-    *code = 0;
-    for (size_t i = 2; i < 6; i++) {
-        const char c = to_lower(rest->at[i]);
-        if (!is_digit(c) && (c < 'a' || c > 'f'))
-            return false;
-        *code = *code << 4 | (uint32_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
-    }
-    *rest = text_after(*rest, 6);
-    return true;
-}
-
-static void utf8_append(struct buffer *buffer, uint32_t code)
-{
-    static const uint8_t leads[] = { 0x00, 0xc0, 0xe0, 0xf0 };
-    const int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    buffer_add_char(buffer, (char)(leads[tail] | code >> 6 * tail));
-    for (int i = tail - 1; i >= 0; i--)
-        buffer_add_char(buffer, (char)(0x80 | (code >> 6 * i & 0x3f)));
-}
-
-static bool take_escape(struct text *rest, struct buffer *to)
-{
-    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = rest->length > 1 && rest->at[1] ? strchr(letters, rest->at[1]) : NULL;
-    if (letter) {
-        buffer_add_char(to, meanings[letter - letters]);
-        *rest = text_after(*rest, 2);
-        return true;
-    }
-    uint32_t code, low;
-    if (!take_hex4(rest, &code))
-        return false;
-    struct text after = *rest;
-    if (code >> 10 == 0xd800 >> 10 && take_hex4(&after, &low) && low >> 10 == 0xdc00 >> 10) {
-        code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-        *rest = after;
-    }
-    utf8_append(to, code >> 11 == 0xd800 >> 11 ? 0xfffd : code);
-    return true;
-}
-
-/* Marks the first quote, backslash, control character or byte outside ASCII, and perhaps more. */
-static inline uint64_t find_special(uint64_t word)
-{
-    const uint64_t quotes = (word ^ EACH_BYTE('"')) - EACH_BYTE(1);
-    const uint64_t backslashes = (word ^ EACH_BYTE('\\')) - EACH_BYTE(1);
-    return (quotes | backslashes | (word - EACH_BYTE(' ')) | word) & EACH_BYTE(0x80);
-}
-
-/* How many bytes at the start are surely nothing special. */
-static inline size_t plain_length(const char *at, const char *end)
-{
-    const char *start = at;
-    uint64_t special = 0;
-    while (end - at >= 8 && !(special = find_special(load_word(at))))
-        at += 8;
-    return (size_t)(at - start) + (special ? (size_t)__builtin_ctzll(special) / 8 : 0);
-}
-
-static const char *unescape(struct text raw, struct buffer *to)
-{
-    while (raw.length) {
-        const size_t plain = plain_length(raw.at, raw.at + raw.length);
-        if (!plain && (uint8_t)raw.at[0] < ' ')
-            return "a string holds a control character, or lacks its closing quote";
-        if (plain || raw.at[0] != '\\') {
-            buffer_add(to, raw.at, MAX(plain, 1));
-            raw = text_after(raw, MAX(plain, 1));
-        } else if (!take_escape(&raw, to)) {
-            return "a string holds a bad escape";
-        }
-    }
-    return NULL;
-}
-
 /* The byte at this distance from `at`, or -1 beyond the end. */
 static int byte_ahead(struct json *json, size_t distance)
 {
@@ -210,7 +161,7 @@ RARE enum json_token read_rare_string(struct json *json, enum json_token token)
     size_t close = 1;
     for (;; close += json->at[close] == '\\' ? 2 : 1) {
         if (close < (size_t)(json->end - json->at))
-            close += plain_length(json->at + close, json->end);
+            close += json_plain_length(json->at + close, json->end);
         const int c = byte_ahead(json, close);
         if (c < 0)
             return fail(json, cut_off);
@@ -221,7 +172,7 @@ RARE enum json_token read_rare_string(struct json *json, enum json_token token)
     const struct text raw = { json->at + 1, close - 1 };
     json->unescaped.length = 0;
     const char *problem = utf8_valid(text_after(raw, ascii_length(raw)))
-                              ? unescape(raw, &json->unescaped)
+                              ? json_unescape(raw, &json->unescaped)
                               : "a string is neither UTF-8 nor GBK";
     if (problem && !json->mends)
         return fail(json, problem);
@@ -237,7 +188,7 @@ RARE enum json_token read_rare_string(struct json *json, enum json_token token)
 
 static inline enum json_token read_string(struct json *json, enum json_token token)
 {
-    const char *first = json->at + 1, *at = first + plain_length(first, json->end);
+    const char *first = json->at + 1, *at = first + json_plain_length(first, json->end);
     if (json->end - at < 2 || *at != '"' ||
         (json->mends && at[1] != ':' && !may_follow_value((uint8_t)at[1])))
         return read_rare_string(json, token);
@@ -378,27 +329,4 @@ void json_report(const struct json *json, const char *expected)
                                         ? json->offset + (uint64_t)(json->end - json->start)
                                         : json_offset(json)),
                json->error ? "" : "expected ", json->error ? json->error : expected);
-}
-
-void json_append_string(struct buffer *buffer, struct text text)
-{
-    buffer_add_char(buffer, '"');
-    size_t plain = 0, i = 0;
-    while (i + 8 <= text.length &&
-           !(find_special(load_word(text.at + i)) | bytes_equal(load_word(text.at + i), 0x7f)))
-        i += 8;
-    for (; i < text.length; i++) {
-        const uint8_t c = (uint8_t)text.at[i];
-        if (c >= ' ' && c != '"' && c != '\\' && c != 0x7f)
-            continue;
-        buffer_add(buffer, text.at + plain, i - plain);
-        plain = i + 1;
-        if (c == '"' || c == '\\' || c == '\n' || c == '\t')
-            buffer_printf(buffer, "\\%c", c == '\n' ? 'n' : c == '\t' ? 't' : c);
-        else
-            buffer_printf(buffer, "\\u%04x", c);
-    }
-    if (text.length)
-        buffer_add(buffer, text.at + plain, text.length - plain);
-    buffer_add_char(buffer, '"');
 }

@@ -3,6 +3,7 @@
 #ifndef PROF_IO_JSON_H
 #define PROF_IO_JSON_H
 
+#include "json_string.h"
 #include "source.h"
 
 enum { JSON_MAX_DEPTH = 64 };
@@ -40,6 +41,7 @@ struct json {
     unsigned expect;
     struct source *source;
     struct buffer window, unescaped;
+    struct buffer messages; /* the source's, about bytes that were lent and are not yet reached */
 };
 
 /* Several values may follow each other at the top level. The source stays the caller's. */
@@ -51,6 +53,13 @@ void json_close(struct json *json);
 enum json_token json_next(struct json *json);
 /* Passes over the rest of the value that began with `first`; false on an error. */
 bool json_skip(struct json *json, enum json_token first);
+
+/* For a faster reader of some stretch, which must end as it began, as between two items.
+ * Appends about `size` of the next bytes, as if they were consumed; false if no more can be lent.
+ */
+bool json_lend(struct json *json, struct buffer *to, size_t size);
+/* Puts back the last bytes that were lent, and empties the buffer. */
+void json_give_back(struct json *json, struct buffer *bytes);
 
 /* Bytes consumed so far. */
 uint64_t json_offset(const struct json *json);
@@ -75,8 +84,5 @@ static inline size_t json_number_length(struct text text)
     }
     return end;
 }
-
-/* Appends `text` as a JSON string, quotes included. */
-void json_append_string(struct buffer *buffer, struct text text);
 
 #endif

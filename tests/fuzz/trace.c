@@ -1,7 +1,7 @@
 /* trace.c - the reader of traces and the launch chain. Any bytes give tasks in order, with valid
  * text. A trace that was invented here, however it was shuffled, thinned, cut or given repeated
  * ids, never puts a kernel down to another's operator: kernel 7 has aten::7, or none. */
-#include "fuzz.h"
+#include "events.h"
 
 #include "../../tools/export/trace/trace.h"
 
@@ -70,6 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const size_t count = check_as(input, false, is_invented, is_intact) +
                          check_as(input, true, is_invented, is_intact);
     CHECK(!is_intact || (count == KERNELS && !messages.length));
+    check_skimming(input);
     diag_hold(NULL);
     buffer_free(&messages);
     return 0;
@@ -118,7 +119,7 @@ static void add_kernel(struct events *events, enum way way, int n, int link, int
     }
 }
 
-size_t fuzz_invent(uint8_t *to, size_t room, uint64_t seed)
+static void invent_launches(struct buffer *whole, uint64_t seed)
 {
     enum { INTACT, REPEATS_LINK, REPEATS_JOB, THINNED, CUT, HARM_COUNT };
     const enum way way = (enum way)random_below(&seed, WAY_COUNT);
@@ -128,7 +129,7 @@ size_t fuzz_invent(uint8_t *to, size_t room, uint64_t seed)
         add_kernel(&events, way, n, harm == REPEATS_LINK ? n / 2 : n,
                    harm == REPEATS_JOB ? n / 2 : n);
 
-    struct buffer rest = { 0 }, whole = { 0 };
+    struct buffer rest = { 0 };
     buffer_printf(&rest, "%s\"traceEvents\":[{}", harm == INTACT ? "\"intact\":1," : "");
     while (events.count) {
         char **event = &events.items[random_below(&seed, events.count)];
@@ -141,9 +142,18 @@ size_t fuzz_invent(uint8_t *to, size_t room, uint64_t seed)
     rest.length -= harm == CUT ? random_below(&seed, rest.length) : 0;
 
     char *seal = seal_of(buffer_text(&rest));
-    buffer_printf(&whole, "%s%s", seal, buffer_string(&rest));
+    buffer_printf(whole, "%s%s", seal, buffer_string(&rest));
     free(seal);
     free(events.items);
     buffer_free(&rest);
-    return hand_over(&whole, to, room);
+}
+
+size_t fuzz_invent(uint8_t *to, size_t room, uint64_t seed)
+{
+    struct buffer text = { 0 };
+    if (random_below(&seed, 2))
+        invent_launches(&text, seed);
+    else
+        invent_odd_events(&text, &seed);
+    return hand_over(&text, to, room);
 }

@@ -1,12 +1,16 @@
 /* document.c - the members of a trace. */
 #include "document.h"
 
-#include "event.h"
+#include "pieces.h"
 
 bool skip_events(void *context, struct json *json)
 {
     (void)context;
-    return json_skip(json, JSON_ARRAY);
+    enum json_token token;
+    do
+        token = events_read(json, &(struct event_taker){ 0 }, 1);
+    while (token != JSON_ARRAY_END && json_skip(json, token));
+    return token == JSON_ARRAY_END;
 }
 
 /* PyTorch writes the options that were on as 1, where torch_npu writes true. */

@@ -1,148 +1,48 @@
-/* event.c - the keys of a trace event, and reading one. */
+/* event.c - the keys of a trace event, and its texts as numbers and times. */
 #include "event.h"
 
-/* The spellings of an argument are between bars. */
-static const struct text keys[EVENT_FIELD_COUNT] = {
-    [FIELD_PHASE] = TEXT("ph"),
-    [FIELD_NAME] = TEXT("name"),
-    [FIELD_CATEGORY] = TEXT("cat"),
-    [FIELD_PROCESS] = TEXT("pid"),
-    [FIELD_THREAD] = TEXT("tid"),
-    [FIELD_START] = TEXT("ts"),
-    [FIELD_DURATION] = TEXT("dur"),
-    [FIELD_ID] = TEXT("id"),
+const char *const event_keys[EVENT_FIELD_COUNT] = {
+    [FIELD_PHASE] = "ph",
+    [FIELD_NAME] = "name",
+    [FIELD_CATEGORY] = "cat",
+    [FIELD_PROCESS] = "pid",
+    [FIELD_THREAD] = "tid",
+    [FIELD_START] = "ts",
+    [FIELD_DURATION] = "dur",
+    [FIELD_ID] = "id",
 
-    [ARG_NAME] = TEXT("name"),
-    [ARG_LABELS] = TEXT("labels"),
-    [ARG_LINK] = TEXT("connection_id|correlation_id|correlation"),
-    [ARG_STREAM] = TEXT("Physic Stream Id|Stream Id|stream"),
-    [ARG_BYTES] = TEXT("Bytes|bytes|data size(Byte)|size(B)"),
-    [ARG_SEQUENCE] = TEXT("Sequence number"),
-    [ARG_SHAPES] = TEXT("Input Dims|Input dims"),
-    [ARG_DTYPES] = TEXT("Input type"),
-    [ARG_VALUES] = TEXT("Concrete Inputs"),
-    [ARG_CALL_STACK] = TEXT("Call stack"),
+    [ARG_NAME] = "name",
+    [ARG_LABELS] = "labels",
+    [ARG_LINK] = "connection_id|correlation_id|correlation",
+    [ARG_STREAM] = "Physic Stream Id|Stream Id|stream",
+    [ARG_BYTES] = "Bytes|bytes|data size(Byte)|size(B)",
+    [ARG_SEQUENCE] = "Sequence number",
+    [ARG_SHAPES] = "Input Dims|Input dims",
+    [ARG_DTYPES] = "Input type",
+    [ARG_VALUES] = "Concrete Inputs",
+    [ARG_CALL_STACK] = "Call stack",
 
-    [ARG_LEVEL] = TEXT("level"),
-    [ARG_MODE] = TEXT("Mode"),
-    [ARG_TASK_TYPE] = TEXT("Task Type"),
-    [ARG_TASK] = TEXT("Task Id"),
-    [ARG_MODEL] = TEXT("Model Id|model id"),
-    [ARG_SUBTASK_TYPE] = TEXT("task type|transport type"),
+    [ARG_LEVEL] = "level",
+    [ARG_MODE] = "Mode",
+    [ARG_TASK_TYPE] = "Task Type",
+    [ARG_TASK] = "Task Id",
+    [ARG_MODEL] = "Model Id|model id",
+    [ARG_SUBTASK_TYPE] = "task type|transport type",
 
-    [ARG_DEVICE] = TEXT("device|Device Id"),
-    [ARG_GRID] = TEXT("grid"),
-    [ARG_COLLECTIVE] = TEXT("Collective name"),
-    [ARG_ELEMENTS] = TEXT("In msg nelems"),
-    [ARG_ELEMENT_TYPE] = TEXT("dtype"),
-    [ARG_GROUP] = TEXT("Process Group Description"),
-    [ARG_GROUP_ID] = TEXT("Process Group Name"),
-    [ARG_GROUP_SIZE] = TEXT("Group size"),
-    [ARG_GROUP_RANKS] = TEXT("Process Group Ranks"),
-    [ARG_DEVICE_TYPE] = TEXT("Device Type"),
-    [ARG_ADDRESS] = TEXT("Addr"),
-    [ARG_ALLOCATED] = TEXT("Total Allocated"),
-    [ARG_RESERVED] = TEXT("Total Reserved"),
+    [ARG_DEVICE] = "device|Device Id",
+    [ARG_GRID] = "grid",
+    [ARG_COLLECTIVE] = "Collective name",
+    [ARG_ELEMENTS] = "In msg nelems",
+    [ARG_ELEMENT_TYPE] = "dtype",
+    [ARG_GROUP] = "Process Group Description",
+    [ARG_GROUP_ID] = "Process Group Name",
+    [ARG_GROUP_SIZE] = "Group size",
+    [ARG_GROUP_RANKS] = "Process Group Ranks",
+    [ARG_DEVICE_TYPE] = "Device Type",
+    [ARG_ADDRESS] = "Addr",
+    [ARG_ALLOCATED] = "Total Allocated",
+    [ARG_RESERVED] = "Total Reserved",
 };
-
-void event_init(struct event *event, uint64_t unwanted)
-{
-    *event = (struct event){ .arguments = groups_new(1, sizeof(enum event_field)) };
-
-    for (enum event_field field = ARG_NAME; field < EVENT_FIELD_COUNT; field++)
-        for (struct text rest = keys[field], key;
-             !(unwanted >> field & 1) && text_split(&rest, '|', &key);)
-            *(enum event_field *)groups_get(event->arguments, (struct value[]){ text_value(key) },
-                                            NULL) = field;
-}
-
-void event_free(struct event *event)
-{
-    groups_free(event->arguments);
-    buffer_free(&event->bytes);
-}
-
-/* An item that is an array is a shape. One that holds arrays is a list of tensors, and is left
- * empty, as torch_npu leaves it. */
-static bool add_items(struct buffer *to, struct json *json)
-{
-    const unsigned outer = json->depth;
-    for (size_t count = 0;; count++) {
-        enum json_token token = json_next(json);
-        if (json->depth < outer)
-            return true;
-        if (count)
-            buffer_add_char(to, ';');
-        if (token == JSON_STRING || token == JSON_NUMBER)
-            buffer_add(to, json->text.at, json->text.length);
-        const size_t first = to->length;
-        for (; token != JSON_ERROR && json->depth > outer; token = json_next(json)) {
-            if (token != JSON_NUMBER || json->depth > outer + 1)
-                continue;
-            if (to->length > first)
-                buffer_add_char(to, 'x');
-            buffer_add(to, json->text.at, json->text.length);
-        }
-        if (token == JSON_ERROR)
-            return false;
-    }
-}
-
-/* Reads the value after a key. `field` may be EVENT_FIELD_COUNT. */
-static bool read_value(struct event *event, enum event_field field)
-{
-    struct json *json = event->json;
-    const enum json_token token = json_next(json);
-    const size_t offset = event->bytes.length;
-    if (field == EVENT_FIELD_COUNT ||
-        (token != JSON_STRING && token != JSON_NUMBER && token != JSON_ARRAY))
-        return json_skip(json, token);
-    if (token != JSON_ARRAY)
-        buffer_add(&event->bytes, json->text.at, json->text.length);
-    else if (!add_items(&event->bytes, json))
-        return false;
-    event->texts[field].offset = offset;
-    event->texts[field].length = event->bytes.length - offset;
-    event->present |= UINT64_C(1) << field;
-    return true;
-}
-
-static bool read_arguments(struct event *event)
-{
-    enum json_token token = json_next(event->json);
-    if (token != JSON_OBJECT)
-        return json_skip(event->json, token);
-    while ((token = json_next(event->json)) == JSON_KEY) {
-        const enum event_field *field =
-            groups_find(event->arguments, (struct value[]){ text_value(event->json->text) }, NULL);
-        if (!read_value(event, field ? *field : EVENT_FIELD_COUNT))
-            return false;
-    }
-    return token == JSON_OBJECT_END;
-}
-
-static enum event_field field_named(struct text key)
-{
-#pragma GCC unroll 8
-    for (enum event_field field = 0; field < ARG_NAME; field++)
-        if (text_equal(key, keys[field]))
-            return field;
-    return EVENT_FIELD_COUNT;
-}
-
-bool event_read(struct event *event, struct json *json)
-{
-    event->json = json;
-    event->bytes.length = event->present = 0;
-    enum json_token token;
-    while ((token = json_next(json)) == JSON_KEY)
-        if (!(text_is(json->text, "args") ? read_arguments(event)
-                                          : read_value(event, field_named(json->text))))
-            return false;
-    buffer_add(&event->bytes, &(uint64_t){ 0 },
-               sizeof(uint64_t)); /* numbers are read a word at a time */
-    return token == JSON_OBJECT_END;
-}
 
 struct value event_integer(const struct event *event, enum event_field field)
 {
@@ -172,10 +72,9 @@ int64_t event_flow_id(const struct event *event)
 void event_reject(const struct event *event, enum event_field field, const char *expected)
 {
     const struct text found = event_text(event, field);
-    diag_bad("%s: the event that ends at byte %llu: %.*s: expected %s, found \"%.*s\"",
-             event->json->source->name, (unsigned long long)json_offset(event->json),
-             (int)strcspn(keys[field].at, "|"), keys[field].at, expected,
-             (int)MIN(found.length, 40), found.at);
+    diag_bad("%s: the event that ends at byte %llu: %.*s: expected %s, found \"%.*s\"", event->path,
+             (unsigned long long)event->end, (int)strcspn(event_keys[field], "|"),
+             event_keys[field], expected, (int)MIN(found.length, 40), found.at);
 }
 
 static bool read_time(const struct event *event, enum event_field field, int64_t *ns)

@@ -1,11 +1,11 @@
 /* event.h - one of Chrome's trace events, as the texts of the members that we use. They come in any
- * order, so an event is read whole before it is looked at. Holds that one event. */
+ * order, so an event is read whole before it is looked at. */
 #ifndef EXPORT_TRACE_EVENT_H
 #define EXPORT_TRACE_EVENT_H
 
 #include "io/io.h"
 
-/* event.c has their keys. Those from ARG_NAME on are in "args". */
+/* Those from ARG_NAME on are in "args". */
 enum event_field {
     FIELD_PHASE,
     FIELD_NAME,
@@ -52,22 +52,15 @@ enum event_field {
     EVENT_FIELD_COUNT
 };
 
+/* A field's spellings, between bars. */
+extern const char *const event_keys[EVENT_FIELD_COUNT];
+
 struct event {
-    struct json *json;
-    struct groups *arguments; /* from a key to its field */
-    struct buffer bytes;
-    struct {
-        size_t offset, length;
-    } texts[EVENT_FIELD_COUNT];
-    uint64_t present; /* a bit for each field */
+    const char *path;
+    uint64_t end;                         /* its offset in the file */
+    uint64_t present;                     /* a bit for each field */
+    struct text texts[EVENT_FIELD_COUNT]; /* eight bytes can be read from the start of each */
 };
-
-/* `unwanted` has a bit for each field that is to be passed over. */
-void event_init(struct event *event, uint64_t unwanted);
-void event_free(struct event *event);
-
-/* Reads the members of the object that has just begun; false on an error. */
-bool event_read(struct event *event, struct json *json);
 
 static inline bool event_has(const struct event *event, enum event_field field)
 {
@@ -77,9 +70,7 @@ static inline bool event_has(const struct event *event, enum event_field field)
 /* Empty if it is absent. An array's items are between semicolons, as in 8x16;;16. */
 static inline struct text event_text(const struct event *event, enum event_field field)
 {
-    return event_has(event, field) ? (struct text){ event->bytes.bytes + event->texts[field].offset,
-                                                    event->texts[field].length }
-                                   : text_of("");
+    return event_has(event, field) ? event->texts[field] : text_of("");
 }
 
 /* Unknown unless it is a number. */

@@ -1,5 +1,6 @@
 /* load.c - hands each event of a trace to whoever takes it, and links the tasks at the end. */
 #include "../gpu/gpu.h"
+#include "pieces.h"
 #include "trace.h"
 
 static void take_span(struct trace *trace)
@@ -17,8 +18,9 @@ static void take_span(struct trace *trace)
         (trace->is_of_gpu ? gpu_take_span : ascend_take_span)(trace);
 }
 
-static void take_event(struct trace *trace)
+static void take_event(void *context)
 {
+    struct trace *trace = context;
     const struct text phase = event_text(&trace->event, FIELD_PHASE);
     trace->event_count += phase.length > 0;
     switch (phase.length == 1 ? phase.at[0] : '\0') {
@@ -43,29 +45,25 @@ static void take_event(struct trace *trace)
     }
 }
 
-static bool read_events(void *context, struct json *json)
-{
-    struct trace *trace = context;
-    enum json_token token;
-    while ((token = json_next(json)) == JSON_OBJECT) {
-        if (!event_read(&trace->event, json))
-            return false;
-        take_event(trace);
-    }
-    return token == JSON_ARRAY_END;
-}
-
 static uint64_t unless_needed(const struct trace *trace, enum need need, enum event_field field)
 {
     return trace_needs(trace, need) ? 0 : UINT64_C(1) << field;
 }
 
+static bool read_events(void *context, struct json *json)
+{
+    struct trace *trace = context;
+    const uint64_t unwanted = unless_needed(trace, NEEDS_SHAPES, ARG_SHAPES) |
+                              unless_needed(trace, NEEDS_SHAPES, ARG_DTYPES) |
+                              unless_needed(trace, NEEDS_VALUES, ARG_VALUES) |
+                              unless_needed(trace, NEEDS_SOURCES, ARG_CALL_STACK);
+    trace->event.path = json->source->name;
+    const struct event_taker taker = { ~unwanted, &trace->event, take_event, trace };
+    return events_read(json, &taker, trace->threads) == JSON_ARRAY_END;
+}
+
 static void begin(struct trace *trace)
 {
-    event_init(&trace->event, unless_needed(trace, NEEDS_SHAPES, ARG_SHAPES) |
-                                  unless_needed(trace, NEEDS_SHAPES, ARG_DTYPES) |
-                                  unless_needed(trace, NEEDS_VALUES, ARG_VALUES) |
-                                  unless_needed(trace, NEEDS_SOURCES, ARG_CALL_STACK));
     trace->processes = groups_new(2, sizeof(struct process));
     trace->tracks = groups_new(3, sizeof(struct track));
     trace->document = (struct document){ read_events, NULL, trace, trace->is_of_gpu };
@@ -136,6 +134,7 @@ void trace_load(struct trace *trace, const struct capture *capture, enum role ro
 
 void trace_load_for(struct trace *trace, struct job *job, enum role role)
 {
+    trace->threads = job->threads;
     trace_load(trace, job->capture, role);
     job->epoch = trace->document.epoch;
     if (known(trace->document.rank))
@@ -146,7 +145,6 @@ void trace_free(struct trace *trace)
 {
     activity_free(&trace->activity);
     calls_free(&trace->calls);
-    event_free(&trace->event);
     for (size_t i = 0; i < groups_count(trace->processes); i++)
         free(((struct process *)groups_block(trace->processes, i))->iterations.items);
     groups_free(trace->processes);

@@ -30,6 +30,7 @@ struct trace {
     struct activity activity;
     struct calls calls;
     struct document document;
+    unsigned threads; /* that may read it */
     bool is_of_gpu, is_damaged;
     uint64_t event_count;
 
