@@ -2,6 +2,8 @@
  * Each thread holds at most AHEAD_BYTES of output. */
 #include "job.h"
 
+#include "db/database.h"
+
 enum {
     AHEAD_BYTES = 4 << 20, /* how far a job may get before it waits for its turn */
     FLUSH_BYTES = 128 << 10
@@ -273,6 +275,7 @@ void jobs_run(const struct orders *orders, const struct destination *destination
         mostly_large_tables(orders) ? 1 : (unsigned)MIN(options->jobs, orders->count);
     struct run run = { orders, *destination, join, options->jobs / side_by_side,
                        .turn = TURN_INIT };
+    database_allow_threads(run.threads_per_job);
     threads_run(side_by_side, work, &run);
 }
 

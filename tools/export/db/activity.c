@@ -22,7 +22,7 @@ static void take_pair(void *map, struct rows *rows)
 
 static struct value look_up(const struct idmap *map, struct value id)
 {
-    const size_t value = known(id) ? idmap_find(map, id.integer) : NOT_FOUND;
+    const size_t value = idmap_look_up(map, id);
     return value == NOT_FOUND ? UNKNOWN : integer_value((int64_t)value);
 }
 

@@ -1,16 +1,18 @@
 /* collectives.c - COMMUNICATION_OP, joined with the timeline. */
 #include "collectives.h"
 
-/* The timeline's operations, which know their device and step, by name, start and end. */
+/* The positions of the timeline's operations, which know their device and step, by name, start and
+ * end. */
 static struct groups *index_tasks(const struct timeline *timeline)
 {
-    struct groups *index = groups_new(3, sizeof(const struct task *));
+    struct groups *index = groups_new(3, sizeof(size_t));
     for (size_t i = 0; i < timeline->tasks.count; i++) {
-        const struct task *task = &timeline->tasks.items[i];
-        const struct value key[] = { task->operation->traits[TRAIT_NAME],
-                                     integer_value(task->start), integer_value(task->end) };
-        if (task->id < 0)
-            *(const struct task **)groups_get(index, key, NULL) = task;
+        if (timeline->tasks.items[i].id >= 0)
+            continue;
+        const struct task task = timeline_task(timeline, i);
+        const struct value key[] = { task.operation->traits[TRAIT_NAME], integer_value(task.start),
+                                     integer_value(task.end) };
+        *(size_t *)groups_get(index, key, NULL) = i;
     }
     return index;
 }
@@ -25,12 +27,13 @@ static void load_operations(struct collectives *collectives, struct database *da
     while (rows_next(rows)) {
         const struct value key[] = { names_find(strings, row_integer(rows, NAME)),
                                      row_integer(rows, START), row_integer(rows, END) };
-        const struct task *const *task = groups_find(tasks, key, NULL);
+        const size_t *task = groups_find(tasks, key, NULL);
         if (!task)
             continue; /* a bad row, which the timeline has reported */
         const struct value size = row_integer(rows, SIZE);
         APPEND(collectives,
-               (struct collective){ *task, row_integer(rows, ID).integer,
+               (struct collective){ timeline_task(&collectives->timeline, *task),
+                                    row_integer(rows, ID).integer,
                                     names_find(strings, row_integer(rows, GROUP)),
                                     size.integer > 0 && size.integer < NO_ID ? size : UNKNOWN });
     }
@@ -38,12 +41,10 @@ static void load_operations(struct collectives *collectives, struct database *da
     groups_free(tasks);
 }
 
-bool collectives_load(struct collectives *collectives, const struct file *file, unsigned threads,
-                      bool with_subtasks)
+bool collectives_load(struct collectives *collectives, const struct file *file, bool with_subtasks)
 {
     *collectives = (struct collectives){ 0 };
-    if (!timeline_load(&collectives->timeline, file,
-                       (struct timeline_request){ .steps = true, .threads = threads }))
+    if (!timeline_load(&collectives->timeline, file, (struct timeline_request){ .steps = true }))
         return false;
     struct database *database = database_open(file);
     if (!database)

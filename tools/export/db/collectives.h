@@ -32,7 +32,7 @@ struct subtasks {
 };
 
 struct collective {
-    const struct task *task;
+    struct task task;
     int64_t id;
     struct value group, size;       /* the group's name, and its number of ranks */
     const struct subtask *subtasks; /* by start; none at level 0 */
@@ -51,8 +51,7 @@ struct collectives {
 void subtasks_load(struct collectives *collectives, struct database *database);
 
 /* False, reported, if the database cannot be read. Free them in either case. */
-bool collectives_load(struct collectives *collectives, const struct file *file, unsigned threads,
-                      bool with_subtasks);
+bool collectives_load(struct collectives *collectives, const struct file *file, bool with_subtasks);
 void collectives_free(struct collectives *collectives);
 
 #endif

@@ -6,7 +6,7 @@
 
 static struct entry entry_of(const struct collective *collective, char id_room[NUMBER_ROOM])
 {
-    const struct task *task = collective->task;
+    const struct task *task = &collective->task;
     const struct value group = collective->group;
     return (struct entry){
         .step = task->window ? integer_value(task->window->step) : UNKNOWN,
@@ -42,7 +42,7 @@ static void cover_add(struct cover *cover, int64_t start, int64_t end)
 static void measure(const struct collective *collective, bool marks_masters, struct value *record)
 {
     const uint32_t master = lowest_remote_plane(collective);
-    const struct task *task = collective->task;
+    const struct task *task = &collective->task;
     struct cover transit = { .end = task->start }, busy = transit;
     int64_t bytes = 0, sync = 0;
     bool began = false, untimed = false;
@@ -76,12 +76,12 @@ static void emit_operations(const struct collectives *collectives, struct traffi
 {
     for (size_t i = 0; i < collectives->count; i++) {
         const struct collective *collective = &collectives->items[i];
-        const struct task *task = collective->task;
+        const struct task *task = &collective->task;
         char room[NUMBER_ROOM];
         const struct entry entry = entry_of(collective, room);
         struct value *record = traffic_operation(traffic, &entry);
 
-        record[COL_DEVICE] = id_value(task->device);
+        record[COL_DEVICE] = id_value(task->queue.device);
         record[COMM_START] = integer_value(task->start);
         record[COMM_ELAPSED] = integer_value(task->end - task->start);
         if (known(collective->size))
@@ -124,8 +124,8 @@ static void add_to_totals(struct groups *totals, const struct collective *collec
 {
     char room[NUMBER_ROOM];
     const struct entry entry = entry_of(collective, room);
-    struct value key[KEY_COUNT] = { id_value(collective->task->device), entry.step, entry.group_id,
-                                    total_name(name, value_text(entry.name)) };
+    struct value key[KEY_COUNT] = { id_value(collective->task.queue.device), entry.step,
+                                    entry.group_id, total_name(name, value_text(entry.name)) };
 
     for (size_t i = 0; i < collective->subtask_count; i++) {
         const struct subtask *subtask = &collective->subtasks[i];
@@ -177,7 +177,7 @@ static void read_collectives(struct job *job, bool with_subtasks,
     struct traffic traffic;
 
     traffic_init(&traffic, job);
-    if (collectives_load(&collectives, job->file, job->threads, with_subtasks))
+    if (collectives_load(&collectives, job->file, with_subtasks))
         emit(&collectives, &traffic);
     collectives_free(&collectives);
     traffic_free(&traffic);

@@ -1,14 +1,20 @@
-/* connection.h - what database.c shares with rows.c. Sources use database.h. */
+/* connection.h - what database.c, rows.c and slices.c share. Sources use database.h. */
 #ifndef EXPORT_DB_CONNECTION_H
 #define EXPORT_DB_CONNECTION_H
 
-#include "base/base.h"
+#include "database.h"
 
 #include <sqlite3.h>
 
+/* One thread takes all the rows of a table, and could not keep up with more. */
+enum { MAX_CONNECTIONS = 6 };
+
 struct database {
-    sqlite3 *handle;
+    sqlite3 *handles[MAX_CONNECTIONS]; /* the first is the caller's; the others are for slices */
     const char *name;
+    char *uri;
+    int64_t size;
+    unsigned threads;
     bool failed, has_bad_rows;
 };
 
@@ -20,5 +26,41 @@ bool connection_has_table(struct database *database, struct text table);
 /* The first of the `|`-separated names that is a column of the table, quoted for a query; NULL if
  * none is. The caller frees it. */
 char *connection_column(struct database *database, const char *table, struct text names);
+
+/* These two report nothing. The handle is NULL if it cannot be opened. */
+sqlite3 *connection_for_worker(struct database *database, unsigned worker);
+/* An aggregate function sees every row without the cost of leaving and entering sqlite3_step(). */
+bool connection_add_aggregate(sqlite3 *handle, const char *name,
+                              void (*step)(sqlite3_context *, int, sqlite3_value **), void *data);
+
+/* In rows.c. The text is borrowed from `stored`. */
+struct value text_cell(sqlite3_value *stored);
+
+/* A cell's tag is its type in the file, and a real may be infinite. */
+static inline void read_cell(struct value *cell, sqlite3_value *stored)
+{
+    const int type = sqlite3_value_type(stored);
+    if (type == SQLITE_INTEGER)
+        *cell = integer_value(sqlite3_value_int64(stored));
+    else if (type == SQLITE_FLOAT)
+        *cell = (struct value){ .real = sqlite3_value_double(stored), .tag = TAG_REAL };
+    else
+        *cell = type == SQLITE_NULL ? UNKNOWN : text_cell(stored);
+}
+
+/* Makes these cells the current row. */
+static inline void rows_advance(struct rows *rows, const struct value *cells)
+{
+    enum { PROGRESS_ROWS = 1 << 14, TYPICAL_ROW_BYTES = 32 };
+    rows->cells = cells;
+    if (rows->texts.used)
+        arena_reset(&rows->texts);
+    if (++rows->number % PROGRESS_ROWS == 0)
+        diag_progress((uint64_t)PROGRESS_ROWS * TYPICAL_ROW_BYTES);
+}
+
+/* In slices.c: rows_each() on several threads. It reports no damage. False if rows are left, after
+ * the first rows->number, which is all of them where slices would not pay. */
+bool slices_read(struct rows *rows, row_function *take, void *context);
 
 #endif

@@ -1,12 +1,18 @@
 /* counters.c - one pass over TASK_PMU_INFO, by far a database's longest table. */
 #include "counters.h"
 
+#include "timeline.h"
+
 #include <math.h>
 
 /* A metric group has about 30. */
 enum { MAX_COUNTERS = 256 };
 
-#define NO_TASK INT64_MIN
+/* For each position another, or 0 for none, as also past its end. */
+struct positions {
+    uint32_t *items;
+    size_t count, capacity;
+};
 
 static uint32_t position_at(const struct positions *positions, size_t index)
 {
@@ -20,105 +26,97 @@ static void set_position(struct positions *positions, size_t index, size_t posit
     positions->items[index] = (uint32_t)position;
 }
 
-/* False, and the value is dropped, if the position has one. */
-static inline bool store(struct counter *counter, size_t position, double value)
-{
-    if (position >= counter->values.capacity)
-        counter->values.items =
-            reserve(counter->values.items, &counter->values.capacity, position + 1, sizeof value);
-    double *values = counter->values.items;
-    if (position < counter->values.count && !isnan(values[position]))
-        return false;
-    while (counter->values.count <= position)
-        values[counter->values.count++] = NAN;
-    values[position] = value;
-    return true;
-}
-
-struct counter_loader {
+struct loader {
     struct counters *counters;
-    bool names_only, over_limit;
-    struct idmap names;
-    struct {
-        int64_t *items; /* by position; NO_TASK for all but the first run */
-        size_t count, capacity;
-    } task_ids;
-    size_t counter, position; /* of the row before */
+    const struct names *strings;
+    struct counter_choice choice;
+    struct idmap names; /* from a text's id to a counter */
+    bool over_limit;
+
+    struct idmap first_runs;               /* from globalTaskId to a task's position */
+    struct positions next_run;             /* every replay of a graph repeats its tasks' ids */
+    struct positions latest[MAX_COUNTERS]; /* by a task's first run, the last that has a row */
 };
 
-/* The table is ordered by task or by counter, so a row's task is usually the same as the last or
- * the next one. Those are tried before the hash table. */
-static size_t position_of(struct counter_loader *loader, int64_t task)
+static void index_runs(struct loader *loader, const struct timeline *timeline)
 {
-    const size_t count = loader->task_ids.count;
-    for (size_t guess = loader->position; guess < MIN(loader->position + 2, count); guess++)
-        if (loader->task_ids.items[guess] == task)
-            return guess;
-    const size_t position = idmap_add(&loader->counters->tasks, task, count);
-    if (position == count)
-        APPEND(&loader->task_ids, task);
-    return position;
-}
-
-/* A counter's n-th row for a task belongs to the task's n-th run. */
-static size_t position_of_replay(struct counter_loader *loader, struct counter *counter,
-                                 size_t first)
-{
-    struct positions *next_run = &loader->counters->next_run;
-    const size_t last = MAX(position_at(&counter->latest, first), first);
-    if (!position_at(next_run, last)) {
-        set_position(next_run, last, loader->task_ids.count);
-        APPEND(&loader->task_ids, NO_TASK);
+    struct positions last_run = { 0 };
+    for (size_t i = 0; i < timeline->tasks.count; i++) {
+        const size_t first = idmap_add(&loader->first_runs, timeline->tasks.items[i].id, i);
+        if (first == i || timeline->tasks.items[i].id == NO_TASK_ID)
+            continue;
+        set_position(&loader->next_run, MAX(position_at(&last_run, first), first), i);
+        set_position(&last_run, first, i);
     }
-    set_position(&counter->latest, first, next_run->items[last]);
-    return next_run->items[last];
+    free(last_run.items);
 }
 
-static struct counter *counter_named(struct counter_loader *loader, struct rows *rows, int64_t id)
+static void add_counter(struct loader *loader, int64_t id)
 {
-    struct counters *counters = loader->counters;
-    if (counters->count && counters->items[loader->counter].name_id == id)
-        return &counters->items[loader->counter];
-    const size_t which = idmap_add(&loader->names, id, counters->count);
-    if (which == MAX_COUNTERS) {
+    const struct text name = value_text(names_find(loader->strings, integer_value(id)));
+    struct counter counter = { id, name, text_ends(name, "_time") ? US : 1, PRECISION_EXACT };
+    if (loader->choice.precision_of)
+        counter.precision = loader->choice.precision_of(loader->choice.context, &counter);
+    APPEND(loader->counters, counter);
+}
+
+/* The counter in the row's first column, or NOT_FOUND. */
+static size_t counter_in(struct loader *loader, struct rows *rows)
+{
+    const struct value name = row_integer(rows, 0);
+    const size_t which = idmap_look_up(&loader->names, name), next = loader->counters->count;
+    if (which != NOT_FOUND || !known(name))
+        return which;
+    if (next == MAX_COUNTERS) {
         if (!loader->over_limit)
             row_reject(rows, "over the limit of 256 different counters; the rest are left out");
         loader->over_limit = true;
-        return NULL;
+        return NOT_FOUND;
     }
-    if (which == counters->count)
-        APPEND(counters, (struct counter){ .name_id = id });
-    loader->counter = which;
-    return &counters->items[which];
+    add_counter(loader, name.integer);
+    return idmap_add(&loader->names, name.integer, next);
 }
 
-static void take_counter(void *context, struct rows *rows)
+static void take_name(void *loader, struct rows *rows)
 {
-    enum { NAME, TASK, VALUE };
-    struct counter_loader *loader = context;
-    const struct value name = row_integer(rows, NAME);
-    struct counter *counter = known(name) ? counter_named(loader, rows, name.integer) : NULL;
-    if (!counter || loader->names_only)
+    counter_in(loader, rows);
+}
+
+/* The profiler's arithmetic leaves an exact half as 1582.4999999999998. */
+static double round_counter(double value)
+{
+    return value != 0 && fabs(value) < 9e18 ? (double)llround(value + copysign(5e-7, value))
+                                            : value;
+}
+
+/* A counter's n-th row for a task belongs to the task's n-th run. */
+static void add_value(struct loader *loader, size_t which, size_t first, double value)
+{
+    struct counter *counter = &loader->counters->items[which];
+    value = counter->precision == PRECISION_WHOLE ? round_counter(value) : value;
+    if (series_set(&counter->values, first, value))
+        return;
+    const size_t last = MAX(position_at(&loader->latest[which], first), first);
+    const size_t next = position_at(&loader->next_run, last);
+    if (next) {
+        series_set(&counter->values, next, value);
+        set_position(&loader->latest[which], first, next);
+    }
+}
+
+static void take_value(void *context, struct rows *rows)
+{
+    enum { TASK = 1, VALUE };
+    struct loader *loader = context;
+    const size_t which = counter_in(loader, rows);
+    if (which == NOT_FOUND)
         return;
     const struct value task = row_integer(rows, TASK), cell = row_real(rows, VALUE);
-    if (!known(task))
-        return;
-    const double value = known(cell) ? cell.real : INFINITY;
-    loader->position = position_of(loader, task.integer);
-    if (!store(counter, loader->position, value))
-        store(counter, position_of_replay(loader, counter, loader->position), value);
-}
-
-struct counters *counters_load(struct database *database, bool names_only)
-{
-    struct counter_loader loader = { allocate(1, sizeof *loader.counters), names_only };
-    rows_each(database, "TASK_PMU_INFO", names_only ? "name" : "name globalTaskId value",
-              take_counter, &loader);
-    idmap_free(&loader.names);
-    free(loader.task_ids.items);
-    for (size_t i = 0; i < loader.counters->count; i++)
-        free(loader.counters->items[i].latest.items);
-    return loader.counters;
+    const size_t first = loader->counters->items[which].precision == PRECISION_NONE
+                             ? NOT_FOUND
+                             : idmap_look_up(&loader->first_runs, task);
+    if (first != NOT_FOUND)
+        add_value(loader, which, first, known(cell) ? cell.real : INFINITY);
 }
 
 static int compare_counters(const void *left, const void *right)
@@ -128,41 +126,49 @@ static int compare_counters(const void *left, const void *right)
     return order ? order : COMPARE(a->name_id, b->name_id);
 }
 
-void counters_resolve(struct counters *counters, const struct names *strings)
+/* One text may have several ids, whose counters become one. A counter without a name is dropped. */
+static void order_by_name(struct counters *counters, size_t task_count)
 {
-    for (size_t i = 0; i < counters->count; i++) {
-        struct counter *counter = &counters->items[i];
-        counter->name = value_text(names_find(strings, integer_value(counter->name_id)));
-        counter->unit = text_ends(counter->name, "_time") ? US : 1;
-    }
     sort_array(counters->items, counters->count, sizeof *counters->items, compare_counters);
-
-    /* One text may have several ids. */
     size_t kept = 0;
     for (size_t i = 0; i < counters->count; i++) {
-        const struct counter counter = counters->items[i];
+        struct counter counter = counters->items[i];
         const bool repeats = kept && text_equal(counters->items[kept - 1].name, counter.name);
-        for (size_t position = 0; repeats && position < counter.values.count; position++)
-            store(&counters->items[kept - 1], position, counter.values.items[position]);
+        for (size_t position = 0; repeats && position < task_count; position++) {
+            const double value = series_at(&counter.values, position);
+            if (!isnan(value))
+                series_set(&counters->items[kept - 1].values, position, value);
+        }
         if (repeats || !counter.name.length)
-            free(counter.values.items);
+            series_free(&counter.values);
         else
             counters->items[kept++] = counter;
     }
     counters->count = kept;
 }
 
-uint32_t counters_take_run(struct counters *counters, int64_t task)
+struct counters *counters_load(struct database *database, const struct timeline *timeline,
+                               struct counter_choice choice)
 {
-    const size_t first = idmap_find(&counters->tasks, task);
-    if (first == NOT_FOUND)
-        return NO_RUN;
-    const uint32_t taken = position_at(&counters->taken, first);
-    const size_t run = taken ? position_at(&counters->next_run, taken - 1) : first;
-    if (taken && !run)
-        return NO_RUN;
-    set_position(&counters->taken, first, run + 1);
-    return (uint32_t)run;
+    struct loader loader = { allocate(1, sizeof *loader.counters), timeline->strings, choice };
+    index_runs(&loader, timeline);
+    rows_each(database, "TASK_PMU_INFO", "name globalTaskId value", take_value, &loader);
+    for (size_t i = 0; i < MAX_COUNTERS; i++)
+        free(loader.latest[i].items);
+    free(loader.next_run.items);
+    idmap_free(&loader.first_runs);
+    idmap_free(&loader.names);
+    order_by_name(loader.counters, timeline->tasks.count);
+    return loader.counters;
+}
+
+struct counters *counters_list(struct database *database, const struct names *strings)
+{
+    struct loader loader = { allocate(1, sizeof *loader.counters), strings };
+    rows_each(database, "TASK_PMU_INFO", "name", take_name, &loader);
+    idmap_free(&loader.names);
+    order_by_name(loader.counters, 0);
+    return loader.counters;
 }
 
 void counters_free(struct counters *counters)
@@ -170,10 +176,7 @@ void counters_free(struct counters *counters)
     if (!counters)
         return;
     for (size_t i = 0; i < counters->count; i++)
-        free(counters->items[i].values.items);
+        series_free(&counters->items[i].values);
     free(counters->items);
-    idmap_free(&counters->tasks);
-    free(counters->next_run.items);
-    free(counters->taken.items);
     free(counters);
 }

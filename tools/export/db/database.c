@@ -1,6 +1,4 @@
 /* database.c - SQLite, read without trusting the file. A connection caches 256 KiB of pages. */
-#include "database.h"
-
 #include "connection.h"
 
 #include <errno.h>
@@ -18,14 +16,21 @@ enum {
 
 #define DAMAGED "it is corrupt or cut short: copy it or parse the profile again"
 
+static unsigned allowed_threads = 1;
+
+void database_allow_threads(unsigned threads)
+{
+    allowed_threads = MIN(threads, MAX_CONNECTIONS);
+}
+
 static void fail(struct database *database)
 {
-    const int code = sqlite3_errcode(database->handle);
+    const int code = sqlite3_errcode(database->handles[0]);
     if (code == SQLITE_NOMEM)
         diag_fatal("out of memory");
     if (!database->failed)
         diag_bad("%s: cannot read the database: %s%s", database->name,
-                 sqlite3_errmsg(database->handle),
+                 sqlite3_errmsg(database->handles[0]),
                  code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? "; " DAMAGED : "");
     database->failed = true;
 }
@@ -91,18 +96,15 @@ static void configure_sqlite(void)
     sqlite3_initialize();
 }
 
-static bool open_handle(struct database *database, const char *path)
+static bool open_handle(sqlite3 **handle, const char *uri)
 {
-    char *uri = uri_of(path, has_side_file(path, "-wal"));
     const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-    const int status = sqlite3_open_v2(uri, &database->handle, flags, NULL);
-    free(uri);
-    if (status != SQLITE_OK)
+    if (sqlite3_open_v2(uri, handle, flags, NULL) != SQLITE_OK)
         return false;
-    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, MAX_RECORD_BYTES);
-    return sqlite3_exec(database->handle,
+    sqlite3_db_config(*handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(*handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_limit(*handle, SQLITE_LIMIT_LENGTH, MAX_RECORD_BYTES);
+    return sqlite3_exec(*handle,
                         "PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF;"
                         "PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0;"
                         "PRAGMA cache_size = -256; SELECT 1 FROM sqlite_master LIMIT 1",
@@ -135,12 +137,11 @@ static int64_t pragma(struct database *database, const char *query)
 }
 
 /* SQLite notices a page that is missing, but fills up a page that is cut short with zeros. */
-static void check_last_page(struct database *database, const char *path)
+static void check_last_page(struct database *database)
 {
     const int64_t page = pragma(database, "PRAGMA page_size");
-    struct stat status;
-    if (!page || stat(path, &status) != 0 || status.st_size % page == 0 ||
-        status.st_size / page >= pragma(database, "PRAGMA page_count"))
+    if (!page || database->size % page == 0 ||
+        database->size / page >= pragma(database, "PRAGMA page_count"))
         return;
     diag_bad("%s: cannot read the database: it ends inside a page; " DAMAGED, database->name);
     database->failed = true;
@@ -154,9 +155,15 @@ struct database *database_open(const struct file *file)
     if (!path)
         return NULL;
     struct database *database = allocate(1, sizeof *database);
-    database->name = file->name;
-    if (open_handle(database, path))
-        check_last_page(database, path);
+    struct stat status;
+    /* A log may grow between two connections, which would then see different rows. */
+    const bool has_log = has_side_file(path, "-wal");
+    *database = (struct database){ .name = file->name,
+                                   .uri = uri_of(path, has_log),
+                                   .size = stat(path, &status) == 0 ? status.st_size : 0,
+                                   .threads = has_log ? 1 : allowed_threads };
+    if (open_handle(&database->handles[0], database->uri))
+        check_last_page(database);
     else
         fail(database);
     if (!database->failed)
@@ -170,7 +177,9 @@ bool database_close(struct database *database)
     if (!database)
         return false;
     const bool ok = !database->failed;
-    sqlite3_close(database->handle);
+    for (size_t i = 0; i < MAX_CONNECTIONS; i++)
+        sqlite3_close(database->handles[i]);
+    free(database->uri);
     free(database);
     return ok;
 }
@@ -184,7 +193,7 @@ sqlite3_stmt *connection_prepare(struct database *database, const char *query)
 {
     sqlite3_stmt *statement = NULL;
     if (!database->failed &&
-        sqlite3_prepare_v2(database->handle, query, -1, &statement, NULL) != SQLITE_OK)
+        sqlite3_prepare_v2(database->handles[0], query, -1, &statement, NULL) != SQLITE_OK)
         fail(database);
     return statement;
 }
@@ -197,6 +206,28 @@ bool connection_step(struct database *database, sqlite3_stmt *statement)
     if (status != SQLITE_ROW && status != SQLITE_DONE)
         fail(database);
     return status == SQLITE_ROW;
+}
+
+sqlite3 *connection_for_worker(struct database *database, unsigned worker)
+{
+    sqlite3 **handle = &database->handles[worker];
+    if (!*handle && !open_handle(handle, database->uri)) {
+        sqlite3_close(*handle);
+        *handle = NULL;
+    }
+    return *handle;
+}
+
+static void give_null(sqlite3_context *call)
+{
+    sqlite3_result_null(call);
+}
+
+bool connection_add_aggregate(sqlite3 *handle, const char *name,
+                              void (*step)(sqlite3_context *, int, sqlite3_value **), void *data)
+{
+    return sqlite3_create_function(handle, name, -1, SQLITE_UTF8, data, NULL, step, give_null) ==
+           SQLITE_OK;
 }
 
 /* Views and virtual tables do not count: reading one would run the file's own code. */

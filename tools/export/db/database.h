@@ -1,5 +1,5 @@
 /* database.h - a profiler's SQLite file, which may be damaged or hostile: read-only, with nothing
- * left beside it. A connection serves one thread. Only a connection's first failure is reported,
+ * left beside it. A database serves one thread. Only its first failure is reported,
  * and after it queries return no rows. */
 #ifndef EXPORT_DB_DATABASE_H
 #define EXPORT_DB_DATABASE_H
@@ -7,6 +7,9 @@
 #include "../find/capture.h"
 
 struct database;
+
+/* How many threads each database may use from now on, to read a long table. At first, one. */
+void database_allow_threads(unsigned threads);
 
 /* NULL if it cannot be read. */
 struct database *database_open(const struct file *file);
@@ -32,22 +35,48 @@ bool database_has_column(struct database *database, const char *table, const cha
  * Of the tables or columns "a|b", the first that is there is read. A column is found whatever its
  * case and underscores. A missing column is a failure, or unknown if it is marked "?". A missing
  * table has no rows. `clause` is NULL, or SQL such as "ORDER BY step". */
-struct rows;
+struct rows { /* sources use it only through the functions below */
+    const struct value *cells;
+    size_t width;
+    struct database *database;
+    const char *columns;
+    char *table, *selected; /* as the query has them; NULL if there is no such table */
+    struct sqlite3_stmt *statement;
+    struct value *own_cells;
+    struct arena texts; /* those that row_text() has made for this row */
+    uint64_t number, rejected;
+};
 
 struct rows *rows_open(struct database *database, const char *table, const char *columns,
                        const char *clause);
 bool rows_next(struct rows *rows);
 void rows_close(struct rows *rows);
 
-/* The same pass in half the time, for long tables: SQLite calls `take` from its own loop. */
-void rows_each(struct database *database, const char *table, const char *columns,
-               void (*take)(void *context, struct rows *rows), void *context);
+typedef void row_function(void *context, struct rows *rows);
 
-/* NULL, "" and N/A are unknown. A number may be stored as text; other text is reported. */
-struct value row_integer(struct rows *rows, int column);
-struct value row_real(struct rows *rows, int column);
-/* The number times `unit`, as an integer: MS turns milliseconds into nanoseconds. */
+/* The same pass, faster, for long tables. `take` gets the rows in order, on the caller's thread. */
+void rows_each(struct database *database, const char *table, const char *columns,
+               row_function *take, void *context);
+
+/* NULL, "" and N/A are unknown. A number may be stored as text; other text is reported.
+ * This is the number times `unit`, as an integer: MS turns milliseconds into nanoseconds. */
 struct value row_scaled(struct rows *rows, int column, int64_t unit);
+struct value row_real_from_text(struct rows *rows, int column);
+
+static inline struct value row_integer(struct rows *rows, int column)
+{
+    const struct value cell = rows->cells[column];
+    return cell.tag == TAG_INTEGER || !known(cell) ? cell : row_scaled(rows, column, 1);
+}
+
+static inline struct value row_real(struct rows *rows, int column)
+{
+    const struct value cell = rows->cells[column];
+    if (cell.tag == TAG_INTEGER || cell.tag == TAG_REAL)
+        return real_value(cell.tag == TAG_REAL ? cell.real : (double)cell.integer);
+    return row_real_from_text(rows, column);
+}
+
 /* The times in `column` and the next; false, reported, unless 0 <= start <= end. */
 bool row_span(struct rows *rows, int column, struct range *span);
 /* The thread in a globalTid, whose upper 32 bits are the process id. */

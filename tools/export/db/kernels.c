@@ -1,7 +1,6 @@
 /* kernels.c - a database's timeline as kernel records, the same as its text files would give. */
 #include "../launch/join.h"
 #include "../sources.h"
-#include "counters.h"
 #include "timeline.h"
 
 #include <math.h>
@@ -40,9 +39,8 @@ void offer_database_counters(const struct capture *capture, struct schema *schem
     struct database *database = database_open(capture->files[ROLE_DATABASE]);
     if (!database)
         return;
-    struct counters *counters = counters_load(database, true);
     struct names *strings = names_load(database, "STRING_IDS");
-    counters_resolve(counters, strings);
+    struct counters *counters = counters_list(database, strings);
     for (size_t i = 0; i < counters->count; i++) {
         const char *name = extra_column_name(&counters->items[i], &schema->names);
         if (*name && standard_column(schema, &counters->items[i]) == NOT_FOUND &&
@@ -64,6 +62,28 @@ static bool wants_counters(const struct job *job)
     return false;
 }
 
+/* The column that the job wants the counter in, or NOT_FOUND. */
+static size_t wanted_column(const struct job *job, const struct counter *counter)
+{
+    size_t column = standard_column(job->schema, counter);
+    if (column == NOT_FOUND) {
+        struct arena scratch = { 0 };
+        column = schema_find(job->schema, text_of(extra_column_name(counter, &scratch)));
+        column = column < KERNEL_COLUMN_COUNT ? NOT_FOUND : column;
+        arena_free(&scratch);
+    }
+    return column != NOT_FOUND && job_wants(job, column) ? column : NOT_FOUND;
+}
+
+/* The kind's own counters are nanoseconds and cycles. */
+static enum precision precision_of(const void *job, const struct counter *counter)
+{
+    const size_t column = wanted_column(job, counter);
+    return column == NOT_FOUND            ? PRECISION_NONE
+           : column < KERNEL_COLUMN_COUNT ? PRECISION_WHOLE
+                                          : PRECISION_EXACT;
+}
+
 struct counter_column {
     const struct counter *counter;
     size_t column;
@@ -77,25 +97,12 @@ struct counter_columns {
 static struct counter_columns map_counters(const struct job *job, const struct counters *counters)
 {
     struct counter_columns map = { 0 };
-    struct arena scratch = { 0 };
     for (size_t i = 0; counters && i < counters->count; i++) {
         const struct counter *counter = &counters->items[i];
-        size_t column = standard_column(job->schema, counter);
-        if (column == NOT_FOUND) {
-            column = schema_find(job->schema, text_of(extra_column_name(counter, &scratch)));
-            column = column < KERNEL_COLUMN_COUNT ? NOT_FOUND : column;
-        }
-        if (column != NOT_FOUND && job_wants(job, column))
-            APPEND(&map, (struct counter_column){ counter, column });
+        if (counter->precision != PRECISION_NONE)
+            APPEND(&map, (struct counter_column){ counter, wanted_column(job, counter) });
     }
-    arena_free(&scratch);
     return map;
-}
-
-/* The profiler's arithmetic leaves an exact half as 1582.4999999999998. */
-static int64_t round_counter(double value)
-{
-    return llround(value + copysign(5e-7, value));
 }
 
 static void fill_counters(struct value *record, const struct counter_columns *map, size_t position)
@@ -106,17 +113,17 @@ static void fill_counters(struct value *record, const struct counter_columns *ma
         if (known(value) && entry->column >= KERNEL_COLUMN_COUNT)
             record[entry->column] = real_value(value.real / entry->counter->unit);
         else if (known(value) && fabs(value.real) < 9e18)
-            record[entry->column] = integer_value(round_counter(value.real));
+            record[entry->column] = integer_value((int64_t)value.real);
     }
 }
 
 static void fill_task(struct value *record, const struct task *task)
 {
     const struct value *traits = task->operation->traits;
-    record[COL_DEVICE] = id_value(task->device);
+    record[COL_DEVICE] = id_value(task->queue.device);
     record[KERNEL_STEP] = task->window ? integer_value(task->window->step) : UNKNOWN;
-    record[KERNEL_STREAM] = id_value(task->stream);
-    record[KERNEL_TASK] = id_value(task->task);
+    record[KERNEL_STREAM] = id_value(task->queue.stream);
+    record[KERNEL_TASK] = id_value(task->number);
     record[KERNEL_NAME] = traits[TRAIT_NAME];
     record[KERNEL_TYPE] = traits[TRAIT_TYPE];
     record[KERNEL_CORE] = traits[TRAIT_CORE];
@@ -132,27 +139,27 @@ static void fill_task(struct value *record, const struct task *task)
     record[KERNEL_OUTPUT_FORMATS] = traits[TRAIT_OUTPUT_FORMATS];
     record[KERNEL_MIX_BLOCK_DIM] = traits[TRAIT_MIX_BLOCK_DIM];
     record[KERNEL_STATE] = traits[TRAIT_STATE];
-    record[KERNEL_MODEL] = id_value(task->model);
-    record[KERNEL_CONTEXT] = id_value(task->context);
+    record[KERNEL_MODEL] = id_value(task->queue.model);
+    record[KERNEL_CONTEXT] = id_value(task->queue.context);
 }
 
 void read_database_kernels(struct job *job)
 {
     const struct timeline_request request = { .steps = job_wants(job, KERNEL_STEP),
                                               .counters = wants_counters(job),
-                                              .threads = job->threads };
+                                              .choice = { precision_of, job } };
     struct timeline timeline;
     struct activity launches; /* first, as it needs more memory to load than to keep */
     const bool joins = join_load(&launches, job);
     if (timeline_load(&timeline, job->file, request)) {
         struct counter_columns map = map_counters(job, timeline.counters);
         for (size_t i = 0; i < timeline.tasks.count; i++) {
-            const struct task *task = &timeline.tasks.items[i];
+            const struct task task = timeline_task(&timeline, i);
             struct value *record = job_record(job);
-            fill_task(record, task);
-            record[KERNEL_WAIT] = integer_value(timeline_wait(&timeline, task));
+            fill_task(record, &task);
+            record[KERNEL_WAIT] = integer_value(timeline_wait(&timeline, i));
             if (map.count)
-                fill_counters(record, &map, task->run);
+                fill_counters(record, &map, i);
             if (joins)
                 join_kernel(&launches, record);
             job_emit(job);

@@ -7,9 +7,10 @@
 struct session {
     struct job *job;
     struct database *database;
-    struct names *strings;
+    struct names *strings, *modules;
     struct value origin;
     struct buffer name;
+    bool has_streams; /* whether the tensors' table has that column */
 };
 
 /* Whether any memory table has a time in the span; if none has, `earliest` has seen them all.
@@ -73,12 +74,6 @@ static struct value row_string(const struct session *session, struct rows *rows,
     return names_find(session->strings, row_integer(rows, column));
 }
 
-/* Sizes are declared NUMERIC, and may be stored as reals. */
-static struct value row_bytes(struct rows *rows, int column)
-{
-    return row_scaled(rows, column, 1);
-}
-
 /* The text files put cann:: before the names of the graph engine's blocks. */
 static struct value engine_name(struct session *session, struct value name)
 {
@@ -113,8 +108,8 @@ static void emit_process_samples(struct session *session)
     while (rows_next(rows)) {
         if (!row_is(session, types, rows, TYPE, "app"))
             continue;
-        struct value reserved = row_bytes(rows, HBM);
-        if (__builtin_add_overflow(reserved.integer, row_bytes(rows, DDR).integer,
+        struct value reserved = row_integer(rows, HBM);
+        if (__builtin_add_overflow(reserved.integer, row_integer(rows, DDR).integer,
                                    &reserved.integer)) {
             row_reject(rows, "hbm and ddr add up to more than 64 bits hold");
             continue;
@@ -131,64 +126,65 @@ static void emit_process_samples(struct session *session)
     names_free(types);
 }
 
-static void emit_memory(struct session *session)
+static void emit_record(void *context, struct rows *rows)
 {
     enum { COMPONENT, TIME, ALLOCATED, RESERVED, ACTIVE, STREAM, DEVICE };
-    emit_process_samples(session);
+    const struct session *session = context;
+    struct value *record = job_record(session->job);
+    record[COL_DEVICE] = row_integer(rows, DEVICE);
+    record[MEMORY_COMPONENT] = row_string(session, rows, COMPONENT);
+    record[MEMORY_STREAM] = row_integer(rows, STREAM);
+    record[MEMORY_TIME] = row_integer(rows, TIME);
+    record[MEMORY_ALLOCATED] = row_integer(rows, ALLOCATED);
+    record[MEMORY_RESERVED] = row_integer(rows, RESERVED);
+    record[MEMORY_ACTIVE] = row_integer(rows, ACTIVE);
+    record[MEMORY_ORIGIN] = session->origin;
+    /* The graph engine does not measure it, and the database stores 0. */
+    if (text_is(value_text(record[MEMORY_COMPONENT]), "GE") && !record[MEMORY_ACTIVE].integer)
+        record[MEMORY_ACTIVE] = UNKNOWN;
+    job_emit(session->job);
+}
 
+static void emit_memory(struct session *session)
+{
+    emit_process_samples(session);
     /* msprof alone writes only the graph engine's raw events. */
-    const bool parsed = database_has(session->database, "MEMORY_RECORD");
-    struct rows *rows = rows_open(session->database, parsed ? "MEMORY_RECORD" : "NPU_OP_MEM",
-                                  "component timestamp|timestampNs totalAllocated|totalAllocate "
-                                  "totalReserved|totalReserve ?totalActive ?streamPtr ?deviceId",
-                                  NULL);
-    while (rows_next(rows)) {
-        struct value *record = job_record(session->job);
-        record[COL_DEVICE] = row_integer(rows, DEVICE);
-        record[MEMORY_COMPONENT] = row_string(session, rows, COMPONENT);
-        record[MEMORY_STREAM] = row_integer(rows, STREAM);
-        record[MEMORY_TIME] = row_integer(rows, TIME);
-        record[MEMORY_ALLOCATED] = row_bytes(rows, ALLOCATED);
-        record[MEMORY_RESERVED] = row_bytes(rows, RESERVED);
-        record[MEMORY_ACTIVE] = row_bytes(rows, ACTIVE);
-        record[MEMORY_ORIGIN] = session->origin;
-        /* The graph engine does not measure it, and the database stores 0. */
-        if (text_is(value_text(record[MEMORY_COMPONENT]), "GE") && !record[MEMORY_ACTIVE].integer)
-            record[MEMORY_ACTIVE] = UNKNOWN;
-        job_emit(session->job);
-    }
-    rows_close(rows);
+    rows_each(session->database, "MEMORY_RECORD|NPU_OP_MEM",
+              "component timestamp|timestampNs totalAllocated|totalAllocate "
+              "totalReserved|totalReserve ?totalActive ?streamPtr ?deviceId",
+              emit_record, session);
+}
+
+static void emit_tensor(void *context, struct rows *rows)
+{
+    /* The figures are selected in the order of the record's columns, from TENSOR_BYTES on. */
+    enum { NAME, DEVICE, FIRST_FIGURE };
+    struct session *session = context;
+    struct value *record = job_record(session->job);
+    for (int column = TENSOR_BYTES; column <= TENSOR_RELEASE_ACTIVE; column++)
+        if (column <= TENSOR_DURATION || column == TENSOR_RELEASE_RESERVED ||
+            job_wants(session->job, (size_t)column))
+            record[column] = row_integer(rows, FIRST_FIGURE + column - TENSOR_BYTES);
+    /* torch_npu 6.0.RC1 stores the two durations in each other's columns, so the times decide. */
+    measure_life(record, TENSOR_DURATION, TENSOR_RELEASE);
+    measure_life(record, TENSOR_ACTIVE_DURATION, TENSOR_ACTIVE_RELEASE);
+    record[COL_DEVICE] = row_integer(rows, DEVICE);
+    record[TENSOR_NAME] = row_string(session, rows, NAME);
+    if (session->has_streams && !known(record[TENSOR_STREAM]))
+        record[TENSOR_NAME] = engine_name(session, record[TENSOR_NAME]);
+    record[TENSOR_ORIGIN] = session->origin;
+    job_emit(session->job);
 }
 
 static void emit_tensors(struct session *session)
 {
-    /* The figures are selected in the order of the record's columns, from TENSOR_BYTES on. */
-    enum { NAME, DEVICE, FIRST_FIGURE };
-    const bool has_streams = database_has_column(session->database, "OP_MEMORY", "streamPtr");
-    struct rows *rows = rows_open(
+    session->has_streams = database_has_column(session->database, "OP_MEMORY", "streamPtr");
+    rows_each(
         session->database, "OP_MEMORY",
         "name ?deviceId size ?streamPtr allocationTime releaseTime ?activeReleaseTime ?duration "
         "?activeDuration ?allocationTotalAllocated ?allocationTotalReserved ?allocationTotalActive "
         "?releaseTotalAllocated ?releaseTotalReserved ?releaseTotalActive",
-        NULL);
-    while (rows_next(rows)) {
-        struct value *record = job_record(session->job);
-        for (int column = TENSOR_BYTES; column <= TENSOR_RELEASE_ACTIVE; column++)
-            if (column <= TENSOR_DURATION || column == TENSOR_RELEASE_RESERVED ||
-                job_wants(session->job, (size_t)column))
-                record[column] = row_scaled(rows, FIRST_FIGURE + column - TENSOR_BYTES, 1);
-        /* torch_npu 6.0.RC1 stores the two durations in each other's columns, so the times decide.
-         */
-        measure_life(record, TENSOR_DURATION, TENSOR_RELEASE);
-        measure_life(record, TENSOR_ACTIVE_DURATION, TENSOR_ACTIVE_RELEASE);
-        record[COL_DEVICE] = row_integer(rows, DEVICE);
-        record[TENSOR_NAME] = row_string(session, rows, NAME);
-        if (has_streams && !known(record[TENSOR_STREAM]))
-            record[TENSOR_NAME] = engine_name(session, record[TENSOR_NAME]);
-        record[TENSOR_ORIGIN] = session->origin;
-        job_emit(session->job);
-    }
-    rows_close(rows);
+        emit_tensor, session);
 }
 
 static void complete_block(void *context, struct value *tensor)
@@ -216,10 +212,10 @@ static void emit_paired_events(struct session *session)
         const struct block_event event = { .type = releases ? RELEASE : ALLOCATION,
                                            .device = row_integer(rows, DEVICE),
                                            .name = row_string(session, rows, NAME),
-                                           .bytes = row_bytes(rows, SIZE),
+                                           .bytes = row_integer(rows, SIZE),
                                            .time = row_integer(rows, TIME),
-                                           .allocated = row_bytes(rows, ALLOCATED),
-                                           .reserved = row_bytes(rows, RESERVED) };
+                                           .allocated = row_integer(rows, ALLOCATED),
+                                           .reserved = row_integer(rows, RESERVED) };
         blocks_add(&blocks, row_integer(rows, ADDRESS), event);
     }
     rows_close(rows);
@@ -227,30 +223,32 @@ static void emit_paired_events(struct session *session)
     names_free(types);
 }
 
-static void emit_modules(struct session *session)
+static void emit_module(void *context, struct rows *rows)
 {
     enum { MODULE, TIME, RESERVED, DEVICE };
-    struct names *modules = names_load(session->database, "ENUM_MODULE");
-    struct rows *rows = rows_open(session->database, "NPU_MODULE_MEM",
-                                  "moduleId timestampNs totalReserved ?deviceId", NULL);
-    while (rows_next(rows)) {
-        const struct value id = row_integer(rows, MODULE);
-        struct value name = names_find(modules, id);
-        char digits[NUMBER_ROOM];
-        if (!known(name) && known(id)) /* a module newer than the table of names */
-            name = text_value(
-                (struct text){ digits, (size_t)(print_integer(digits, id.integer) - digits) });
+    const struct session *session = context;
+    const struct value id = row_integer(rows, MODULE);
+    struct value name = names_find(session->modules, id);
+    char digits[NUMBER_ROOM];
+    if (!known(name) && known(id)) /* a module newer than the table of names */
+        name = text_value(
+            (struct text){ digits, (size_t)(print_integer(digits, id.integer) - digits) });
 
-        struct value *record = job_record(session->job);
-        record[COL_DEVICE] = row_integer(rows, DEVICE);
-        record[MODULE_COMPONENT] = name;
-        record[MODULE_TIME] = row_integer(rows, TIME);
-        record[MODULE_RESERVED] = row_bytes(rows, RESERVED);
-        record[MODULE_ORIGIN] = session->origin;
-        job_emit(session->job);
-    }
-    rows_close(rows);
-    names_free(modules);
+    struct value *record = job_record(session->job);
+    record[COL_DEVICE] = row_integer(rows, DEVICE);
+    record[MODULE_COMPONENT] = name;
+    record[MODULE_TIME] = row_integer(rows, TIME);
+    record[MODULE_RESERVED] = row_integer(rows, RESERVED);
+    record[MODULE_ORIGIN] = session->origin;
+    job_emit(session->job);
+}
+
+static void emit_modules(struct session *session)
+{
+    session->modules = names_load(session->database, "ENUM_MODULE");
+    rows_each(session->database, "NPU_MODULE_MEM", "moduleId timestampNs totalReserved ?deviceId",
+              emit_module, session);
+    names_free(session->modules);
 }
 
 void read_database_memory(struct job *job)

@@ -38,6 +38,6 @@ void names_free(struct names *names)
 
 struct value names_find(const struct names *names, struct value id)
 {
-    const size_t position = known(id) ? idmap_find(&names->positions, id.integer) : NOT_FOUND;
+    const size_t position = idmap_look_up(&names->positions, id);
     return position == NOT_FOUND ? UNKNOWN : names->texts.items[position];
 }

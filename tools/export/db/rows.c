@@ -1,20 +1,7 @@
 /* rows.c - one pass over a database's table, and its cells as values. Holds one row. */
 #include "connection.h"
-#include "database.h"
 
 #include <math.h>
-
-enum { PROGRESS_ROWS = 1 << 14, TYPICAL_ROW_BYTES = 32 };
-
-struct rows {
-    struct database *database;
-    sqlite3_stmt *statement;
-    sqlite3_value **cells; /* under rows_each(); else they are the statement's */
-    const char *tables, *columns;
-    char *table; /* the one of them that is read */
-    uint64_t number, rejected;
-    struct buffer escaped;
-};
 
 static void add_selected(struct buffer *query, struct database *database, const char *table,
                          struct text names)
@@ -29,85 +16,89 @@ static void add_selected(struct buffer *query, struct database *database, const 
     free(column);
 }
 
-/* NULL if there is no such table. The selected columns go between `before` and `after`. */
-static sqlite3_stmt *prepare_scan(struct rows *rows, const char *before, const char *after,
-                                  const char *clause)
+/* Finds the table and its columns. */
+static struct rows *rows_new(struct database *database, const char *tables, const char *columns)
 {
-    for (struct text rest = text_of(rows->tables), table;
-         !rows->table && text_split(&rest, '|', &table);)
-        if (connection_has_table(rows->database, table))
+    struct rows *rows = allocate(1, sizeof *rows);
+    *rows = (struct rows){ .database = database, .columns = columns };
+    for (struct text rest = text_of(tables), table; !rows->table && text_split(&rest, '|', &table);)
+        if (connection_has_table(database, table))
             rows->table = format("%.*s", TEXT_ARGS(table));
     if (!rows->table)
-        return NULL;
+        return rows;
     struct buffer list = { 0 };
-    for (struct text rest = text_of(rows->columns), names; text_split(&rest, ' ', &names);) {
-        buffer_add_string(&list, list.length ? ", " : "");
-        add_selected(&list, rows->database, rows->table, names);
+    for (struct text rest = text_of(columns), names; text_split(&rest, ' ', &names);) {
+        buffer_add_string(&list, rows->width++ ? ", " : "");
+        add_selected(&list, database, rows->table, names);
     }
-    char *query = format("SELECT %s%s%s FROM %s NOT INDEXED %s", before, buffer_string(&list),
-                         after, rows->table, clause ? clause : "");
-    sqlite3_stmt *statement = connection_prepare(rows->database, query);
+    buffer_add_char(&list, '\0');
+    rows->selected = list.bytes;
+    rows->own_cells = allocate(rows->width, sizeof *rows->own_cells);
+    return rows;
+}
+
+/* `function` is given the selected columns, unless it is NULL. */
+static void prepare_scan(struct rows *rows, const char *function, const char *clause)
+{
+    char *query =
+        function
+            ? format("SELECT %s(%s) FROM %s NOT INDEXED", function, rows->selected, rows->table)
+            : format("SELECT %s FROM %s NOT INDEXED %s", rows->selected, rows->table, clause);
+    rows->statement = connection_prepare(rows->database, query);
     free(query);
-    buffer_free(&list);
-    return statement;
 }
 
 struct rows *rows_open(struct database *database, const char *table, const char *columns,
                        const char *clause)
 {
-    struct rows *rows = allocate(1, sizeof *rows);
-    *rows = (struct rows){ .database = database, .tables = table, .columns = columns };
-    rows->statement = prepare_scan(rows, "", "", clause);
+    struct rows *rows = rows_new(database, table, columns);
+    if (rows->table)
+        prepare_scan(rows, NULL, clause ? clause : "");
     return rows;
-}
-
-static void count_row(struct rows *rows)
-{
-    if (++rows->number % PROGRESS_ROWS == 0)
-        diag_progress(PROGRESS_ROWS * TYPICAL_ROW_BYTES);
 }
 
 bool rows_next(struct rows *rows)
 {
-    count_row(rows);
-    return connection_step(rows->database, rows->statement);
+    if (!connection_step(rows->database, rows->statement))
+        return false;
+    for (size_t i = 0; i < rows->width; i++)
+        read_cell(&rows->own_cells[i], sqlite3_column_value(rows->statement, (int)i));
+    rows_advance(rows, rows->own_cells);
+    return true;
 }
 
-struct row_callback {
-    struct rows rows;
-    void (*take)(void *context, struct rows *rows);
+struct pass {
+    struct rows *rows;
+    row_function *take;
     void *context;
+    uint64_t taken_before; /* the rows that came in slices, up to some damage */
 };
 
-static void take_row(sqlite3_context *call, int count, sqlite3_value **cells)
+static void take_row(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
-    (void)count;
-    struct row_callback *callback = sqlite3_user_data(call);
-    callback->rows.cells = cells;
-    count_row(&callback->rows);
-    callback->take(callback->context, &callback->rows);
+    struct pass *pass = sqlite3_user_data(call);
+    if (pass->taken_before) {
+        pass->taken_before--;
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        read_cell(&pass->rows->own_cells[i], arguments[i]);
+    rows_advance(pass->rows, pass->rows->own_cells);
+    pass->take(pass->context, pass->rows);
 }
 
-static void take_end(sqlite3_context *call)
-{
-    sqlite3_result_null(call);
-}
-
-/* An aggregate function sees every row without the cost of leaving and entering sqlite3_step(). */
 void rows_each(struct database *database, const char *table, const char *columns,
-               void (*take)(void *context, struct rows *rows), void *context)
+               row_function *take, void *context)
 {
-    struct row_callback callback = { { .database = database, .tables = table, .columns = columns },
-                                     take,
-                                     context };
-    sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, &callback, NULL, take_row,
-                            take_end);
-    sqlite3_stmt *statement = prepare_scan(&callback.rows, "take(", ")", NULL);
-    connection_step(database, statement);
-    sqlite3_finalize(statement);
-    sqlite3_create_function(database->handle, "take", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
-    buffer_free(&callback.rows.escaped);
-    free(callback.rows.table);
+    struct rows *rows = rows_new(database, table, columns);
+    struct pass pass = { rows, take, context };
+    if (rows->table && !database->failed && !slices_read(rows, take, context)) {
+        pass.taken_before = rows->number;
+        connection_add_aggregate(database->handles[0], "take", take_row, &pass);
+        prepare_scan(rows, "take", NULL);
+        connection_step(database, rows->statement);
+    }
+    rows_close(rows);
 }
 
 void rows_close(struct rows *rows)
@@ -115,7 +106,9 @@ void rows_close(struct rows *rows)
     if (!rows)
         return;
     sqlite3_finalize(rows->statement);
-    buffer_free(&rows->escaped);
+    arena_free(&rows->texts);
+    free(rows->own_cells);
+    free(rows->selected);
     free(rows->table);
     free(rows);
 }
@@ -128,22 +121,40 @@ void row_reject(struct rows *rows, const char *problem)
     rows->database->has_bad_rows = true;
 }
 
-static sqlite3_value *cell_of(const struct rows *rows, int column)
+/* torch_npu stores its timestamps as text. Such a cell becomes the integer that prints the same. */
+struct value text_cell(sqlite3_value *stored)
 {
-    return rows->cells ? rows->cells[column] : sqlite3_column_value(rows->statement, column);
+    enum { TAIL = 16, LARGEST_HEAD = 921 };
+    const char *at = (const char *)sqlite3_value_text(stored);
+    const size_t length = at ? (size_t)sqlite3_value_bytes(stored) : 0;
+    uint64_t head, tail;
+    if (length > TAIL && *at != '0' && quick_integer(at, length - TAIL, &head) &&
+        head <= LARGEST_HEAD && quick_integer(at + length - TAIL, TAIL, &tail))
+        return integer_value((int64_t)(head * 10000000000000000 + tail));
+    return text_value((struct text){ at, length });
+}
+
+/* A number is written as SQLite would write it. */
+static struct text cell_as_text(struct rows *rows, struct value cell)
+{
+    if (cell.tag != TAG_INTEGER && cell.tag != TAG_REAL)
+        return value_text(cell);
+    char *room = arena_allocate(&rows->texts, NUMBER_ROOM);
+    if (cell.tag == TAG_REAL)
+        return text_of(sqlite3_snprintf(NUMBER_ROOM, room, "%!.15g", cell.real));
+    return (struct text){ room, (size_t)(print_integer(room, cell.integer) - room) };
 }
 
 struct value row_text(struct rows *rows, int column)
 {
-    sqlite3_value *cell = cell_of(rows, column);
-    const char *bytes = (const char *)sqlite3_value_text(cell);
-    struct text text = { bytes, (size_t)sqlite3_value_bytes(cell) };
-    if (!bytes || means_unknown(text, false))
+    struct text text = cell_as_text(rows, rows->cells[column]);
+    if (means_unknown(text, false))
         return UNKNOWN;
     if (!utf8_valid(text) || memchr(text.at, '\0', text.length)) {
-        rows->escaped.length = 0;
-        visible_append(&rows->escaped, text);
-        text = buffer_text(&rows->escaped);
+        struct buffer escaped = { 0 };
+        visible_append(&escaped, text);
+        text = text_copy(&rows->texts, buffer_text(&escaped));
+        buffer_free(&escaped);
     }
     return text_value(text);
 }
@@ -164,15 +175,14 @@ static struct value reject_number(struct rows *rows, int column)
 
 struct value row_scaled(struct rows *rows, int column, int64_t unit)
 {
-    sqlite3_value *cell = cell_of(rows, column);
-    const int type = sqlite3_value_type(cell);
+    const struct value cell = rows->cells[column];
     int64_t number;
-    if (type == SQLITE_INTEGER && !__builtin_mul_overflow(sqlite3_value_int64(cell), unit, &number))
+    if (cell.tag == TAG_INTEGER && !__builtin_mul_overflow(cell.integer, unit, &number))
         return integer_value(number);
-    if (type == SQLITE_FLOAT) {
+    if (cell.tag == TAG_REAL) {
         /* The whole part is scaled separately: a scaled timestamp is too long for a double. */
         double whole;
-        const double fraction = modf(sqlite3_value_double(cell), &whole);
+        const double fraction = modf(cell.real, &whole);
         if (fabs(whole) * (double)unit < 9.2e18)
             return integer_value((int64_t)whole * unit + llround(fraction * (double)unit));
     }
@@ -180,14 +190,6 @@ struct value row_scaled(struct rows *rows, int column, int64_t unit)
     if (means_unknown(text, true))
         return UNKNOWN;
     return parse_scaled(text, unit, &number) ? integer_value(number) : reject_number(rows, column);
-}
-
-struct value row_integer(struct rows *rows, int column)
-{
-    sqlite3_value *cell = cell_of(rows, column);
-    if (sqlite3_value_type(cell) == SQLITE_INTEGER)
-        return integer_value(sqlite3_value_int64(cell));
-    return row_scaled(rows, column, 1);
 }
 
 bool row_span(struct rows *rows, int column, struct range *span)
@@ -202,12 +204,8 @@ bool row_span(struct rows *rows, int column, struct range *span)
     return false;
 }
 
-struct value row_real(struct rows *rows, int column)
+struct value row_real_from_text(struct rows *rows, int column)
 {
-    sqlite3_value *cell = cell_of(rows, column);
-    const int type = sqlite3_value_type(cell);
-    if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
-        return real_value(sqlite3_value_double(cell));
     const struct text text = text_trim(value_text(row_text(rows, column)));
     double number;
     if (means_unknown(text, true))

@@ -9,14 +9,14 @@ static void add_tasks(struct occupancy *occupancy, const struct timeline *timeli
 {
     struct value kernel[KERNEL_COLUMN_COUNT] = { 0 };
     for (size_t i = 0; i < timeline->tasks.count; i++) {
-        const struct task *task = &timeline->tasks.items[i];
-        kernel[COL_DEVICE] = id_value(task->device);
-        kernel[KERNEL_STEP] = task->window ? integer_value(task->window->step) : UNKNOWN;
-        kernel[KERNEL_NAME] = task->operation->traits[TRAIT_NAME];
-        kernel[KERNEL_TYPE] = task->operation->traits[TRAIT_TYPE];
-        kernel[KERNEL_CORE] = task->operation->traits[TRAIT_CORE];
-        kernel[KERNEL_START] = integer_value(task->start);
-        kernel[KERNEL_DURATION] = integer_value(task->end - task->start);
+        const struct task task = timeline_task(timeline, i);
+        kernel[COL_DEVICE] = id_value(task.queue.device);
+        kernel[KERNEL_STEP] = task.window ? integer_value(task.window->step) : UNKNOWN;
+        kernel[KERNEL_NAME] = task.operation->traits[TRAIT_NAME];
+        kernel[KERNEL_TYPE] = task.operation->traits[TRAIT_TYPE];
+        kernel[KERNEL_CORE] = task.operation->traits[TRAIT_CORE];
+        kernel[KERNEL_START] = integer_value(task.start);
+        kernel[KERNEL_DURATION] = integer_value(task.end - task.start);
         occupancy_add(occupancy, &(struct record){ kernel, path, i + 1 });
     }
 }
@@ -24,10 +24,8 @@ static void add_tasks(struct occupancy *occupancy, const struct timeline *timeli
 /* Like the profiler's, the step trace has no row for the tasks outside its steps. */
 void read_database_steps(struct job *job)
 {
-    const struct timeline_request request = { .steps = true, .threads = job->threads };
     struct timeline timeline;
-
-    if (timeline_load(&timeline, job->file, request)) {
+    if (timeline_load(&timeline, job->file, (struct timeline_request){ .steps = true })) {
         struct occupancy *occupancy = occupancy_new(false);
         struct marked_steps on_host = { 0 };
         for (size_t i = 0; i < timeline.windows.count; i++) {

@@ -56,8 +56,7 @@ static int by_id_and_start(const void *left, const void *right)
                             *b = *(struct collective *const *)right;
     if (a->id != b->id)
         return COMPARE(a->id, b->id);
-    return a->task->start != b->task->start ? COMPARE(a->task->start, b->task->start)
-                                            : COMPARE(a, b);
+    return a->task.start != b->task.start ? COMPARE(a->task.start, b->task.start) : COMPARE(a, b);
 }
 
 /* The first collective with the id that has not ended before `time`, or NULL. */
@@ -67,7 +66,7 @@ static struct collective *find_collective(const struct index *index, int64_t id,
     for (size_t end = index->count; first < end;) {
         const size_t middle = first + (end - first) / 2;
         const struct collective *at = index->items[middle];
-        if (at->id < id || (at->id == id && at->task->end < time))
+        if (at->id < id || (at->id == id && at->task.end < time))
             first = middle + 1;
         else
             end = middle;
@@ -140,7 +139,7 @@ static int compare_runs(const void *left, const void *right)
 static int by_id_and_collective(const void *left, const void *right)
 {
     const struct subtask *a = left, *b = right;
-    const int64_t first = a->collective->task->start, second = b->collective->task->start;
+    const int64_t first = a->collective->task.start, second = b->collective->task.start;
     if (a->id != b->id)
         return COMPARE(a->id, b->id);
     return first != second ? COMPARE(first, second) : COMPARE(a->order, b->order);
@@ -155,8 +154,10 @@ static int64_t middle_of(struct run run)
  * an id too, the rows are taken in turn. */
 static bool is_about_later_run(const struct subtask *row, struct run run, bool is_taken)
 {
-    const struct task *own = row[0].collective->task, *next = row[1].collective->task;
-    return own == next ? is_taken : own->end < middle_of(run) && next->start <= run.end;
+    const struct task *own = &row[0].collective->task, *next = &row[1].collective->task;
+    const bool is_same =
+        own->operation == next->operation && own->start == next->start && own->end == next->end;
+    return is_same ? is_taken : own->end < middle_of(run) && next->start <= run.end;
 }
 
 /* A subtask for each run. Every replay of a graph repeats the ids of its tasks, and a run then
@@ -178,7 +179,7 @@ static struct subtasks join_runs(struct subtasks described, struct runs runs,
                              (i + 1 < runs.count && runs.items[i + 1].id == run.id);
         if (repeats)
             subtask.collective = find_collective(index, subtask.collective->id, middle_of(run));
-        if (repeats && (!subtask.collective || subtask.collective->task->start > run.end))
+        if (repeats && (!subtask.collective || subtask.collective->task.start > run.end))
             continue;
         subtask.start = run.start;
         subtask.end = run.end;
@@ -228,7 +229,7 @@ static void extend_send(struct subtask *send, int64_t arrival, struct groups *li
  * barrier. */
 static void time_rdma_sends(struct subtask *subtasks, size_t count, struct groups *links)
 {
-    const struct text name = value_text(subtasks->collective->task->operation->traits[TRAIT_NAME]);
+    const struct text name = value_text(subtasks->collective->task.operation->traits[TRAIT_NAME]);
     const size_t closing =
         text_contains_nocase(name, "send") || text_contains_nocase(name, "receive") ? 2 : 4;
     for (size_t first = 0, end; first < count; first = MAX(end, first + 1)) {

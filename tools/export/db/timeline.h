@@ -1,11 +1,11 @@
 /* timeline.h - what a database says that the devices did: kernels and communication operations in
- * order, each in its step. About 100 bytes a task, and 8 more for each counter that is loaded. */
+ * order, each in its step. Holds 40 bytes a task, and the counters that are asked for. */
 #ifndef EXPORT_DB_TIMELINE_H
 #define EXPORT_DB_TIMELINE_H
 
 #include "../calls.h"
 #include "../id.h"
-#include "database.h"
+#include "counters.h"
 
 static inline uint32_t row_id(struct rows *rows, int column)
 {
@@ -37,12 +37,12 @@ enum { OPERATION_LISTING = TRAIT_COUNT, OPERATION_KEY_COUNT };
 
 /* What the executions of one kernel have in common. */
 struct operation {
-    struct value traits[TRAIT_COUNT];
+    struct value *traits; /* its key, whose ids timeline_resolve() replaces by texts */
     struct value input_shapes, output_shapes; /* in our spelling */
     enum listing listing;
     bool has_run_alone; /* at some time without a collective; known only if it is scheduled */
     bool is_hidden;     /* its tasks are left out */
-    size_t number;      /* among the timeline's operations */
+    uint32_t number;    /* among the timeline's operations */
 };
 
 /* A step on one device. It opens with the first task that the host launched during the step, and
@@ -52,20 +52,37 @@ struct window {
     int64_t step, host_start, open, close;
 };
 
+/* Where a task ran. Any of these may be NO_ID. */
+struct queue {
+    uint32_t device, stream, model, context;
+};
+
+enum { NO_TASK_ID = -1 };
+
 struct task {
     int64_t start, end; /* 0 <= start <= end */
+    int64_t id;         /* globalTaskId; NO_TASK_ID for a communication operation */
     const struct operation *operation;
     const struct window *window; /* NULL outside every step */
-    int64_t id;                  /* globalTaskId; -1 for a communication operation */
-    uint32_t device, stream, task, model, context;
-    uint32_t run; /* its position among the counters, if those are loaded */
+    struct queue queue;
+    uint32_t number; /* in its stream */
+};
+
+/* The same as the timeline holds it, with positions in its tables. */
+struct packed_task {
+    int64_t start, end, id;
+    uint32_t operation, window, queue, number;
 };
 
 struct timeline {
     struct {
-        struct task *items; /* by device, then start */
+        struct packed_task *items; /* by device, then start */
         size_t count, capacity;
     } tasks;
+    struct {
+        struct queue *items;
+        size_t count, capacity;
+    } queues;
     struct {
         struct window *items; /* by device, then opening; none if no steps were marked */
         size_t count, capacity;
@@ -74,6 +91,7 @@ struct timeline {
     struct counters *counters; /* NULL unless asked for */
     struct groups *operations;
     struct arena arena;
+    bool has_states; /* only newer databases give TRAIT_STATE */
     bool lacks_rows; /* some were bad, and have been reported */
 };
 
@@ -81,7 +99,7 @@ struct timeline {
 struct timeline_request {
     bool steps, counters;
     struct calls *calls; /* if not NULL, is given CANN's calls in the same pass */
-    unsigned threads;
+    struct counter_choice choice;
 };
 
 /* The tables that timeline_load() needs, for a provider. */
@@ -92,10 +110,22 @@ bool timeline_load(struct timeline *timeline, const struct file *file,
                    struct timeline_request request);
 void timeline_free(struct timeline *timeline);
 
-/* The last part of timeline_load(), in resolve.c. */
+/* Parts of timeline_load(), in tasks.c and resolve.c. Without `calls`, no task has a step. */
+void timeline_load_tasks(struct timeline *timeline, struct database *database, struct calls *calls);
 void timeline_resolve(struct timeline *timeline);
 
+static inline uint32_t timeline_device(const struct timeline *timeline, size_t position)
+{
+    return timeline->queues.items[timeline->tasks.items[position].queue].device;
+}
+
+static inline struct operation *timeline_operation(const struct timeline *timeline, size_t position)
+{
+    return groups_block(timeline->operations, timeline->tasks.items[position].operation);
+}
+
+struct task timeline_task(const struct timeline *timeline, size_t position);
 /* The profiler's "wait": the time since the end of the row before, on whatever stream. */
-int64_t timeline_wait(const struct timeline *timeline, const struct task *task);
+int64_t timeline_wait(const struct timeline *timeline, size_t position);
 
 #endif

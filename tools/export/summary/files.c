@@ -1,6 +1,5 @@
 /* files.c - api_statistic.csv and kernel_details.csv under msprof-analyze's headers, with
  * its N/A and its quoted shapes. Each thread holds the text of a thousand rows. */
-#include "../db/counters.h"
 #include "../sources.h"
 #include "summary.h"
 
@@ -118,7 +117,6 @@ void summary_write_api(struct outfile *file, const struct calls *calls)
 struct kernel_writer {
     struct outfile *file;
     const struct timeline *timeline;
-    bool has_state; /* only newer databases have it, and only then is it a column */
     atomic_size_t next_batch;
     struct turn turn;
     struct buffer messages; /* for the job's own thread to pass on */
@@ -130,7 +128,7 @@ static void add_header(struct buffer *line, const struct kernel_writer *writer)
                   "op_name,op_type,task_type,task_duration,input_shapes,output_shapes,block_dim,"
                   "input_data_types,output_data_types,mix_block_dim,input_formats,output_formats,"
                   "%stask_start_time,device_id,model_id,stream_id,context_id,task_id,",
-                  writer->has_state ? "op_state," : "");
+                  writer->timeline->has_states ? "op_state," : "");
     const struct counters *counters = writer->timeline->counters;
     for (size_t i = 0; i < counters->count; i++) {
         const struct text name = counters->items[i].name;
@@ -141,9 +139,9 @@ static void add_header(struct buffer *line, const struct kernel_writer *writer)
     buffer_add_string(line, "task_wait_time,step_id\n");
 }
 
-static void add_row(struct buffer *line, const struct kernel_writer *writer,
-                    const struct task *task)
+static void add_row(struct buffer *line, const struct kernel_writer *writer, size_t position)
 {
+    const struct task whole = timeline_task(writer->timeline, position), *task = &whole;
     const struct value *traits = task->operation->traits;
     add_text(line, traits[TRAIT_NAME]);
     add_text(line, traits[TRAIT_TYPE]);
@@ -157,19 +155,20 @@ static void add_row(struct buffer *line, const struct kernel_writer *writer,
     add_integer(line, traits[TRAIT_MIX_BLOCK_DIM]);
     add_text(line, traits[TRAIT_INPUT_FORMATS]);
     add_text(line, traits[TRAIT_OUTPUT_FORMATS]);
-    if (writer->has_state)
+    if (writer->timeline->has_states)
         add_text(line, traits[TRAIT_STATE]);
     add_time(line, integer_value(task->start));
-    add_integer(line, id_value(task->device));
-    add_integer(line, integer_value(task->model)); /* "none" is 4294967295 in the vendor's too */
-    add_integer(line, id_value(task->stream));
-    add_integer(line, id_value(task->context));
-    add_integer(line, id_value(task->task));
+    add_integer(line, id_value(task->queue.device));
+    add_integer(line,
+                integer_value(task->queue.model)); /* "none" is 4294967295 in the vendor's too */
+    add_integer(line, id_value(task->queue.stream));
+    add_integer(line, id_value(task->queue.context));
+    add_integer(line, id_value(task->number));
 
     const struct counters *counters = writer->timeline->counters;
     for (size_t i = 0; i < counters->count; i++)
-        add_counter(line, counter_value(&counters->items[i], task->run), counters->items[i].unit);
-    add_time(line, integer_value(timeline_wait(writer->timeline, task)));
+        add_counter(line, counter_value(&counters->items[i], position), counters->items[i].unit);
+    add_time(line, integer_value(timeline_wait(writer->timeline, position)));
     if (task->window)
         add_integer(line, integer_value(task->window->step));
     else
@@ -185,7 +184,7 @@ static void write_batches(void *context, unsigned worker)
     struct buffer text = { 0 };
     for (size_t batch; (batch = writer->next_batch++) * BATCH_ROWS < count; text.length = 0) {
         for (size_t i = batch * BATCH_ROWS; i < MIN(count, (batch + 1) * BATCH_ROWS); i++)
-            add_row(&text, writer, &writer->timeline->tasks.items[i]);
+            add_row(&text, writer, i);
         turn_wait(&writer->turn, batch);
         struct buffer *before = diag_hold(&writer->messages);
         outfile_write(writer->file, text.bytes, text.length);
@@ -198,10 +197,6 @@ static void write_batches(void *context, unsigned worker)
 void summary_write_kernels(struct outfile *file, const struct timeline *timeline, unsigned threads)
 {
     struct kernel_writer writer = { file, timeline, .turn = TURN_INIT };
-    for (size_t i = 0; i < groups_count(timeline->operations); i++) {
-        const struct operation *operation = groups_block(timeline->operations, i);
-        writer.has_state |= known(groups_key(timeline->operations, operation)[TRAIT_STATE]);
-    }
     struct buffer header = { 0 };
     add_header(&header, &writer);
     if (outfile_write(file, header.bytes, header.length))

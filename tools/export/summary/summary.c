@@ -96,8 +96,7 @@ static void summarize(struct job *job)
         return;
     struct calls calls = { .keeping = KEEP_STATISTICS };
     struct timeline timeline;
-    const struct timeline_request settings = { kernels, kernels, api ? &calls : NULL,
-                                               job->threads };
+    const struct timeline_request settings = { kernels, kernels, api ? &calls : NULL };
     if (timeline_load(&timeline, job->file, settings)) {
         if (timeline.lacks_rows && !diag_settings.skip_bad)
             diag_error("%s: nothing is written from it; --skip-bad leaves the bad rows out",

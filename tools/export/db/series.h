@@ -1,0 +1,21 @@
+/* series.h - a number for some of the positions from 0 on, set in any order. Half of a counter's
+ * values are 0, since most kernels use one sort of core, and most others are whole and small. Those
+ * take no room and 4 bytes; any other makes its neighbours take 8 too. A position takes 1 more. */
+#ifndef EXPORT_DB_SERIES_H
+#define EXPORT_DB_SERIES_H
+
+#include "base/base.h"
+
+/* Zeroed, it is empty. */
+struct series {
+    struct stretch **items; /* each has 64 positions; NULL if none of them is set */
+    size_t count, capacity;
+};
+
+/* False, and the number is dropped, if the position has one. */
+bool series_set(struct series *series, size_t position, double number);
+/* NaN if the position has no number. */
+double series_at(const struct series *series, size_t position);
+void series_free(struct series *series);
+
+#endif
