@@ -286,7 +286,7 @@ bool match_goes_by_devices(const struct match *match)
 {
     size_t unranked = 0;
     for (size_t i = 0; i < groups_count(match->ranks); i++)
-        unranked += !known(groups_key(match->ranks, groups_block(match->ranks, i))[0]);
+        unranked += !known(groups_key_at(match->ranks, i)[0]);
     return unranked > 1;
 }
 

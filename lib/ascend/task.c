@@ -7,12 +7,11 @@ struct core {
     enum kernel_role role;
 };
 
-enum { VECTOR, CUBE };
-
 /* The most frequent come first. */
+enum { FREQUENT_CORES = 5 };
 static const struct core cores[] = {
-    [VECTOR] = { TEXT("AI_VECTOR_CORE") },
-    [CUBE] = { TEXT("AI_CORE") },
+    { TEXT("AI_VECTOR_CORE") },
+    { TEXT("AI_CORE") },
     { TEXT("MIX_AIC") },
     { TEXT("MIX_AIV") },
     { TEXT("COMMUNICATION"), .role = KERNEL_COMMUNICATES },
@@ -36,19 +35,25 @@ static const struct core cores[] = {
     { TEXT("mix"), "MIX_AIC" },
 };
 
+RARE const struct core *find_any_core(struct text name)
+{
+    for (const struct core *row = cores; row < cores + COUNT_OF(cores); row++)
+        if (row->spelling.length == name.length && text_is_nocase(name, row->spelling.at))
+            return row;
+    return NULL;
+}
+
 /* Any letter case will do, but the usual one is far quicker to compare. */
 INLINE const struct core *find_core(struct value core)
 {
-    const struct text name = value_text(core);
-    if (text_is(name, "AI_VECTOR_CORE"))
-        return &cores[VECTOR];
-    if (text_is(name, "AI_CORE"))
-        return &cores[CUBE];
-    for (const struct core *row = cores; row < cores + COUNT_OF(cores); row++)
-        if (row->spelling.length == name.length &&
-            (text_equal(name, row->spelling) || text_is_nocase(name, row->spelling.at)))
-            return row;
-    return NULL;
+    if (!holds_text(core))
+        return NULL;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < FREQUENT_CORES; i++)
+        if (core.length == cores[i].spelling.length &&
+            memcmp(core.at, cores[i].spelling.at, cores[i].spelling.length) == 0)
+            return &cores[i];
+    return find_any_core(value_text(core));
 }
 
 struct value core_name(struct value core)
@@ -99,7 +104,7 @@ INLINE bool names_a_helper(struct text name)
     return text_is(name, "hcomAicpuInit") || text_ends(name, "Mc2AicpuKernel");
 }
 
-enum kernel_role kernel_role(struct value name, struct value type, struct value core)
+RARE enum kernel_role role_by_names(struct value name, struct value type, struct value core)
 {
     const struct text own = value_text(name), sort = value_text(type);
     enum kernel_role role = core_role(core);
@@ -115,6 +120,19 @@ enum kernel_role kernel_role(struct value name, struct value type, struct value 
     if (names_a_helper(own) || names_a_helper(sort))
         return KERNEL_IS_NOTHING;
     return names_a_carrier(own, false) || names_a_carrier(sort, false) ? KERNEL_CARRIES : role;
+}
+
+/* Whether it ends as every carrier's and helper's name does. */
+INLINE bool may_tell_role(struct value name)
+{
+    return text_ends(value_text(name), "rnel") || text_ends(value_text(name), "Init");
+}
+
+enum kernel_role kernel_role(struct value name, struct value type, struct value core)
+{
+    return !known(core) || may_tell_role(name) || may_tell_role(type)
+               ? role_by_names(name, type, core)
+               : core_role(core);
 }
 
 /* In COMPUTE_TASK_INFO, a task of the core COMMUNICATION is only a small part of a collective. */

@@ -19,9 +19,9 @@ static inline uint64_t other_than_digits(uint64_t word)
 /* Each step joins neighbours: digits into pairs, pairs into fours, fours into the number. */
 static inline uint64_t join_digits(uint64_t word)
 {
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-    return (word * 10000 + (word >> 32)) & 0xffffffff;
+    word = word * (10 << 8 | 1) >> 8 & 0x00ff00ff00ff00ff;
+    word = word * (100 << 16 | 1) >> 16 & 0x0000ffff0000ffff;
+    return word * (10000ULL << 32 | 1) >> 32;
 }
 
 /* 1 to 16 digits. */
@@ -39,29 +39,27 @@ static inline bool quick_integer(const char *at, size_t length, uint64_t *number
     return !(other_than_digits(high) | other_than_digits(low));
 }
 
-/* Up to eight bytes of digits, with up to three decimals, as thousandths. `weight` becomes what a
+/* Up to eight bytes of digits, with or without a point, as thousandths. `weight` becomes what a
  * digit in front of all eight would count. */
 INLINE bool short_micros(const char *at, size_t length, uint64_t *ns, uint64_t *weight)
 {
-    static const uint64_t scales[] = { 1000, 100, 10, 1 };
-    const uint64_t word = load_digits(at, length), point = other_than_digits(word);
-    /* The usual form: the point, then three digits. */
-    if (point == 0x80ULL << 32 && at[length - 4] == '.') {
-        *ns = join_digits(word << 32 >> 24 | word >> 40 << 40);
-        *weight = 10000000;
-        return true;
-    }
-    if (!point) {
+    /* By the byte that the point is in: what the last digit counts, or how many of it make 1. */
+    static const uint64_t scales[] = { 10000, 1000, 100, 10, 1, 10, 100, 1000 };
+    const uint64_t word = load_digits(at, length), others = other_than_digits(word);
+    if (!others) {
         *ns = join_digits(word) * 1000;
         *weight = 100000000000;
         return true;
     }
-    const unsigned decimals = (unsigned)__builtin_clzll(point) / 8;
-    if (point & (point - 1) || decimals > 3 || at[length - 1 - decimals] != '.' || length == 1)
+    const uint64_t point = others >> 7, digits = word ^ point * ('.' ^ '0');
+    const size_t place = (size_t)__builtin_ctzll(others) / 8;
+    if (point & (point - 1) || digits & point * 0xff || length == 1)
         return false;
-    const uint64_t before = (point >> 7) - 1;
-    *ns = join_digits((word & before) << 8 | (word & ~(before << 8 | 0xff))) * scales[decimals];
-    *weight = 10000000 * scales[decimals];
+    /* The digits before the point move up into its place. */
+    const uint64_t number = join_digits(digits + (digits & (point - 1)) * 0xff);
+    const uint64_t scale = scales[place];
+    *ns = place >= 4 ? number * scale : (number + scale / 2) / scale;
+    *weight = place >= 4 ? 10000000 * scale : 10000000 / scale;
     return true;
 }
 

@@ -102,19 +102,14 @@ void buffer_free(struct buffer *buffer)
     *buffer = (struct buffer){ 0 };
 }
 
-void *arena_allocate(struct arena *arena, size_t size)
+void arena_grow(struct arena *arena, size_t size)
 {
-    size = (size + alignof(max_align_t) - 1) & -alignof(max_align_t);
-    struct arena_block *block = arena->blocks;
-    if (!block || block->size - arena->used < size) {
-        const size_t usual = block ? MIN(block->size * 2, LARGEST_ARENA_BLOCK) : FIRST_ARENA_BLOCK;
-        block = reallocate(NULL, 1, sizeof *block + MAX(size, usual));
-        block->older = arena->blocks;
-        block->size = MAX(size, usual);
-        *arena = (struct arena){ block, 0 };
-    }
-    arena->used += size;
-    return block->bytes + arena->used - size;
+    struct arena_block *older = arena->blocks;
+    size = MAX(size + 1, older ? MIN(older->size * 2, LARGEST_ARENA_BLOCK) : FIRST_ARENA_BLOCK);
+    struct arena_block *block = reallocate(NULL, 1, sizeof *block + size);
+    block->older = older;
+    block->size = size;
+    *arena = (struct arena){ block, block->bytes, size };
 }
 
 static void free_blocks(struct arena_block *block)
@@ -128,11 +123,12 @@ static void free_blocks(struct arena_block *block)
 
 void arena_reset(struct arena *arena)
 {
-    if (arena->blocks) {
-        free_blocks(arena->blocks->older);
-        arena->blocks->older = NULL;
-    }
-    arena->used = 0;
+    struct arena_block *block = arena->blocks;
+    if (!block)
+        return;
+    free_blocks(block->older);
+    block->older = NULL;
+    *arena = (struct arena){ block, block->bytes, block->size };
 }
 
 void arena_free(struct arena *arena)

@@ -114,11 +114,25 @@ void buffer_free(struct buffer *buffer);
 /* Many allocations that never move and are released together. */
 struct arena {
     struct arena_block *blocks;
-    size_t used;
+    char *next; /* the free part of the newest block */
+    size_t left;
 };
 
+/* Starts a block with room for more than `size` bytes. */
+void arena_grow(struct arena *arena, size_t size);
+
 /* Aligned for any type, and not zeroed. */
-void *arena_allocate(struct arena *arena, size_t size) __attribute__((returns_nonnull));
+__attribute__((returns_nonnull)) static inline void *arena_allocate(struct arena *arena,
+                                                                    size_t size)
+{
+    size = (size + _Alignof(max_align_t) - 1) & -_Alignof(max_align_t);
+    if (size >= arena->left)
+        arena_grow(arena, size);
+    arena->left -= size;
+    arena->next += size;
+    return arena->next - size;
+}
+
 /* Releases every allocation, but keeps one block for reuse. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);

@@ -212,81 +212,40 @@ int64_t checked_subtract(int64_t a, int64_t b)
     return checked_narrow((int128)a - b);
 }
 
-/* Eight digits at once, one to a byte, the first in the lowest: each step halves every lane. */
-static inline uint64_t spread_digits(uint64_t below_1e8)
-{
-    const uint64_t fours = below_1e8 / 10000 | below_1e8 % 10000 << 32;
-    const uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-    const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    const uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-    return tens | (twos - tens * 10) << 8;
-}
+struct triple triples[1000];
 
-static inline char *put_digits(char *to, uint64_t digits, unsigned count)
+__attribute__((constructor)) static void fill_triples(void)
 {
-    digits += 0x3030303030303030;
-    memcpy(to, &digits, sizeof digits);
-    return to + count;
-}
-
-/* With zeros in front up to `least` digits, which is 1 to 8. */
-static inline char *print_short(char *to, uint64_t below_1e8, unsigned least)
-{
-    const uint64_t digits = spread_digits(below_1e8);
-    const unsigned zeros = (unsigned)__builtin_ctzll(digits | 1ULL << 8 * (8 - least)) / 8;
-    return put_digits(to, digits >> 8 * zeros, 8 - zeros);
-}
-
-static char *print_long(char *to, uint64_t size)
-{
-    const uint64_t high = size / 100000000;
-    to = high < 100000000 ? print_short(to, high, 1) : print_long(to, high);
-    return put_digits(to, spread_digits(size % 100000000), 8);
-}
-
-/* size / 10^decimals, for up to 7 decimals. */
-static inline char *print_fixed(char *to, int64_t number, unsigned decimals)
-{
-    const uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    *to = '-';
-    to += number < 0;
-    to = size < 100000000 ? print_short(to, size, decimals + 1) : print_long(to, size);
-    if (!decimals)
-        return to;
-    memmove(to - decimals + 1, to - decimals, decimals);
-    *(to - decimals) = '.';
-    return to + 1;
-}
-
-char *print_integer(char *to, int64_t number)
-{
-    if ((uint64_t)number >= 10)
-        return print_fixed(to, number, 0);
-    *to = (char)('0' + number);
-    return to + 1;
-}
-
-char *print_micros(char *to, int64_t ns)
-{
-    /* Most counters are those of a core that the kernel did not use. */
-    if (!ns) {
-        put_digits(to, 0, 5);
-        to[1] = '.';
-        return to + 5;
+    for (unsigned n = 0; n < COUNT_OF(triples); n++) {
+        struct triple *triple = &triples[n];
+        const char digits[6] = { '.', (char)('0' + n / 100), (char)('0' + n / 10 % 10),
+                                 (char)('0' + n % 10) };
+        triple->length = (uint8_t)(1 + (n >= 10) + (n >= 100));
+        memcpy(triple->fraction, digits, sizeof triple->fraction);
+        memcpy(triple->leading, digits + 4 - triple->length, sizeof triple->leading);
     }
-    if ((uint64_t)ns >= 100000000)
-        return print_fixed(to, ns, 3);
-    const uint64_t digits = spread_digits((uint64_t)ns);
-    const unsigned zeros = (unsigned)__builtin_ctzll(digits | 1ULL << 32) / 8;
-    to = put_digits(to, digits >> 8 * zeros, 5 - zeros);
-    *to++ = '.';
-    return put_digits(to, digits >> 40, 3);
+}
+
+char *print_millions(char *to, uint64_t size)
+{
+    const uint32_t rest = (uint32_t)(size % 1000000);
+    return print_triple(print_triple(print_size(to, size / 1000000), rest / 1000), rest % 1000);
+}
+
+/* number / 10^decimals. The fraction is printed behind a 1, which keeps its zeros and then becomes
+ * the point. */
+static char *print_fixed(char *to, int64_t number, int decimals)
+{
+    const uint64_t size = print_sign(&to, number), unit = (uint64_t)powers_of_ten[decimals];
+    char *point = print_size(to, size / unit), *end = print_size(point, unit + size % unit);
+    *point = '.';
+    return end;
 }
 
 char *print_real(char *to, double number, int decimals)
 {
     if (decimals > 0 && decimals < 8 && fabs(number) * powers_of_ten[decimals] < 1e18)
-        return print_fixed(to, llround(number * powers_of_ten[decimals]), (unsigned)decimals);
+        return print_fixed(to, llround(number * powers_of_ten[decimals]), decimals);
     if (decimals > 0 && decimals < 20 && fabs(number) < 1e20)
         return to + snprintf(to, NUMBER_ROOM, "%.*f", decimals, number);
     if (fabs(number) < 1e15 && number == trunc(number))

@@ -47,10 +47,69 @@ int64_t checked_narrow(int128 number);
 
 /* Each printer needs NUMBER_ROOM bytes at `to`, adds no NUL, and returns the end. */
 enum { NUMBER_ROOM = 48 };
-char *print_integer(char *to, int64_t number);
-/* Nanoseconds as microseconds with three decimals. */
-char *print_micros(char *to, int64_t ns);
 /* With `decimals` places; with 0, in as few digits as read back the same. */
 char *print_real(char *to, double number, int decimals);
+
+/* Whole numbers are printed three digits at a time, from a table. */
+extern struct triple {
+    char fraction[4]; /* a point, and all three digits */
+    char leading[3];  /* without zeros in front */
+    uint8_t length;   /* of those */
+} triples[1000];
+
+static inline char *print_leading(char *to, size_t below_1000)
+{
+    memcpy(to, (const char *)&triples[below_1000] + offsetof(struct triple, leading), 4);
+    return to + triples[below_1000].length;
+}
+
+static inline char *print_triple(char *to, size_t below_1000)
+{
+    memcpy(to, (const char *)&triples[below_1000] + 1, 4);
+    return to + 3;
+}
+
+static inline char *print_fraction(char *to, size_t below_1000)
+{
+    memcpy(to, triples[below_1000].fraction, 4);
+    return to + 4;
+}
+
+char *print_millions(char *to, uint64_t size);
+
+INLINE char *print_size(char *to, uint64_t size)
+{
+    if (size < 1000)
+        return print_leading(to, size);
+    if (size < 1000000)
+        return print_triple(print_leading(to, (uint32_t)size / 1000), (uint32_t)size % 1000);
+    return print_millions(to, size);
+}
+
+/* Returns the number without its sign. */
+static inline uint64_t print_sign(char **to, int64_t number)
+{
+    if (__builtin_expect(number >= 0, true))
+        return (uint64_t)number;
+    *(*to)++ = '-';
+    return -(uint64_t)number;
+}
+
+INLINE char *print_integer(char *to, int64_t number)
+{
+    if ((uint64_t)number < 1000)
+        return print_leading(to, (size_t)number);
+    const uint64_t size = print_sign(&to, number);
+    return print_size(to, size);
+}
+
+/* Nanoseconds as microseconds with three decimals. */
+INLINE char *print_micros(char *to, int64_t ns)
+{
+    if ((uint64_t)ns < MS)
+        return print_fraction(print_leading(to, (uint32_t)ns / US), (uint32_t)ns % US);
+    const uint64_t size = print_sign(&to, ns);
+    return print_fraction(print_size(to, size / US), size % US);
+}
 
 #endif

@@ -60,9 +60,19 @@ bool text_split(struct text *rest, char separator, struct text *piece)
 
 size_t text_count(struct text text, char c)
 {
-    size_t count = 0;
-    for (struct text piece; text_split(&text, c, &piece) && text.at;)
-        count++;
+    size_t count = 0, i = 0;
+    while (i + sizeof(sixteen_bytes) <= text.length) {
+        /* Each lane counts for itself, until it could overflow. */
+        const size_t end = i + MIN((text.length - i) / 16, INT8_MAX) * 16;
+        sixteen_bytes counts = { 0 };
+#pragma GCC unroll 4
+        for (; i < end; i += 16)
+            counts -= *(const sixteen_bytes *)(text.at + i) == (int8_t)c;
+        for (size_t lane = 0; lane < 16; lane++)
+            count += (uint8_t)counts[lane];
+    }
+    for (; i < text.length; i++)
+        count += text.at[i] == c;
     return count;
 }
 

@@ -125,15 +125,23 @@ static inline uint64_t bytes_up_to(uint64_t word, char c)
     return (word - EACH_BYTE((uint8_t)c + 1)) & ~word & EACH_BYTE(0x80);
 }
 
+/* Sixteen bytes at once, anywhere in memory. They are signed, so those outside ASCII are below 0.
+ * A comparison gives all ones in each byte for which it holds. */
+typedef int8_t sixteen_bytes __attribute__((vector_size(16), aligned(1), may_alias));
+
+static inline bool any_of_sixteen(sixteen_bytes bytes)
+{
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    return ((halves)bytes)[0] | ((halves)bytes)[1];
+}
+
 /* The number of bytes before the first that is outside ASCII. */
 static inline size_t ascii_length(struct text text)
 {
-    typedef uint64_t block __attribute__((vector_size(16), aligned(1), may_alias));
     size_t length = 0;
-    for (; length + 8 * sizeof(block) <= text.length; length += 8 * sizeof(block)) {
-        const block *at = (const block *)(text.at + length);
-        const block any = at[0] | at[1] | at[2] | at[3] | at[4] | at[5] | at[6] | at[7];
-        if ((any[0] | any[1]) & EACH_BYTE(0x80))
+    for (; length + 8 * sizeof(sixteen_bytes) <= text.length; length += 8 * sizeof(sixteen_bytes)) {
+        const sixteen_bytes *at = (const sixteen_bytes *)(text.at + length);
+        if (any_of_sixteen((at[0] | at[1] | at[2] | at[3] | at[4] | at[5] | at[6] | at[7]) < 0))
             break;
     }
     while (length < text.length && (uint8_t)text.at[length] < 0x80)

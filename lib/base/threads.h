@@ -7,6 +7,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* What one thread writes often must lie this far from what another reads, or both crawl. */
+enum { CACHE_LINE = 64 };
+
 /* Runs `body` on up to `count` threads, the caller's as worker 0, and waits for them. Fewer run if
  * no more can be started, so each body takes its work from a shared counter. */
 void threads_run(unsigned count, void (*body)(void *context, unsigned worker), void *context);

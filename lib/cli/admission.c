@@ -12,7 +12,7 @@ struct groups *captures_new(void)
 static bool was_read(const struct groups *captures, const struct value *record)
 {
     for (size_t i = 0; i < groups_count(captures); i++) {
-        const struct value *key = groups_key(captures, groups_block(captures, i));
+        const struct value *key = groups_key_at(captures, i);
         if (identities_may_agree(
                 (struct value[IDENTITY_COLUMN_COUNT]){ key[COL_RANK], key[COL_CAPTURE] }, record))
             return true;
@@ -20,7 +20,7 @@ static bool was_read(const struct groups *captures, const struct value *record)
     return false;
 }
 
-static bool is_new_capture(struct admission *admission, unsigned worker, const struct value *record)
+RARE bool is_new_capture(struct admission *admission, unsigned worker, const struct value *record)
 {
     struct groups **met = &admission->workers[worker].captures;
     *met = *met ? *met : captures_new();

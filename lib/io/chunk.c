@@ -3,7 +3,7 @@
 
 enum { QUOTED_BYTES = 60 };
 
-static void keep(struct chunk *chunk)
+RARE void keep(struct chunk *chunk)
 {
     const struct reading *reading = chunk->reading;
     buffer_add(&chunk->kept, &chunk->record.line, sizeof chunk->record.line);

@@ -34,6 +34,7 @@ struct chunk {
     struct buffer rewritten; /* by libcsv */
     struct json json;
     struct converter converter;
+    const struct field **leftovers; /* room for those of a row that allow no short cut */
     struct value *values;
     struct record record; /* the one at hand, with those values */
     struct buffer kept;   /* for take(): each record's line and wanted values */

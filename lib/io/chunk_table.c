@@ -3,6 +3,7 @@
 
 #include "cells.h"
 #include "odd_rows.h"
+#include "vector_digits.h"
 
 #include <inttypes.h>
 
@@ -39,13 +40,35 @@ INLINE struct text raw_cell(const struct chunk *chunk, const struct row *row, si
     return (struct text){ chunk->bytes + start, row->bounds[cell + 1] - start };
 }
 
-static inline void split(const struct chunk *chunk, struct row *row, size_t wanted)
+INLINE void split(const struct chunk *chunk, struct row *row, size_t wanted)
 {
     row->bounds[0] = (uint32_t)row->start - 1;
-    row->count = scan_row(&chunk->scan, chunk->reading->scanner, row->start, row->bounds + 1,
-                          wanted, &row->end);
+    row->count = scan_row(&chunk->scan, row->start, row->bounds + 1, wanted, &row->end);
     if (row->count <= wanted && row->end > row->start && chunk->bytes[row->end - 1] == '\r')
         row->bounds[row->count]--;
+}
+
+/* Rows are split many at a time. The branches of that follow no pattern, and in between those of
+ * converting they would keep the processor from learning the kernels' order. */
+enum { BATCH_ROWS = 64 };
+
+struct batch {
+    struct row rows[BATCH_ROWS];
+    uint32_t bounds[1 + MAX_COLUMNS + SCAN_SPARE];
+};
+
+/* Returns the end of the rows that it has split, from the byte `start` on. */
+INLINE const struct row *split_batch(const struct chunk *chunk, struct batch *batch, size_t start,
+                                     size_t wanted)
+{
+    const struct row *const end = batch->rows + MIN(BATCH_ROWS, (1 + MAX_COLUMNS) / (1 + wanted));
+    struct row *to = batch->rows;
+    for (struct row row = { batch->bounds, start }; to < end && row.start < chunk->length;
+         row = (struct row){ row.bounds + 1 + wanted, row.end + 1 }) {
+        split(chunk, &row, wanted);
+        *to++ = row;
+    }
+    return to;
 }
 
 static bool follows_header(const struct chunk *chunk)
@@ -75,7 +98,7 @@ static bool starts_like_header(const struct layout *layout, struct text first)
 }
 
 /* A glance at a few cells, which tells for most rows that they are records. */
-static inline bool is_plainly_a_record(const struct chunk *chunk, const struct row *row)
+INLINE bool is_plainly_a_record(const struct chunk *chunk, const struct row *row)
 {
     const struct reading *reading = chunk->reading;
     const size_t number_cell = reading->header->dialect.number_cell;
@@ -93,13 +116,15 @@ static inline bool is_plainly_a_record(const struct chunk *chunk, const struct r
     return label.length && !is_totals_word(label);
 }
 
-static const struct text *plain_cells(struct chunk *chunk, struct row *row)
+RARE const struct text *plain_cells(struct chunk *chunk, const struct row *row)
 {
     struct arena *arena = &chunk->converter.arena;
     struct text *cells = arena_allocate(arena, row->count * sizeof *cells);
-    split(chunk, row, row->count);
+    struct row whole = { arena_allocate(arena, (1 + row->count + SCAN_SPARE) * sizeof(uint32_t)),
+                         row->start };
+    split(chunk, &whole, row->count);
     for (size_t i = 0; i < row->count; i++)
-        cells[i] = text_trim(cell_unquote(raw_cell(chunk, row, i), arena));
+        cells[i] = text_trim(cell_unquote(raw_cell(chunk, &whole, i), arena));
     /* cat leaves each file's byte order mark before its header. */
     if (text_starts(cells[0], "\ufeff"))
         cells[0] = cell_unquote(text_after(cells[0], strlen("\ufeff")), arena);
@@ -126,7 +151,7 @@ static void reject_width(const struct chunk *chunk, const struct row *row, bool 
 }
 
 /* Takes a close look at a row that is not plainly a record, and reports it if it is bad. */
-static bool holds_a_record(struct chunk *chunk, struct row *row)
+RARE bool holds_a_record(struct chunk *chunk, const struct row *row)
 {
     const struct header *header = chunk->reading->header;
     const size_t width = header->layout.width;
@@ -166,38 +191,84 @@ static bool holds_a_record(struct chunk *chunk, struct row *row)
     return fits && !chunk->at_other_header;
 }
 
-static bool is_skipped(struct chunk *chunk, struct row *row)
+INLINE bool is_skipped(struct chunk *chunk, const struct row *row)
 {
     const struct layout *layout = &chunk->reading->header->layout;
     return layout->skipped_text && chunk->reading->consumer->schema->kind &&
            text_is_nocase(plain_cells(chunk, row)[layout->skipped_cell], layout->skipped_text);
 }
 
-static bool convert_slowly(struct chunk *chunk, const struct field *field, struct text raw)
+/* In the order of their columns, since only a row's first bad cell is reported. */
+RARE bool convert_leftovers(struct chunk *chunk, const struct row *row, const struct field **fields,
+                            size_t count)
 {
-    const struct text cell = cell_unquote(raw, &chunk->converter.arena);
-    const char *expected =
-        field_convert(field, cell, &chunk->converter, &chunk->values[field->column]);
-    if (expected)
-        chunk_bad_cell(chunk, field, expected, cell);
-    return !expected;
-}
-
-INLINE bool convert_row(struct chunk *chunk, const struct row *row)
-{
-    const struct plan *plan = &chunk->reading->plan;
-    struct value *const record = chunk->values;
-    const struct field *field = plan->items;
-    for (size_t left = plan->count; left; left--, field++) {
-        const struct text raw = raw_cell(chunk, row, field->cell);
-        struct value *value = &record[field->column];
-        if (!raw.length)
-            *value = UNKNOWN;
-        else if (!field_try_shortcut(field, raw.at, raw.length, &chunk->converter, value) &&
-                 !convert_slowly(chunk, field, raw))
+    for (size_t i = 1; i < count; i++) {
+        const struct field *field = fields[i];
+        size_t place = i;
+        for (; place && fields[place - 1]->column > field->column; place--)
+            fields[place] = fields[place - 1];
+        fields[place] = field;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct field *field = fields[i];
+        const struct text cell =
+            cell_unquote(raw_cell(chunk, row, field->cell), &chunk->converter.arena);
+        const char *expected =
+            field_convert(field, cell, &chunk->converter, &chunk->values[field->column]);
+        if (expected) {
+            chunk_bad_cell(chunk, field, expected, cell);
             return false;
+        }
     }
     return true;
+}
+
+INLINE bool try_vectors(enum shortcut shortcut, const char *at, size_t length, struct value *value)
+{
+    uint64_t number;
+    if (length - 1 >= 8 || !(shortcut == SHORTCUT_MICROS    ? vector_micros(at, length, &number)
+                             : shortcut == SHORTCUT_INTEGER ? vector_integer(at, length, &number)
+                                                            : false))
+        return false;
+    *value = integer_value((int64_t)number);
+    return true;
+}
+
+/* Each short cut gets a loop of its own, which keeps its constants in registers. Adds the fields
+ * that it cannot convert at `leftover`, and returns the end of those. */
+INLINE const struct field **convert_fields(struct chunk *chunk, const struct row *row,
+                                           enum scanner scanner, enum shortcut shortcut,
+                                           const struct field **leftover)
+{
+    const struct field *const *starts = &chunk->reading->plan.starts[shortcut];
+    const char *const bytes = chunk->bytes;
+    const uint32_t *const bounds = row->bounds;
+    struct value *const record = chunk->values;
+    for (const struct field *field = starts[0], *const end = starts[1]; field < end; field++) {
+        const uint32_t *const bound = bounds + field->cell;
+        const size_t start = bound[0] + 1, length = bound[1] - start;
+        struct value *value = &record[field->column];
+        if (scanner == SCANNER_VECTOR &&
+            __builtin_expect(try_vectors(shortcut, bytes + start, length, value), true))
+            continue;
+        if (length && try_shortcut(shortcut, bytes + start, length, &chunk->converter, value))
+            continue;
+        *value = UNKNOWN;
+        if (length && (length != 3 || memcmp(bytes + start, "N/A", 3) != 0 || field->verbatim))
+            *leftover++ = field;
+    }
+    return leftover;
+}
+
+INLINE bool convert_row(struct chunk *chunk, const struct row *row, enum scanner scanner)
+{
+    const struct field **const first = chunk->leftovers, **end = first;
+    end = convert_fields(chunk, row, scanner, SHORTCUT_TEXT, end);
+    end = convert_fields(chunk, row, scanner, SHORTCUT_MICROS, end);
+    end = convert_fields(chunk, row, scanner, SHORTCUT_INTEGER, end);
+    end = convert_fields(chunk, row, scanner, SHORTCUT_SHAPE, end);
+    end = convert_fields(chunk, row, scanner, SHORTCUT_NONE, end);
+    return end == first || convert_leftovers(chunk, row, first, (size_t)(end - first));
 }
 
 /* An editor may leave out the last newline, and so may a copy that stopped inside the last cell. */
@@ -207,19 +278,21 @@ static void warn_of_last_cell(const struct chunk *chunk, const struct row *row)
         warn_of_row(chunk, "the last line has no newline, so its last cell may be cut off");
 }
 
-/* These come straight from prof-export, and each ends in its line in the vendor's file. */
-static void convert_numbered_rows(struct chunk *chunk, struct row row)
+/* Such a row comes straight from prof-export, and ends in its line in the vendor's file. One of
+ * another width means that prof-export died within it, which its status will show. */
+INLINE bool takes_numbered_row(struct chunk *chunk, const struct row *row, size_t width)
 {
-    const size_t width = chunk->reading->header->layout.width;
-    for (; row.start < chunk->length; row.start = row.end + 1) {
-        split(chunk, &row, width);
-        if (row.count != width)
-            continue; /* prof-export died within the row, which its status will show */
-        const struct text line = raw_cell(chunk, &row, width - 1);
-        if (line.length && quick_integer(line.at, line.length, &chunk->record.line) &&
-            convert_row(chunk, &row))
-            chunk_emit(chunk);
-    }
+    if (row->count != width)
+        return false;
+    const struct text line = raw_cell(chunk, row, width - 1);
+    return line.length && quick_integer(line.at, line.length, &chunk->record.line);
+}
+
+INLINE bool takes_row(struct chunk *chunk, const struct row *row, size_t width)
+{
+    const bool plain = row->count == width && (row->start || !follows_header(chunk)) &&
+                       is_plainly_a_record(chunk, row);
+    return (plain || holds_a_record(chunk, row)) && !is_skipped(chunk, row);
 }
 
 static size_t cells_up_to(size_t cell)
@@ -227,35 +300,51 @@ static size_t cells_up_to(size_t cell)
     return cell == NOT_FOUND ? 0 : cell + 1;
 }
 
-static void convert_rows(struct chunk *chunk, struct row row)
+static size_t cells_wanted(const struct reading *reading)
 {
-    const struct reading *reading = chunk->reading;
-    const size_t width = reading->header->layout.width;
+    if (reading->is_numbered)
+        return reading->header->layout.width;
     const size_t glanced_at =
         MAX(cells_up_to(reading->header->dialect.number_cell), cells_up_to(reading->label_cell));
-    const size_t wanted = MAX(MAX(reading->plan.cells_needed, glanced_at), 1);
-    for (; row.start < chunk->length; row.start = row.end + 1) {
-        split(chunk, &row, wanted);
-        const bool plain = row.count == width && (row.start || !follows_header(chunk)) &&
-                           is_plainly_a_record(chunk, &row);
-        if (plain || holds_a_record(chunk, &row)) {
-            if (!is_skipped(chunk, &row) && convert_row(chunk, &row))
-                chunk_emit(chunk);
-        } else if (chunk->at_other_header) {
-            return;
+    return MAX(MAX(reading->plan.cells_needed, glanced_at), 1);
+}
+
+INLINE void convert_table(struct chunk *chunk, enum scanner scanner)
+{
+    const size_t width = chunk->reading->header->layout.width;
+    const size_t wanted = cells_wanted(chunk->reading);
+    const bool is_numbered = chunk->reading->is_numbered;
+    struct batch batch;
+    for (size_t start = 0; start < chunk->length;) {
+        const struct row *const end = split_batch(chunk, &batch, start, wanted);
+        for (const struct row *row = batch.rows; row < end; row++) {
+            if (is_numbered ? takes_numbered_row(chunk, row, width)
+                            : takes_row(chunk, row, width)) {
+                if (convert_row(chunk, row, scanner))
+                    chunk_emit(chunk);
+            } else if (chunk->at_other_header) {
+                return;
+            }
+            if (chunk->cut_short && !is_numbered && is_last_row(chunk, row) && row->count == width)
+                warn_of_last_cell(chunk, row);
+            chunk->record.line++;
+            if (chunk->scan.quoted_newlines)
+                chunk->record.line += text_count(
+                    (struct text){ chunk->bytes + row->start, row->end - row->start }, '\n');
         }
-        if (chunk->cut_short && is_last_row(chunk, &row) && row.count == width)
-            warn_of_last_cell(chunk, &row);
-        chunk->record.line++;
-        if (chunk->scan.quoted_newlines)
-            chunk->record.line +=
-                text_count((struct text){ chunk->bytes + row.start, row.end - row.start }, '\n');
+        start = end[-1].end + 1;
     }
+}
+
+VECTOR static void convert_with_vectors(struct chunk *chunk)
+{
+    convert_table(chunk, SCANNER_VECTOR);
 }
 
 void chunk_convert_table(struct chunk *chunk)
 {
-    uint32_t bounds[1 + MAX_COLUMNS + SCAN_SPARE];
-    (chunk->reading->is_numbered ? convert_numbered_rows : convert_rows)(chunk,
-                                                                         (struct row){ bounds });
+    if (chunk->reading->scanner == SCANNER_VECTOR)
+        convert_with_vectors(chunk);
+    else
+        convert_table(chunk, SCANNER_PORTABLE);
 }

@@ -9,6 +9,7 @@ enum { CELL_ROOM = 256 };
 
 struct slot {
     size_t index;
+    bool is_time;
     struct column column;
     struct text json_key; /* with the colon after it, and the brace or comma before it */
 };
@@ -38,8 +39,8 @@ struct encoder *encoder_new(enum format format, const struct schema *schema, con
             buffer_printf(&key, "\"record\":\"%s\",", section);
         json_append_string(&key, text_of(column.name));
         buffer_add_char(&key, ':');
-        encoder->slots[i] =
-            (struct slot){ chosen[i], column, text_copy(&encoder->arena, buffer_text(&key)) };
+        encoder->slots[i] = (struct slot){ chosen[i], type_is_time(column.type), column,
+                                           text_copy(&encoder->arena, buffer_text(&key)) };
     }
     buffer_free(&key);
     return encoder;
@@ -78,54 +79,74 @@ void csv_append_cell(struct buffer *buffer, struct text cell, char separator)
         buffer_add(buffer, cell.at, cell.length);
 }
 
-/* All bytes that could call for quotes lie at or below the comma. */
-static inline uint64_t copy_piece(char *to, const char *from, size_t size)
+INLINE uint64_t copy_piece(char *to, const char *from, size_t size)
 {
-    uint64_t word = EACH_BYTE('x');
+    uint64_t word = 0;
     memcpy(&word, from, size);
-    memcpy(to, from, size);
-    return bytes_up_to(word, ',');
+    memcpy(to, &word, size);
+    return word;
 }
 
-/* Copies the text, in pieces that overlap, and tells whether it surely needs no quotes. */
-static inline bool copy_if_plain(char *to, const char *from, size_t length)
+/* Copies the text, in pieces that overlap, and tells whether it surely needs no quotes. All bytes
+ * that could call for them lie at or below the comma, and so turn negative here. */
+INLINE bool copy_if_plain(char *to, const char *from, size_t length)
 {
-    if (length < 2)
-        return !copy_piece(to, from, 1);
-    if (length < 4)
-        return !(copy_piece(to, from, 2) | copy_piece(to + length - 2, from + length - 2, 2));
-    if (length < 8)
-        return !(copy_piece(to, from, 4) | copy_piece(to + length - 4, from + length - 4, 4));
-    uint64_t low = copy_piece(to + length - 8, from + length - 8, 8);
-    for (size_t i = 0; i + 8 < length; i += 8)
-        low |= copy_piece(to + i, from + i, 8);
-    return !low;
+    const uint64_t least = EACH_BYTE(',' + 1), signs = EACH_BYTE(0x80);
+    if (length >= 8) {
+        uint64_t low = copy_piece(to + length - 8, from + length - 8, 8) - least;
+        for (size_t i = 0; i < length - 8; i += 8)
+            low |= copy_piece(to + i, from + i, 8) - least;
+        return !(low & signs);
+    }
+    if (length >= 4)
+        return !(((copy_piece(to, from, 4) - least) |
+                  (copy_piece(to + length - 4, from + length - 4, 4) - least)) &
+                 (uint32_t)signs);
+    if (length >= 2)
+        return !(((copy_piece(to, from, 2) - least) |
+                  (copy_piece(to + length - 2, from + length - 2, 2) - least)) &
+                 (uint16_t)signs);
+    return copy_piece(to, from, 1) > ',';
+}
+
+/* Enough for any numbers and short texts; a longer text sees to its own. */
+static char *row_room(const struct encoder *encoder, struct buffer *to)
+{
+    return buffer_room(to, (encoder->count + 1) * CELL_ROOM);
+}
+
+/* The row so far ends at `at`. Returns where it ends with the cell. */
+RARE char *add_any_cell(const struct encoder *encoder, struct buffer *to, const char *at,
+                        const struct value *value)
+{
+    to->length = (size_t)(at - to->bytes);
+    csv_append_cell(to, value_text(*value), encoder->separator);
+    return row_room(encoder, to);
 }
 
 static void encode_csv(const struct encoder *encoder, struct buffer *to, const struct value *record)
 {
     const struct slot *const end = encoder->slots + encoder->count;
     const char separator = encoder->separator;
-    /* Enough for any numbers and short texts; a longer text sees to its own. */
-    const size_t room = (encoder->count + 1) * CELL_ROOM, start = to->length;
+    const size_t start = to->length;
     const struct slot *slot = encoder->slots;
     /* In a section, a row that starts with # could pass for the marker of the next. */
     if (encoder->in_section && slot < end && text_starts(value_text(record[slot->index]), "#")) {
         append_quoted(to, value_text(record[slot++->index]));
         buffer_add_char(to, separator);
     }
-    char *at = buffer_room(to, room);
+    char *at = row_room(encoder, to);
     for (; slot < end; slot++) {
-        const struct value value = record[slot->index];
-        if (!holds_text(value)) {
-            at = known(value) ? print_number(at, value, &slot->column) : at;
-        } else if (value.length < CELL_ROOM && copy_if_plain(at, value.at, value.length)) {
-            at += value.length;
-        } else {
-            to->length = (size_t)(at - to->bytes);
-            csv_append_cell(to, value_text(value), separator);
-            at = buffer_room(to, room);
-        }
+        const struct value *value = &record[slot->index];
+        if (value->tag == TAG_INTEGER)
+            at = slot->is_time ? print_micros(at, value->integer)
+                               : print_integer(at, value->integer);
+        else if (holds_text(*value))
+            at = value->length < CELL_ROOM && copy_if_plain(at, value->at, value->length)
+                     ? at + value->length
+                     : add_any_cell(encoder, to, at, value);
+        else if (value->tag == TAG_REAL)
+            at = print_real(at, value->real, slot->column.decimals);
         *at++ = separator;
     }
     at -= encoder->count > 0;
@@ -136,8 +157,7 @@ static void encode_csv(const struct encoder *encoder, struct buffer *to, const s
     to->length = (size_t)(at - to->bytes);
 }
 
-static void encode_json(const struct encoder *encoder, struct buffer *to,
-                        const struct value *record)
+RARE void encode_json(const struct encoder *encoder, struct buffer *to, const struct value *record)
 {
     buffer_add_string(to, encoder->count ? "" : "{");
     for (const struct slot *slot = encoder->slots; slot < encoder->slots + encoder->count; slot++) {

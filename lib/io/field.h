@@ -6,7 +6,14 @@
 #include "layout.h"
 
 /* The cells for which a field has a short cut. */
-enum shortcut { SHORTCUT_NONE, SHORTCUT_TEXT, SHORTCUT_SHAPE, SHORTCUT_INTEGER, SHORTCUT_MICROS };
+enum shortcut {
+    SHORTCUT_NONE,
+    SHORTCUT_TEXT,
+    SHORTCUT_SHAPE,
+    SHORTCUT_INTEGER,
+    SHORTCUT_MICROS,
+    SHORTCUT_COUNT
+};
 
 /* Says which cell becomes which column, and how. */
 struct field {
@@ -33,13 +40,32 @@ enum shortcut field_shortcut(const struct field *field);
 const char *field_convert(const struct field *field, struct text cell, struct converter *converter,
                           struct value *value);
 
-/* Takes the short cut if the cell, still in its quotes, allows it. The cell is not empty, and eight
- * bytes may be read from its start. */
-INLINE bool field_try_shortcut(const struct field *field, const char *at, size_t length,
-                               struct converter *converter, struct value *value)
+/* Shapes that start with a digit and hold no blank, bare or in the vendor's three quotes. */
+INLINE bool quick_shape(const char *at, size_t length, struct arena *arena, struct value *value)
+{
+    static const sixteen_bytes lanes = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+    if (length > 6 && memcmp(at, "\"\"\"", 3) == 0 && memcmp(at + length - 3, "\"\"\"", 3) == 0) {
+        at += 3;
+        length -= 6;
+    }
+    char *const to = arena_allocate(arena, length + sizeof lanes);
+    sixteen_bytes odd = { 0 };
+    for (size_t i = 0; i < length; i += sizeof lanes) {
+        const sixteen_bytes bytes = *(const sixteen_bytes *)(at + i);
+        odd |= (bytes <= '"') & (lanes < (int8_t)MIN(length - i, sizeof lanes));
+        *(sixteen_bytes *)(to + i) = bytes ^ ((bytes == ',') & (',' ^ 'x'));
+    }
+    *value = (struct value){ .at = to, .length = (uint32_t)length, .tag = TAG_TEXT };
+    return is_digit(at[0]) && !any_of_sixteen(odd);
+}
+
+/* Takes the short cut if the cell, still in its quotes, allows it. The cell is not empty. Eight
+ * bytes may be read from its start, and sixteen past the end of a shape. */
+INLINE bool try_shortcut(enum shortcut shortcut, const char *at, size_t length,
+                         struct converter *converter, struct value *value)
 {
     uint64_t number;
-    switch (field->shortcut) {
+    switch (shortcut) {
     case SHORTCUT_MICROS:
         if (!quick_micros(at, length, &number))
             return false;
@@ -49,19 +75,21 @@ INLINE bool field_try_shortcut(const struct field *field, const char *at, size_t
             return false;
         break;
     case SHORTCUT_TEXT:
-        *value = text_value((struct text){ at, length });
-        return at[0] > '#' && at[length - 1] > '#' && converter->ascii &&
-               !(length == 3 && at[1] == '/');
+        *value = (struct value){ .at = at, .length = (uint32_t)length, .tag = TAG_TEXT };
+        return at[0] > '#' && at[length - 1] > '#' && at[1] != '/' && converter->ascii;
     case SHORTCUT_SHAPE:
-        if (!converter->ascii)
-            return false;
-        *value = shape_value(&converter->arena, (struct text){ at, length });
-        return true;
+        return quick_shape(at, length, &converter->arena, value);
     default:
         return false;
     }
     *value = integer_value((int64_t)number);
     return true;
+}
+
+INLINE bool field_try_shortcut(const struct field *field, const char *at, size_t length,
+                               struct converter *converter, struct value *value)
+{
+    return try_shortcut(field->shortcut, at, length, converter, value);
 }
 
 #endif

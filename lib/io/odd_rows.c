@@ -86,9 +86,10 @@ bool is_totals_word(struct text cell)
 {
     static const char *const words[] = { "Total", "Totals", "Total:", "Grand Total",
                                          "Sum",   "合计",   "总计" };
-    for (size_t i = 0; i < COUNT_OF(words) && cell.length && cell.length <= strlen("Grand Total");
-         i++)
-        if (to_lower(cell.at[0]) == to_lower(words[i][0]) && text_is_nocase(cell, words[i]))
+#pragma GCC unroll 8
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (cell.length == strlen(words[i]) && to_lower(cell.at[0]) == to_lower(words[i][0]) &&
+            text_is_nocase(cell, words[i]))
             return true;
     return false;
 }

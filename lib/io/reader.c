@@ -86,6 +86,7 @@ static struct worker *worker_of(struct run *run, unsigned index)
                                     .worker = index,
                                     .values = values,
                                     .record = { values, run->source->name } };
+    worker->chunk.leftovers = allocate(schema->count, sizeof(const struct field *));
     buffer_room(&worker->bytes, HEADROOM + run->chunk_bytes + 1 + SCAN_PADDING);
     return run->workers[index] = worker;
 }
@@ -99,6 +100,7 @@ static void free_worker(struct worker *worker)
     buffer_free(&chunk->rewritten);
     json_close(&chunk->json);
     arena_free(&chunk->converter.arena);
+    free(chunk->leftovers);
     free(chunk->values);
     buffer_free(&chunk->kept);
     buffer_free(&worker->bytes);
@@ -345,7 +347,7 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     for (size_t i = 0; i < COUNT_OF(run.workers); i++)
         free_worker(run.workers[i]);
     buffer_free(&run.carry);
-    free(run.reading.plan.items);
+    plan_free(&run.reading.plan);
     free(run.reading.wanted.items);
     free(run.reading.absent.items);
     /* Other threads may have read later rows by the first header, so no result can stand. */

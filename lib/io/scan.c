@@ -4,109 +4,92 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-#define VECTOR __attribute__((target("avx2,bmi,bmi2,pclmul,popcnt")))
 #elif defined(__aarch64__)
 #include <arm_neon.h>
-#define VECTOR
 #endif
 
-struct masks {
-    uint64_t quotes, separators, newlines, returns;
-    uint64_t odd_quotes; /* set where the quotes so far in the block are odd in number */
-    uint64_t high;       /* not 0 if some byte is outside ASCII */
+enum { TILE_BLOCKS = 32 };
+
+/* A bit for each byte of some blocks. Index 0 is the block before them. */
+struct tile {
+    uint64_t quotes[1 + TILE_BLOCKS], separators[1 + TILE_BLOCKS];
+    uint64_t newlines[1 + TILE_BLOCKS], returns[1 + TILE_BLOCKS];
+    uint64_t quotes_before[1 + TILE_BLOCKS]; /* how many the text has before the block */
 };
 
-/* What one block leaves for the next, and what all of them add up to. */
-struct progress {
-    uint64_t inside;                     /* all ones if the block ended between quotes */
-    uint64_t may_open, closed, returned; /* about its last byte */
-    uint64_t faults, quoted_newlines, lines, high;
+/* Four words side by side, anywhere in memory. */
+typedef uint64_t words __attribute__((vector_size(32), aligned(1), may_alias));
+#define WORDS_AT(at) (*(const words *)(at))
+#define JOINED(words) ((words)[0] | (words)[1] | (words)[2] | (words)[3])
+
+/* The masks of four blocks, shifted so that each bit tells of the byte before. */
+#define BEFORE(masks, masks_a_block_earlier) ((masks) << 1 | (masks_a_block_earlier) >> 63)
+
+/* What the blocks add up to. */
+struct findings {
+    words faults, quoted_newlines, all_bytes;
+    uint64_t quotes, lines;
 };
 
-INLINE void take_block(struct progress *p, struct masks m, uint64_t *cell_ends, uint64_t *row_ends)
+/* Quoted text must have a border at either end. A CR is one, if an LF follows it. */
+INLINE void take_four_blocks(struct findings *found, const struct tile *tile, size_t i,
+                             uint64_t *cell_ends, uint64_t *row_ends)
 {
-    const uint64_t inside = m.odd_quotes ^ p->inside;
-    const uint64_t opening = m.quotes & inside, closing = m.quotes & ~inside;
-    const uint64_t borders = m.separators | m.newlines | m.quotes, returns = m.returns & ~inside;
-    p->faults |= opening & ~(borders << 1 | p->may_open);
-    p->faults |= (closing << 1 | p->closed) & ~(borders | m.returns);
-    p->faults |= (returns << 1 | p->returned) & ~m.newlines;
-    p->may_open = borders >> 63;
-    p->closed = closing >> 63;
-    p->returned = returns >> 63;
-    p->inside = (uint64_t)((int64_t)inside >> 63);
-    p->quoted_newlines |= m.newlines & inside;
-    p->lines += (uint64_t)__builtin_popcountll(m.newlines);
-    p->high |= m.high;
-    *cell_ends = m.separators & ~inside;
-    *row_ends = m.newlines & ~inside;
-}
-
-INLINE uint64_t prefix_parity(uint64_t bits)
-{
+    const words quotes = WORDS_AT(tile->quotes + i), separators = WORDS_AT(tile->separators + i);
+    const words newlines = WORDS_AT(tile->newlines + i), returns = WORDS_AT(tile->returns + i);
+    words inside = quotes; /* from an opening quote up to the closing one */
+#pragma GCC unroll 6
     for (unsigned shift = 1; shift < 64; shift *= 2)
-        bits ^= bits << shift;
-    return bits;
+        inside ^= inside << shift;
+    inside ^= -(WORDS_AT(tile->quotes_before + i) & 1);
+    *(words *)cell_ends = separators & ~inside;
+    *(words *)row_ends = newlines & ~inside;
+    found->quoted_newlines |= newlines & inside;
+
+    const words was_inside = inside ^ quotes, last_returns = WORDS_AT(tile->returns + i - 1);
+    const words edges =
+        (inside | quotes) ^ (was_inside | BEFORE(quotes, WORDS_AT(tile->quotes + i - 1)));
+    const words borders = separators | newlines | returns;
+    const words last_borders =
+        WORDS_AT(tile->separators + i - 1) | WORDS_AT(tile->newlines + i - 1) | last_returns;
+    found->faults |= edges & ~(borders | BEFORE(borders, last_borders));
+    found->faults |= BEFORE(returns, last_returns) & ~(was_inside | newlines);
 }
 
-/* A bit for each of the word's bytes that equals `c`. */
-INLINE uint64_t portable_equal(uint64_t word, char c)
-{
-    return (bytes_equal(word, c) >> 7) * 0x0102040810204080 >> 56;
-}
+/* Each of these sets a bit of the mask for each of the block's bytes that equals `c`. */
 
-INLINE struct masks portable_masks(const char *block, char separator)
+static inline void portable_match(uint64_t *mask, const char *block, char c)
 {
-    struct masks m = { 0 };
-    for (unsigned i = 0; i < 64; i += 8) {
-        const uint64_t word = load_word(block + i);
-        m.quotes |= portable_equal(word, '"') << i;
-        m.separators |= portable_equal(word, separator) << i;
-        m.newlines |= portable_equal(word, '\n') << i;
-        m.returns |= portable_equal(word, '\r') << i;
-        m.high |= word & EACH_BYTE(0x80);
-    }
-    m.odd_quotes = prefix_parity(m.quotes);
-    return m;
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < 64; i += 8)
+        bits |= (bytes_equal(load_word(block + i), c) >> 7) * 0x0102040810204080 >> 56 << i;
+    *mask = bits;
 }
 
 #if defined(__x86_64__)
 
-VECTOR INLINE uint64_t vector_equal(__m256i low, __m256i high, char c)
+VECTOR static inline void vector_match(uint64_t *mask, const char *block, char c)
 {
+    /* Compilers would join the halves first, which takes longer than storing each. */
+    typedef volatile int __attribute__((may_alias)) half;
     const __m256i wanted = _mm256_set1_epi8(c);
-    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(low, wanted)) |
-           (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(high, wanted)) << 32;
-}
-
-VECTOR INLINE struct masks vector_masks(const char *block, char separator)
-{
-    const __m256i low = _mm256_loadu_si256((const __m256i *)block);
-    const __m256i high = _mm256_loadu_si256((const __m256i *)(block + 32));
-    const uint64_t quotes = vector_equal(low, high, '"');
-    /* Multiplying by all ones, without carries, is the parity of every prefix. */
-    const __m128i odd =
-        _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)quotes), _mm_set1_epi8(-1), 0);
-    return (struct masks){ quotes,
-                           vector_equal(low, high, separator),
-                           vector_equal(low, high, '\n'),
-                           vector_equal(low, high, '\r'),
-                           (uint64_t)_mm_cvtsi128_si64(odd),
-                           (uint32_t)_mm256_movemask_epi8(_mm256_or_si256(low, high)) };
+    ((half *)mask)[0] = _mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)WORDS_AT(block), wanted));
+    ((half *)mask)[1] =
+        _mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)WORDS_AT(block + 32), wanted));
 }
 
 static bool has_vectors(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("pclmul");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 }
 
 #elif defined(__aarch64__)
 
-/* The block was loaded interleaved: byte 4n+k is lane n of vector k. Shifts gather each lane's four
+/* The block is loaded interleaved: byte 4n+k is lane n of vector k. Shifts gather each lane's four
  * results into a nibble, and pairs of nibbles into the mask's bytes. */
-INLINE uint64_t vector_equal(uint8x16x4_t block, char c)
+static inline void vector_match(uint64_t *mask, const char *bytes, char c)
 {
+    const uint8x16x4_t block = vld4q_u8((const uint8_t *)bytes);
     const uint8x16_t wanted = vdupq_n_u8((uint8_t)c);
     const uint8x16_t low =
         vsriq_n_u8(vceqq_u8(block.val[1], wanted), vceqq_u8(block.val[0], wanted), 1);
@@ -114,21 +97,7 @@ INLINE uint64_t vector_equal(uint8x16x4_t block, char c)
         vsriq_n_u8(vceqq_u8(block.val[3], wanted), vceqq_u8(block.val[2], wanted), 1);
     const uint8x16_t nibbles = vsriq_n_u8(high, low, 2);
     const uint8x16_t doubled = vsriq_n_u8(nibbles, nibbles, 4);
-    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(doubled), 4)), 0);
-}
-
-INLINE struct masks vector_masks(const char *bytes, char separator)
-{
-    const uint8x16x4_t block = vld4q_u8((const uint8_t *)bytes);
-    const uint8x16_t any =
-        vorrq_u8(vorrq_u8(block.val[0], block.val[1]), vorrq_u8(block.val[2], block.val[3]));
-    const uint64_t quotes = vector_equal(block, '"');
-    return (struct masks){ quotes,
-                           vector_equal(block, separator),
-                           vector_equal(block, '\n'),
-                           vector_equal(block, '\r'),
-                           prefix_parity(quotes),
-                           vmaxvq_u8(any) >= 0x80 };
+    *mask = vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(doubled), 4)), 0);
 }
 
 static bool has_vectors(void)
@@ -138,8 +107,7 @@ static bool has_vectors(void)
 
 #else
 
-#define VECTOR
-#define vector_masks portable_masks
+#define vector_match portable_match
 
 static bool has_vectors(void)
 {
@@ -155,95 +123,81 @@ enum scanner scanner_best(void)
     return has_vectors() && !refused ? SCANNER_VECTOR : SCANNER_PORTABLE;
 }
 
-static struct progress scan_portable(const char *bytes, size_t blocks, char separator,
-                                     uint64_t *cell_ends, uint64_t *row_ends)
+/* The number of blocks is a multiple of four. */
+INLINE void scan_blocks(struct scan *scan, const char *bytes, size_t blocks, char separator,
+                        void (*match)(uint64_t *mask, const char *block, char c))
 {
-    struct progress p = { .may_open = 1 };
-    for (size_t i = 0; i < blocks; i++)
-        take_block(&p, portable_masks(bytes + 64 * i, separator), cell_ends + i, row_ends + i);
-    return p;
+    uint64_t *const cell_ends = scan->cell_ends, *const row_ends = scan->row_ends;
+    struct findings found = { 0 };
+    struct tile tile;
+    tile.quotes[0] = tile.separators[0] = tile.returns[0] = 0;
+    tile.newlines[0] = UINT64_MAX;
+    for (size_t first = 0; first < blocks; first += TILE_BLOCKS) {
+        const size_t count = MIN(blocks - first, TILE_BLOCKS);
+        for (size_t i = 1; i <= count; i++, bytes += 64) {
+            match(&tile.quotes[i], bytes, '"');
+            match(&tile.separators[i], bytes, separator);
+            match(&tile.newlines[i], bytes, '\n');
+            match(&tile.returns[i], bytes, '\r');
+            found.all_bytes |= WORDS_AT(bytes) | WORDS_AT(bytes + 32);
+        }
+#pragma GCC unroll 4
+        for (size_t i = 1; i <= count; i++) {
+            tile.quotes_before[i] = found.quotes;
+            found.quotes += (uint64_t)__builtin_popcountll(tile.quotes[i]);
+            found.lines += (uint64_t)__builtin_popcountll(tile.newlines[i]);
+        }
+        for (size_t i = 0; i < count; i += 4)
+            take_four_blocks(&found, &tile, 1 + i, cell_ends + first + i, row_ends + first + i);
+        tile.quotes[0] = tile.quotes[count];
+        tile.separators[0] = tile.separators[count];
+        tile.newlines[0] = tile.newlines[count];
+        tile.returns[0] = tile.returns[count];
+    }
+    scan->lines = found.lines;
+    scan->regular = !JOINED(found.faults);
+    scan->ascii = !(JOINED(found.all_bytes) & EACH_BYTE(0x80));
+    scan->quoted_newlines = JOINED(found.quoted_newlines) != 0;
 }
 
-VECTOR static struct progress scan_vector(const char *bytes, size_t blocks, char separator,
-                                          uint64_t *cell_ends, uint64_t *row_ends)
+static void scan_portable(struct scan *scan, const char *bytes, size_t blocks, char separator)
 {
-    struct progress p = { .may_open = 1 };
-    for (size_t i = 0; i < blocks; i++)
-        take_block(&p, vector_masks(bytes + 64 * i, separator), cell_ends + i, row_ends + i);
-    return p;
+    scan_blocks(scan, bytes, blocks, separator, portable_match);
+}
+
+VECTOR static void scan_vector(struct scan *scan, const char *bytes, size_t blocks, char separator)
+{
+    scan_blocks(scan, bytes, blocks, separator, vector_match);
+}
+
+_Alignas(CACHE_LINE) uint32_t bit_positions[256][8];
+
+__attribute__((constructor)) static void fill_bit_positions(void)
+{
+    for (unsigned byte = 0; byte < 256; byte++)
+        for (unsigned bits = byte, count = 0; bits; bits &= bits - 1)
+            bit_positions[byte][count++] = (uint32_t)__builtin_ctz(bits);
 }
 
 void scan_text(struct scan *scan, enum scanner scanner, char *bytes, size_t length, char separator)
 {
+    const size_t padded = (length / SCAN_PADDING + 1) * SCAN_PADDING;
+    scan->cell_ends = reserve(scan->cell_ends, &scan->capacity, 2 * padded / 64, sizeof(uint64_t));
+    scan->row_ends = scan->cell_ends + padded / 64;
+    /* The padding is never a fault: an LF may follow a CR, and a separator anything else. */
+    memset(bytes + length, separator, SCAN_PADDING);
+    if (length && bytes[length - 1] == '\r')
+        bytes[length] = '\n';
+    (scanner == SCANNER_VECTOR ? scan_vector : scan_portable)(scan, bytes, padded / 64, separator);
     size_t blocks = length / 64 + 1;
-    const size_t padded = blocks * 64;
-    scan->cell_ends = reserve(scan->cell_ends, &scan->capacity, 2 * blocks, sizeof(uint64_t));
-    scan->row_ends = scan->cell_ends + blocks;
-    /* Newlines may follow anything, so the padding is never a fault. */
-    memset(bytes + length, '\n', SCAN_PADDING);
-    const struct progress p = (scanner == SCANNER_VECTOR ? scan_vector : scan_portable)(
-        bytes, blocks, separator, scan->cell_ends, scan->row_ends);
     scan->row_ends[blocks - 1] &= (1ULL << length % 64) - 1;
     while (blocks && !scan->row_ends[blocks - 1])
         blocks--;
     scan->length = blocks ? blocks * 64 - (size_t)__builtin_clzll(scan->row_ends[blocks - 1]) : 0;
-    scan->lines = p.lines;
-    for (size_t i = scan->length; i < padded; i++)
-        scan->lines -= bytes[i] == '\n';
-    scan->regular = !p.faults;
-    scan->ascii = !p.high;
-    scan->quoted_newlines = p.quoted_newlines != 0;
+    scan->lines -= text_count((struct text){ bytes + scan->length, padded - scan->length }, '\n');
 }
 
 void scan_free(struct scan *scan)
 {
     free(scan->cell_ends);
-}
-
-/* Writes eight positions at a time, wanted or not: a loop that stopped at the last bit would be
- * mispredicted in every block. */
-INLINE void list_bits(uint64_t bits, uint32_t base, uint32_t *to)
-{
-    do {
-#pragma GCC unroll 8
-        for (unsigned i = 0; i < 8; i++) {
-            *to++ = base + (uint32_t)(bits ? __builtin_ctzll(bits) : 64);
-            bits &= bits - 1;
-        }
-    } while (bits);
-}
-
-INLINE size_t split_row(const struct scan *scan, size_t start, uint32_t *restrict cell_ends,
-                        size_t wanted, size_t *end)
-{
-    size_t block = start / 64, count = 0;
-    uint64_t separators = scan->cell_ends[block] >> start % 64 << start % 64;
-    uint64_t newlines = scan->row_ends[block] >> start % 64 << start % 64;
-    while (!newlines) {
-        if (count < wanted)
-            list_bits(separators, (uint32_t)block * 64, cell_ends + count);
-        count += (size_t)__builtin_popcountll(separators);
-        separators = scan->cell_ends[++block];
-        newlines = scan->row_ends[block];
-    }
-    separators &= (newlines & -newlines) - 1;
-    if (count < wanted)
-        list_bits(separators, (uint32_t)block * 64, cell_ends + count);
-    count += (size_t)__builtin_popcountll(separators);
-    *end = block * 64 + (size_t)__builtin_ctzll(newlines);
-    cell_ends[MIN(count, wanted)] = (uint32_t)*end;
-    return count + 1;
-}
-
-VECTOR static size_t split_vector(const struct scan *scan, size_t start, uint32_t *cell_ends,
-                                  size_t wanted, size_t *end)
-{
-    return split_row(scan, start, cell_ends, wanted, end);
-}
-
-size_t scan_row(const struct scan *scan, enum scanner scanner, size_t start, uint32_t *cell_ends,
-                size_t wanted, size_t *end)
-{
-    return scanner == SCANNER_VECTOR ? split_vector(scan, start, cell_ends, wanted, end)
-                                     : split_row(scan, start, cell_ends, wanted, end);
 }

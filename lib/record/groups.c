@@ -39,9 +39,10 @@ void groups_free(struct groups *groups)
     free(groups);
 }
 
-static inline uint64_t mix(uint64_t hash, uint64_t word)
+/* Takes in two words. Neither factor is 0 for any likely text or number. */
+static inline uint64_t mix(uint64_t hash, uint64_t first, uint64_t second)
 {
-    const uint128 product = (uint128)(hash ^ word) * 0x9e3779b97f4a7c15;
+    const uint128 product = (uint128)(hash ^ first) * (second ^ 0x9e3779b97f4a7c15);
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
@@ -52,18 +53,17 @@ static inline uint64_t load(const char *at, size_t size)
     return word;
 }
 
-/* The last word overlaps the one before it, rather than being put together from bytes. */
-static inline uint64_t mix_text(uint64_t hash, const char *at, size_t length)
+/* The last piece overlaps the one before it, rather than being put together from bytes. */
+INLINE uint64_t mix_text(uint64_t hash, const char *at, size_t length)
 {
-    hash += length;
+    hash += length << 56;
     if (length < 4)
-        return mix(hash,
-                   load(at, 1) | load(at + length / 2, 1) << 8 | load(at + length - 1, 1) << 16);
+        return mix(hash, load(at, 1) | load(at + length / 2, 1) << 8, load(at + length - 1, 1));
     if (length < 8)
-        return mix(hash, load(at, 4) | load(at + length - 4, 4) << 32);
-    for (size_t i = 0; i + 8 < length; i += 8)
-        hash = mix(hash, load(at + i, 8));
-    return mix(hash, load(at + length - 8, 8));
+        return mix(hash, load(at, 4), load(at + length - 4, 4));
+    for (size_t i = 0; i + 16 < length; i += 16)
+        hash = mix(hash, load(at + i, 8), load(at + i + 8, 8));
+    return mix(hash, load(at + MAX(length, 16) - 16, 8), load(at + length - 8, 8));
 }
 
 static inline const struct value *key_part(const struct value *record, const size_t *columns,
@@ -81,7 +81,7 @@ INLINE uint64_t hash_key(const struct groups *groups, const struct value *record
         if (holds_text(*part))
             hash = mix_text(hash, part->at, part->length);
         else
-            hash = mix(hash, known(*part) ? (uint64_t)part->integer : UINT64_MAX);
+            hash = mix(hash, known(*part) ? (uint64_t)part->integer : UINT64_MAX, 0);
     }
     return hash;
 }
@@ -93,10 +93,10 @@ static inline bool same_bytes(const char *a, const char *b, size_t length)
         return a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1];
     if (length < 8)
         return load(a, 4) == load(b, 4) && load(a + length - 4, 4) == load(b + length - 4, 4);
-    uint64_t differences = load(a + length - 8, 8) ^ load(b + length - 8, 8);
-    for (size_t i = 0; i + 8 < length; i += 8)
-        differences |= load(a + i, 8) ^ load(b + i, 8);
-    return !differences;
+    for (size_t i = 0; i < length - 8; i += 8)
+        if (load(a + i, 8) != load(b + i, 8))
+            return false;
+    return load(a + length - 8, 8) == load(b + length - 8, 8);
 }
 
 static inline bool same_value(const struct value *a, const struct value *b)
@@ -147,7 +147,8 @@ static void grow(struct groups *groups)
     groups->mask = mask;
 }
 
-static char *new_block(struct groups *groups, const struct value *record, const size_t *columns)
+RARE char *add_group(struct groups *groups, struct slot *slot, uint64_t hash,
+                     const struct value *record, const size_t *columns)
 {
     const size_t size = groups->block_size + groups->key_count * sizeof *record;
     char *block = memset(arena_allocate(&groups->arena, MAX(size, 1)), 0, size);
@@ -155,6 +156,9 @@ static char *new_block(struct groups *groups, const struct value *record, const 
     for (size_t i = 0; i < groups->key_count; i++)
         key[i] = value_copy(&groups->arena, *key_part(record, columns, i));
     APPEND(&groups->blocks, block);
+    *slot = (struct slot){ hash, block };
+    if (groups->blocks.count * 2 > groups->mask)
+        grow(groups);
     return block;
 }
 
@@ -162,13 +166,7 @@ void *groups_get(struct groups *groups, const struct value *record, const size_t
 {
     const uint64_t hash = hash_key(groups, record, columns);
     struct slot *slot = probe(groups, hash, record, columns);
-    if (slot->block)
-        return slot->block;
-    char *block = new_block(groups, record, columns);
-    *slot = (struct slot){ hash, block };
-    if (groups->blocks.count * 2 > groups->mask)
-        grow(groups);
-    return block;
+    return slot->block ? slot->block : add_group(groups, slot, hash, record, columns);
 }
 
 void *groups_find(const struct groups *groups, const struct value *record, const size_t *columns)

@@ -29,4 +29,9 @@ const struct value *groups_key(const struct groups *groups, const void *block);
  * are broken by key. */
 void groups_sort(struct groups *groups, int (*compare)(const void *, const void *));
 
+static inline const struct value *groups_key_at(const struct groups *groups, size_t index)
+{
+    return groups_key(groups, groups_block(groups, index));
+}
+
 #endif

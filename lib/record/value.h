@@ -109,6 +109,11 @@ enum type {
     TYPE_ANY_STAMP /* the same under a timestamp's name: its numbers are strings in JSON */
 };
 
+static inline bool type_is_time(enum type type)
+{
+    return type == TYPE_DURATION || type == TYPE_STAMP;
+}
+
 struct column {
     const char *name;
     enum type type;
@@ -128,7 +133,7 @@ static inline char *print_number(char *to, struct value value, const struct colu
 {
     if (value.tag == TAG_REAL)
         return print_real(to, value.real, column->decimals);
-    if (column->type == TYPE_DURATION || column->type == TYPE_STAMP)
+    if (type_is_time(column->type))
         return print_micros(to, value.integer);
     return print_integer(to, value.integer);
 }

@@ -45,14 +45,13 @@ static struct buffer read_with_libcsv(struct text text, char separator)
     return transcript.done;
 }
 
-static void note_scanned(struct transcript *transcript, const struct scan *scan,
-                         enum scanner scanner, const char *bytes)
+static void note_scanned(struct transcript *transcript, const struct scan *scan, const char *bytes)
 {
     uint32_t *ends = allocate(scan->length + SCAN_SPARE, sizeof *ends);
     struct arena arena = { 0 };
     uint64_t lines = 0;
     for (size_t start = 0, end; start < scan->length; start = end + 1) {
-        const size_t count = scan_row(scan, scanner, start, ends, scan->length, &end);
+        const size_t count = scan_row(scan, start, ends, scan->length, &end);
         if (count == 1 && !text_trim((struct text){ bytes + start, end - start }).length)
             continue;
         for (size_t i = 0; i < count; start = ends[i++] + 1) {
@@ -91,7 +90,7 @@ static struct buffer read_in_pieces(struct text text, char separator, enum scann
             scan_text(&scan, scanner, rewritten.bytes, rewritten.length, separator);
             CHECK(scan.regular && scan.length == rewritten.length);
         }
-        note_scanned(&transcript, &scan, scanner, regular ? copy.bytes : rewritten.bytes);
+        note_scanned(&transcript, &scan, regular ? copy.bytes : rewritten.bytes);
     }
     scan_free(&scan);
     buffer_free(&copy);

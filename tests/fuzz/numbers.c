@@ -3,6 +3,7 @@
 #include "fuzz.h"
 
 #include "io/field.h"
+#include "io/vector_digits.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,6 +19,11 @@ static void check_printing(int64_t number)
              (int64_t)llabs(number / US), (int64_t)llabs(number % US));
     CHECK(text_is((struct text){ ours, (size_t)(print_micros(ours, number) - ours) }, theirs));
     CHECK(parse_scaled(text_of(theirs), US, &back) && back == number);
+    const int decimals = 1 + (int)((uint64_t)number % 7);
+    const double real = (double)(number % 1000000000000) / pow(10, decimals);
+    snprintf(theirs, sizeof theirs, "%.*f", decimals, real);
+    CHECK(
+        text_is((struct text){ ours, (size_t)(print_real(ours, real, decimals) - ours) }, theirs));
 }
 
 static void check_against_libc(struct text text)
@@ -63,6 +69,23 @@ static void check_shortcuts(struct text text)
     arena_free(&converter.arena);
 }
 
+/* What follows the number, as the next cell does, must make no difference. */
+static void check_vectors(struct text text)
+{
+    if (text.length > 8 || scanner_best() != SCANNER_VECTOR)
+        return;
+    for (const char *filler = ".7,"; *filler; filler++) {
+        char cell[8];
+        uint64_t quick;
+        int64_t careful;
+        memcpy(memset(cell, *filler, sizeof cell), text.at, text.length);
+        if (vector_integer(cell, text.length, &quick))
+            CHECK(parse_integer(text, &careful) && careful == (int64_t)quick);
+        if (vector_micros(cell, text.length, &quick))
+            CHECK(parse_scaled(text, US, &careful) && careful == (int64_t)quick);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)
@@ -73,6 +96,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_printing((int64_t)load_word(padded) >> size % 64);
     check_against_libc(text);
     check_shortcuts(text);
+    check_vectors(text);
     for (int quantity = QUANTITY_COUNT; quantity <= QUANTITY_SIZE; quantity++)
         if (parse_range(text, (enum quantity)quantity, &range))
             CHECK(range_holds(range, range.min) && range_holds(range, range.max));
@@ -95,7 +119,7 @@ size_t fuzz_invent(uint8_t *to, size_t room, uint64_t seed)
     buffer_add_string(&text, RANDOM_ITEM(&seed, signs));
     invent_digits(&text, &seed, random_below(&seed, 2) ? 5 : 20);
     buffer_add_string(&text, RANDOM_ITEM(&seed, marks));
-    invent_digits(&text, &seed, random_below(&seed, 4) ? 3 : 30);
+    invent_digits(&text, &seed, random_below(&seed, 4) ? 3 : random_below(&seed, 2) ? 7 : 30);
     buffer_add_string(&text, RANDOM_ITEM(&seed, tails));
     return hand_over(&text, to, room);
 }

@@ -21,7 +21,7 @@ struct run {
 
 /* One thread's means of writing. It is kept from job to job, as compiling --where takes long. */
 struct writer {
-    struct lane *lane;
+    _Alignas(CACHE_LINE) struct lane *lane;
     struct selector *selector;
     struct value *record;
     struct probe *probe; /* of one job */

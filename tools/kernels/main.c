@@ -33,7 +33,7 @@ struct kernels {
 
 enum verdict { UNDECIDED, MATCHES, DIFFERS };
 
-static bool type_matches(struct kernels *kernels, unsigned worker, struct value type)
+RARE bool type_matches(struct kernels *kernels, unsigned worker, struct value type)
 {
     struct groups **verdicts = &kernels->type_verdicts[worker];
     *verdicts = *verdicts ? *verdicts : groups_new(1, sizeof(enum verdict));
@@ -58,7 +58,7 @@ struct kernel_names {
 };
 
 /* Where the record counts, or NULL. Statistics never list the collectives of their carriers. */
-static struct summary *summary_for(struct kernels *kernels, unsigned worker,
+INLINE struct summary *summary_for(struct kernels *kernels, unsigned worker,
                                    const struct value *record, struct kernel_names at)
 {
     enum kernel_role role = kernel_role(record[at.name], record[at.type], record[at.core]);
@@ -76,21 +76,28 @@ static struct summary *summary_for(struct kernels *kernels, unsigned worker,
     return counts ? summary : NULL;
 }
 
-/* The kernel's group; NULL if it is not counted or has no time. A kernel without a type is grouped
- * by name. */
-static struct group *group_of(struct kernels *kernels, unsigned worker, const struct value *record,
-                              const struct keys *keys, struct kernel_names at, struct value time)
+/* A kernel without a type is grouped by name. */
+RARE struct group *group_of_untyped(struct summary *summary, unsigned worker,
+                                    const struct value *record, const struct keys *keys,
+                                    const struct kernel_names *at, struct value time)
 {
-    struct summary *summary = summary_for(kernels, worker, record, at);
-    if (!summary)
-        return NULL;
-    if (known(record[at.type]) || !kernels->by_type || kernels->by_name || !known(time))
-        return summary_block(summary, worker, record, keys->items, time);
-
     size_t columns[MAX_COLUMNS];
     for (size_t i = 0; i < keys->count; i++)
-        columns[i] = keys->items[i] == at.type ? at.name : keys->items[i];
+        columns[i] = keys->items[i] == at->type ? at->name : keys->items[i];
     return summary_block(summary, worker, record, columns, time);
+}
+
+/* The kernel's group; NULL if it is not counted or has no time. */
+INLINE struct group *group_of(struct kernels *kernels, unsigned worker, const struct value *record,
+                              const struct keys *keys, const struct kernel_names *at,
+                              struct value time)
+{
+    struct summary *summary = summary_for(kernels, worker, record, *at);
+    if (!summary)
+        return NULL;
+    if (known(record[at->type]) || !kernels->by_type || kernels->by_name)
+        return summary_block(summary, worker, record, keys->items, time);
+    return group_of_untyped(summary, worker, record, keys, at, time);
 }
 
 /* Warns if one folder gives both kernels and statistics, which would count the same time twice. */
@@ -130,7 +137,7 @@ static void add_kernel(void *context, unsigned worker, const struct record *reco
     static const struct kernel_names at = { KERNEL_NAME, KERNEL_TYPE, KERNEL_CORE };
     struct kernels *kernels = context;
     const struct value *kernel = record->values;
-    struct group *group = group_of(kernels, worker, kernel, &kernels->summary.grouping.keys, at,
+    struct group *group = group_of(kernels, worker, kernel, &kernels->summary.grouping.keys, &at,
                                    kernel[KERNEL_DURATION]);
     if (!group) {
         details_pass_over(&kernels->details, worker, kernel);
@@ -162,7 +169,7 @@ static void add_statistics(void *context, const struct record *record)
     const bool only_mean = !known(row[KERNEL_STATS_TOTAL]) && !known(row[KERNEL_STATS_COUNT]);
     const size_t total = only_mean ? KERNEL_STATS_MEAN : KERNEL_STATS_TOTAL;
     struct group *group =
-        group_of(kernels, 0, row, &kernels->summary.statistics_keys, at, row[total]);
+        group_of(kernels, 0, row, &kernels->summary.statistics_keys, &at, row[total]);
     if (!group)
         return;
     if (kernels->by_name && !known(row[at.name]) && !kernels->summary.merges_summary)
