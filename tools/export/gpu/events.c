@@ -55,7 +55,7 @@ static void take_call(struct trace *trace, struct points *launches)
     const struct text name = event_text(&trace->event, FIELD_NAME);
     trace_add_call(trace, string_value("runtime"), UNKNOWN, name);
     trace->has_calls_without_ids |= !event_has(&trace->event, ARG_LINK);
-    if (may_launch(name))
+    if (trace_needs(trace, NEEDS_LAUNCHES) && may_launch(name))
         trace_add_point(trace, launches, event_integer(&trace->event, ARG_LINK));
 }
 
@@ -88,8 +88,10 @@ static const struct {
 
 void gpu_take_span(struct trace *trace)
 {
+    const struct text category = event_text(&trace->event, FIELD_CATEGORY);
+#pragma GCC unroll 16
     for (size_t i = 0; i < COUNT_OF(takers); i++)
-        if (text_equal(event_text(&trace->event, FIELD_CATEGORY), takers[i].category))
+        if (text_equal(category, takers[i].category))
             takers[i].take(trace);
 }
 

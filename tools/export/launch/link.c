@@ -1,5 +1,6 @@
 /* link.c - gives each task its launch and its step. A doubtful link is left out. */
 #include "activity.h"
+#include "sort.h"
 
 static void drop_unwanted(struct activity *activity)
 {
@@ -123,8 +124,7 @@ void activity_link(struct activity *activity, struct detour detour, const char *
             "%s: ids are repeated, as where traces were merged, so %zu of %zu tasks cannot be "
             "followed back to the host",
             path, ambiguous, activity->tasks.count);
-    if (activity->tasks.count)
-        qsort_r(activity->tasks.items, activity->tasks.count, sizeof *activity->tasks.items,
-                compare_tasks, activity);
+    sort_nearly_sorted(activity->tasks.items, activity->tasks.count,
+                       (struct ordering){ sizeof *activity->tasks.items, compare_tasks, activity });
     find_steps(activity);
 }

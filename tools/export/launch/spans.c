@@ -2,11 +2,12 @@
  * search and a short walk. Spans need not nest properly. */
 #include "spans.h"
 
+#include "sort.h"
+
 void spans_add(struct spans *spans, struct range time, uint32_t label)
 {
-    /* Until they are nested, `outer` keeps the order in which they came. */
     if (time.min < time.max)
-        APPEND(spans, (struct span){ time.min, time.max, label, (uint32_t)spans->count });
+        APPEND(spans, (struct span){ time.min, time.max, label });
 }
 
 void spans_free(struct spans *spans)
@@ -15,12 +16,11 @@ void spans_free(struct spans *spans)
     *spans = (struct spans){ 0 };
 }
 
-static int compare_spans(const void *left, const void *right)
+static int compare_spans(const void *left, const void *right, void *context)
 {
+    (void)context;
     const struct span *a = left, *b = right;
-    if (a->start != b->start)
-        return COMPARE(a->start, b->start);
-    return a->end != b->end ? COMPARE(b->end, a->end) : COMPARE(a->outer, b->outer);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
 }
 
 /* The first span, from this one outwards, that has not ended by the time. */
@@ -33,7 +33,8 @@ static const struct span *open_at(const struct span *span, int64_t time)
 
 void spans_nest(struct spans *spans)
 {
-    sort_array(spans->items, spans->count, sizeof *spans->items, compare_spans);
+    sort_nearly_sorted(spans->items, spans->count,
+                       (struct ordering){ sizeof *spans->items, compare_spans });
     for (size_t i = 0; i < spans->count; i++) {
         struct span *span = &spans->items[i];
         const struct span *outer = i ? open_at(span - 1, span->start) : NULL;

@@ -59,9 +59,9 @@ static void take_task(struct trace *trace, struct text name)
 {
     const struct event *event = &trace->event;
     const struct text type = event_text(event, ARG_TASK_TYPE);
-
+    if (!trace_needs(trace, NEEDS_KERNELS | NEEDS_EVENTS))
+        return;
     struct task_traits traits = traits_of_task(name, type);
-
     traits.stream = event_integer(event, event_has(event, ARG_STREAM) ? ARG_STREAM : FIELD_THREAD);
     trace->has_split_cores |= text_ends(type, "_SQE") || text_starts(type, "MIX_");
     trace->names_vector_cores |= text_is(value_text(traits.core), "AI_VECTOR_CORE");

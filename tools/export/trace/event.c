@@ -48,7 +48,8 @@ struct value event_integer(const struct event *event, enum event_field field)
 {
     int64_t number;
     const struct text text = event_text(event, field);
-    return text.length && (parse_integer(text, &number) || parse_scaled(text, 1, &number))
+    return text.length && (quick_integer(text.at, text.length, (uint64_t *)&number) ||
+                           parse_integer(text, &number) || parse_scaled(text, 1, &number))
                ? integer_value(number)
                : UNKNOWN;
 }

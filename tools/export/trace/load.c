@@ -73,6 +73,7 @@ void trace_read(struct trace *trace, struct source *source)
 {
     if (!trace->tracks)
         begin(trace);
+    trace->last_track = NULL;
     const bool is_whole = source && document_read(&trace->document, source);
     if (is_whole && !trace->event_count)
         diag_warn("%s: holds no trace events", source->name);

@@ -1,7 +1,12 @@
 /* trace.c - the event in hand, as a track, a point, a call or a task. */
 #include "trace.h"
 
-struct track *trace_track(struct trace *trace)
+static bool event_says(const struct event *event, enum event_field field, struct value text)
+{
+    return text_equal(event_text(event, field), value_text(text));
+}
+
+static struct track *find_track(struct trace *trace)
 {
     const struct event *event = &trace->event;
     const struct value key[] = { trace->folder_device, text_value(event_text(event, FIELD_PROCESS)),
@@ -14,10 +19,22 @@ struct track *trace_track(struct trace *trace)
                              (uint32_t)groups_count(trace->tracks) - 1,
                              host_thread(&trace->activity.host, event_key(event, FIELD_THREAD),
                                          trace->is_of_gpu ? key[1] : UNKNOWN) };
+    track->thread_id = event_integer(event, FIELD_THREAD);
+    track->names = groups_key(trace->tracks, track) + 1;
     track->process->id = event_integer(event, FIELD_PROCESS);
     if (!known(track->process->device))
         track->process->device = trace->folder_device;
     return track;
+}
+
+/* Most events are on the track of the one before. */
+struct track *trace_track(struct trace *trace)
+{
+    const struct track *last = trace->last_track;
+    if (!last || !event_says(&trace->event, FIELD_THREAD, last->names[1]) ||
+        !event_says(&trace->event, FIELD_PROCESS, last->names[0]))
+        trace->last_track = find_track(trace);
+    return trace->last_track;
 }
 
 bool trace_span(struct trace *trace, struct range *time)
@@ -40,9 +57,10 @@ void trace_add_call(struct trace *trace, struct value level, struct value mode, 
     struct range time;
     if (!trace_needs(trace, NEEDS_CALLS) || !trace_span(trace, &time))
         return;
+    const struct track *track = trace_track(trace);
     const struct value key[SITE_PART_COUNT] = {
-        [SITE_PROCESS] = integer_value(trace_track(trace)->number),
-        [SITE_THREAD] = event_integer(&trace->event, FIELD_THREAD),
+        [SITE_PROCESS] = integer_value(track->number),
+        [SITE_THREAD] = track->thread_id,
         [SITE_LEVEL] = level,
         [SITE_MODE] = mode,
         [SITE_NAME] = text_value(name),

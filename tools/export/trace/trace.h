@@ -23,6 +23,8 @@ struct track {
     uint32_t number;
     uint32_t thread; /* the host's number for it */
     bool is_plane;   /* it holds the small tasks of collectives */
+    struct value thread_id;
+    const struct value *names; /* its pid and its tid, as they are written */
 };
 
 /* Zeroed but for `activity.needs`, and for `calls` if those are needed, it is ready for use. */
@@ -37,6 +39,7 @@ struct trace {
     struct event event;
     struct value folder_device; /* in the path of the file being read */
     struct groups *processes, *tracks;
+    struct track *last_track;              /* in that file */
     struct points spare_calls, arrow_ends; /* for tasks whose ids lead to no launch call */
     bool has_unix_times;
     bool has_tasks, has_operators, has_late_operators; /* so far */
