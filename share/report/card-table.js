@@ -1,10 +1,9 @@
 // card-table.js - a table of one card's rows, or of two cards' differences, and its command.
 
 class CardTable {
-    // The last arguments are Grid's.
-    constructor(root, set, ...grid) {
-        Object.assign(this, { set, part: name => root.querySelector(`.${name}`) });
-        this.grid = new Grid(this.part('grid'), ...grid);
+    constructor(root, onPoint, gridOptions) {
+        this.part = partsOf(root);
+        this.grid = new Grid(this.part('grid'), onPoint, gridOptions);
     }
 
     gather(listing, cards, inView = () => true) {
@@ -12,7 +11,7 @@ class CardTable {
             card
                 .rows(listing.set)
                 .filter(inView)
-                .map(listing.adopt ?? (row => row)),
+                .map(listing.prepare ?? (row => row)),
         );
         const known = ({ key, always }) =>
             always || sides.some(rows => rows.some(row => row[key] !== null));
@@ -24,13 +23,14 @@ class CardTable {
             Boolean,
         );
         this.rows = compared ? differences(listing, ...sides) : sides[0];
-        this.cut = cards.some(({ run }) => this.set(`${run}-${listing.set}`).cut);
+        this.cut = cards.some(card => card.isCut(listing.set));
         this.obstacle = this.findObstacle(sides);
     }
 
     // Why there can be no table: rows that are missing would pass for differences.
     findObstacle(sides) {
-        const [{ noun }, { cut }] = [this.listing, this];
+        const { cut } = this;
+        const { noun } = this.listing;
         if (cut && sides.length > 1)
             return `This page lacks some ${noun}, so it cannot pair them. Run the command below.`;
         const bare = this.cards.find((_, i) => !sides[i].length);
@@ -39,10 +39,10 @@ class CardTable {
         return `${source} has no ${noun} for ${bare.label} in this view.`;
     }
 
-    // `query` is as in commands.js, less the listing.
+    // Takes a query as in commands.js, less the listing.
     show({ options = [], tests = [], search = NO_SEARCH }) {
         const { listing, cards, obstacle } = this;
-        const rows = this.rows.filter(row => found(listing, row, search));
+        const rows = this.rows.filter(row => isFound(listing, row, search));
         this.part('grid').hidden = Boolean(obstacle);
         fill(this.part('no-rows'), obstacle).hidden = !obstacle;
         const sideNames = cards.length > 1 && cards.map(({ label }) => label);

@@ -24,10 +24,10 @@ const OWNERS = new Map([
 const STREAM_HINT =
     "A stream's curve is the whole card's total at that stream's events, not the stream's share.";
 
-const byLabel = (a, b) => a.label.localeCompare(b.label, 'en', { numeric: true });
+const byLabel = (a, b) => compareTexts(a.label, b.label);
 
-// A card is { run, profile, label, options, tests, rows(name) }. The label, and the options and
-// jq tests that pick the card, name no more of its place than tells it from the others.
+// A card is { run, profile, label, options, tests, rows(name), isCut(name) }. `rows` gives its
+// records in a data set, and `isCut` whether the page's budget left some of that set out.
 function findCards(set, names) {
     return RUNS.flatMap(run => {
         const keyOf = record => `${record.rank},${record.device},${record.capture}`;
@@ -38,16 +38,19 @@ function findCards(set, names) {
         );
         const ranks = groupBy(places.values(), place => place.rank);
         const cards = [...places].map(([key, place]) => ({
-            ...describe(run, place, ranks.get(place.rank), ranks.size),
+            ...describeCard(run, place, ranks.get(place.rank), ranks.size),
             run,
             profile: sets.find(({ profile }) => profile).profile,
             rows: name => groups[names.indexOf(name)].get(key) ?? [],
+            isCut: name => sets[names.indexOf(name)].cut,
         }));
         return cards.sort(byLabel);
     });
 }
 
-function describe(run, place, sameRank, rankCount) {
+// The label, and the options and jq tests that select the card, name its rank, and its capture or
+// device only where another card of that rank differs in it.
+function describeCard(run, place, sameRank, rankCount) {
     const telling = PLACE.filter(name =>
         name === 'rank'
             ? place.rank !== null || rankCount > 1
@@ -56,10 +59,11 @@ function describe(run, place, sameRank, rankCount) {
     const words = telling.map(name => `${name} ${place[name] ?? 'unknown'}`).join(', ');
     const literal = name => (name === 'capture' ? JSON.stringify(place[name]) : place[name]);
     const byRank = place.rank !== null;
+    const tested = telling.filter(name => !(name === 'rank' && byRank));
     return {
         label: run === 'run' ? words || 'this run' : `baseline ${words}`.trim(),
         options: byRank ? ['-r', place.rank] : [],
-        tests: telling.slice(byRank).map(name => `.${name} == ${literal(name)}`),
+        tests: tested.map(name => `.${name} == ${literal(name)}`),
     };
 }
 

@@ -1,11 +1,11 @@
 // chart.js - stepped curves of memory, with their axes, their legend and marks for a row's life.
-// Places are shares of the picture, which so fits any window or paper with its text at full size.
+// Positions are percentages, so the picture fits any window or paper with its text at full size.
 
 const CURVE_BOX = 1000; // the curves' own coordinates, across and down
 const COLOURS = 8;
 const LETTER_WIDTH = 7.5; // in pixels, as are the next two
 const LABEL_PITCH = 26;
-const PAPER_WIDTH = 560; // the marks of the x axis must also fit in print
+const PAPER_WIDTH = 560; // the labels of the x axis must also fit in print
 
 const percent = share => `${100 * share}%`;
 
@@ -21,7 +21,7 @@ class Chart {
             marks: svg('g', { class: 'marks' }),
             pointer: svg('g', { class: 'pointer' }),
         };
-        this.part = name => root.querySelector(`.${name}`);
+        this.part = partsOf(root);
         this.picture = fill(root.querySelector('svg'), Object.values(this.layers));
         this.cursor = new ChartCursor(this);
         new ResizeObserver(() => this.series.length && this.drawAxes()).observe(root.parentNode);
@@ -43,30 +43,30 @@ class Chart {
     }
 
     draw() {
-        const parts = this.series.map((series, i) => ({
+        const excerpts = this.series.map((series, i) => ({
             ...excerpt(series, this.span),
             style: `--nth: var(--series-${i % COLOURS}); --dashes: ${i < COLOURS ? 'none' : '6 4'}`,
         }));
-        this.parts = parts.filter(part => !this.hidden.has(part.series.label));
+        this.excerpts = excerpts.filter(({ series }) => !this.hidden.has(series.label));
         this.heights = this.findHeights();
         this.x = scale(this.span, 0, 1);
         this.y = scale(this.heights, 1, 0);
         this.drawAxes();
         // Allocated memory comes first, and would lie under active memory.
-        fill(this.layers.curves, this.parts.map(part => this.curve(part)).reverse());
+        fill(this.layers.curves, this.excerpts.map(each => this.curve(each)).reverse());
         fill(
             this.part('legend'),
-            parts.map((part, i) => this.key(part, i)),
+            excerpts.map((each, i) => this.legendEntry(each, i)),
         );
-        const sum = name => decimal(this.parts.reduce((total, part) => total + part[name], 0));
+        const sum = name => decimal(sumOf(this.excerpts, name));
         fill(this.part('drawn'), `${sum('drawn')} of ${sum('count')} points drawn.`);
         this.mark([]);
-        this.cursor.rest();
+        this.cursor.hide();
     }
 
     // The whole curve stands on zero; a zoomed one fills the height.
     findHeights() {
-        const ys = this.parts.flatMap(part => part.line.map(([, y]) => y));
+        const ys = this.excerpts.flatMap(({ line }) => line.map(([, y]) => y));
         const high = ys.reduce((a, b) => Math.max(a, b), 0);
         const low = this.interval.showsAll ? 0 : ys.reduce((a, b) => Math.min(a, b), high);
         const margin = Math.max((high - low || high) / 25, 1);
@@ -109,10 +109,10 @@ class Chart {
             ),
         );
         makeRoom('--left', '.height', 1);
-        for (const [at, text] of this.marksAcross()) {
+        for (const [at, text] of this.xTicks()) {
             const x = percent(this.x(at));
             axes.append(
-                svg('line', { class: 'tick', x1: x, x2: x, y1: '100%', y2: '102%' }),
+                svg('line', { x1: x, x2: x, y1: '100%', y2: '102%' }),
                 svg('text', { class: 'across', x, y: '100%', dy: 20 }, text),
             );
         }
@@ -120,7 +120,7 @@ class Chart {
     }
 
     // As many as have room for their labels.
-    marksAcross() {
+    xTicks() {
         const width = Math.min(this.frame.width, PAPER_WIDTH);
         const choices = [10, 5, 3, 2].map(parts =>
             ticks(this.span, this.axis.unit, parts).map(([x, text]) => [x, this.axis.label(text)]),
@@ -137,21 +137,21 @@ class Chart {
         return svg('path', { d: steps.join(''), style });
     }
 
-    key({ series: { label, name, hint }, line, style }, index) {
+    legendEntry({ series: { label, name, hint }, line, style }, index) {
         const peak = line.length ? Math.max(...line.map(([, y]) => y)) : null;
         const click = () => {
             if (!this.hidden.delete(label)) this.hidden.add(label);
             this.draw();
             this.part('legend').children[index].focus({ preventScroll: true });
         };
-        const key = html(
+        const entry = html(
             'button',
             { style, value: name, 'aria-pressed': String(!this.hidden.has(label)), click },
             html('span', {}, label),
             html('b', {}, this.showSize(peak)),
         );
         return giveHint(
-            key,
+            entry,
             `${hint} The figure is its peak in view; press to hide or show the curve.`,
         );
     }
@@ -168,7 +168,7 @@ class Chart {
         lives
             .flatMap(({ start, end, verbs }) => verbs.map((verb, i) => [verb, [start, end][i]]))
             .filter(([, at]) => at !== null)
-            .forEach(([verb, at], row, all) => this.flag(verb, at, all.length - row));
+            .forEach(([verb, at], row, all) => this.labelMoment(verb, at, all.length - row));
     }
 
     band(...ends) {
@@ -186,15 +186,12 @@ class Chart {
     beside(at, width) {
         const [gap, room] = [8, this.frame.width];
         const x = this.x(confine(at, this.span)) * room;
-        return Math.min(
-            Math.max(x + gap + width > room ? x - gap - width : x + gap, 0),
-            room - width,
-        );
+        return confine(x + gap + width > room ? x - gap - width : x + gap, [0, room - width]);
     }
 
     // Each label has a row of its own, so that those of a short life do not collide. An arrow
     // points to a moment that is out of view.
-    flag(verb, at, row) {
+    labelMoment(verb, at, row) {
         const [before, after] = [at < this.span[0] ? '← ' : '', at > this.span[1] ? ' →' : ''];
         const label = `${before}${verb} ${this.axis.show(at)}${after}`;
         const text = svg('text', { y: '100%', dy: 8 - 17 * row }, label);

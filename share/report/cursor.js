@@ -10,11 +10,11 @@ class ChartCursor {
             pointerdown: event => this.press(event),
             pointermove: event => this.moveTo(this.under(event)),
             pointerup: event => this.release(event),
-            pointercancel: () => this.rest(),
+            pointercancel: () => this.hide(),
             // A finger leaves as it is lifted, which is when the figures can be read.
-            pointerleave: event => event.pointerType === 'touch' || this.rest(),
-            blur: () => this.rest(),
-            keydown: event => this.obey(event),
+            pointerleave: event => event.pointerType === 'touch' || this.hide(),
+            blur: () => this.hide(),
+            keydown: event => this.key(event),
             contextmenu: event => {
                 event.preventDefault();
                 // A long press opens the menu too, but is only a slow reading.
@@ -37,14 +37,15 @@ class ChartCursor {
     }
 
     release(event) {
-        const [{ anchor }, at] = [this, this.under(event)];
+        const { anchor } = this;
+        const at = this.under(event);
         this.anchor = null;
         if (anchor && anchor.at !== at && Math.abs(event.clientX - anchor.clientX) >= DRAG_MINIMUM)
             this.interval.zoomTo([Math.min(anchor.at, at), Math.max(anchor.at, at)]);
         else this.moveTo(at);
     }
 
-    obey(event) {
+    key(event) {
         const { interval } = this;
         const [from, to] = interval.shown;
         const at = this.at ?? Math.round((from + to) / 2);
@@ -58,8 +59,8 @@ class ChartCursor {
             Backspace: () => interval.undo(),
             0: () => interval.reset(),
         };
-        if (event.key === 'Escape') this.rest();
-        if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+        if (event.key === 'Escape') this.hide();
+        if (!actions[event.key] || isShortcut(event)) return;
         event.preventDefault();
         this.moveTo(confine(actions[event.key]() ?? at, interval.shown));
     }
@@ -71,7 +72,7 @@ class ChartCursor {
         fill(
             tip,
             html('p', {}, chart.axis.show(at)),
-            chart.parts.map(({ series: { label, xs, ys }, style }) => {
+            chart.excerpts.map(({ series: { label, xs, ys }, style }) => {
                 const bytes = ys[countWhile(xs, x => x <= at) - 1] ?? null;
                 const figure = html('b', {}, chart.showSize(bytes));
                 return html('p', { style }, html('span', {}, label), figure);
@@ -81,7 +82,7 @@ class ChartCursor {
         tip.style.setProperty('--across', `${chart.beside(at, tip.offsetWidth)}px`);
     }
 
-    rest() {
+    hide() {
         this.anchor = this.at = null;
         this.tip.hidden = true;
         fill(this.chart.layers.pointer);

@@ -5,19 +5,17 @@ const LOCK_HINT = 'Keeps this interval, also when the rank or the view changes.'
 
 class Explorer {
     // `onCards` is given the chosen card, after the one that it is compared with.
-    constructor(root, subject, cards, set, onCards) {
+    constructor(root, subject, cards, onCards) {
         Object.assign(this, { subject, cards, onCards });
-        fill(root, document.querySelector('#explorer').content.cloneNode(true));
-        this.part = name => root.querySelector(`.${name}`);
-        const field = (this.field = Object.fromEntries(
-            [...root.querySelectorAll('[name]')].map(each => [each.name, each]),
-        ));
+        fillFromTemplate(root, 'explorer');
+        this.part = partsOf(root);
+        const field = (this.field = fieldsOf(root));
         const { axis } = subject;
         this.interval = new Interval(field, this.part('reversed-ends'), axis.unit, () =>
             this.redraw(),
         );
         this.chart = new Chart(this.part('chart'), axis, this.interval);
-        this.table = new CardTable(root, set, row => this.point(row));
+        this.table = new CardTable(root, row => this.markLife(row));
 
         const options = () => cards.map(({ label }, value) => html('option', { value }, label));
         fill(field.card, options());
@@ -56,12 +54,12 @@ class Explorer {
         table.tHead.style.setProperty('--drop', `${drop}px`);
     }
 
-    // Takes up the chosen cards and view.
+    // Shows the chosen cards in the chosen view. Each card and each graph has a clock of its own.
     choose(newClock = false) {
         const { subject, field } = this;
         const [base, card] = [field.base, field.card].map(({ value }) => this.cards[value]);
         this.shown = base ? [base, card] : [card];
-        this.offer(subject.views(card));
+        this.showSwitch(subject.views(card));
         this.series = this.shown
             .toReversed()
             .flatMap(each =>
@@ -74,11 +72,11 @@ class Explorer {
         const inView = row => subject.inView(row, this.view);
         this.table.gather(subject.listing(this.view), this.shown, inView);
         this.describeTable();
-        this.interval.cover(extentOf(this.series), newClock);
+        this.interval.setExtent(extentOf(this.series), newClock);
         this.onCards?.(this.shown);
     }
 
-    offer(views) {
+    showSwitch(views) {
         if (!views.some(({ view }) => view === this.view)) this.view = views[0].view;
         const button = ({ view, title, hint }) => {
             const click = () => {
@@ -137,7 +135,7 @@ class Explorer {
         this.table.show({ ...this.subject.selection(this.view), search });
     }
 
-    point(row) {
+    markLife(row) {
         const sides = row ? (row.sides ?? [row]) : [];
         this.chart.mark(
             sides.flatMap((side, i) => {
@@ -159,7 +157,7 @@ async function startExplorers() {
         const root = document.getElementById(id);
         const cards = findCards(set, subject.sets);
         if (cards.length)
-            new Explorer(root, subject, cards, set, subject === DYNAMIC ? startHolders(set) : null);
+            new Explorer(root, subject, cards, subject === DYNAMIC ? startHolders() : null);
         else
             root?.replaceWith(
                 html('p', { class: 'missing' }, 'No records of this kind are in the page.'),

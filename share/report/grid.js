@@ -10,9 +10,6 @@
 
 const PAGE_SIZES = [10, 20, 50, 100, 1000];
 
-// Type2 comes before Type10, and case does not count.
-const compareTexts = new Intl.Collator('en', { numeric: true }).compare;
-
 function showCell(column, row, side, value = row[column.key]) {
     const own = column.cell?.(row, side);
     if (own instanceof HTMLTableCellElement) return own;
@@ -84,9 +81,9 @@ class Grid {
         return html('div', { class: 'pager' }, this.tally, this.turners);
     }
 
-    // The rows come in their natural order. With `sideNames`, each is a difference with `sides`.
+    // The rows keep their order until sorted. With `sideNames`, each is a difference with `sides`.
     show(columns, rows, noun, sideNames) {
-        Object.assign(this, { columns, natural: rows, noun, sideNames });
+        Object.assign(this, { columns, allRows: rows, noun, sideNames });
         fill(
             this.head,
             columns.map(column => this.heading(column)),
@@ -97,8 +94,8 @@ class Grid {
     // A row is found if it has every word, in any case.
     search() {
         const words = this.finder.value.toLowerCase().match(/\S+/g);
-        if (!words) return this.natural;
-        return this.natural.filter(row => {
+        if (!words) return this.allRows;
+        return this.allRows.filter(row => {
             const text = this.textOf(row).toLowerCase();
             return words.every(word => text.includes(word));
         });
@@ -141,8 +138,8 @@ class Grid {
 
     describe(first, count) {
         const range = count ? `${decimal(first + 1)}–${decimal(first + count)} of ` : '';
-        const searched = this.rows.length < this.natural.length;
-        const among = searched ? `, found among ${decimal(this.natural.length)}` : '';
+        const searched = this.rows.length < this.allRows.length;
+        const among = searched ? `, found among ${decimal(this.allRows.length)}` : '';
         const noun = this.rows.length === 1 ? this.noun.replace(/s\b/, '') : this.noun;
         return `${range}${decimal(this.rows.length)} ${noun}${among}`;
     }
@@ -172,8 +169,8 @@ class Grid {
         );
     }
 
-    // What makes a line tell `onPoint` of its row.
-    pointing(row) {
+    // The listeners by which a line tells `onPoint` of its row.
+    pointListeners(row) {
         if (!this.onPoint) return {};
         const [point, leave] = [() => this.onPoint(row), () => this.onPoint(null)];
         return { pointerenter: point, focusin: point, pointerleave: leave, focusout: leave };
@@ -182,7 +179,7 @@ class Grid {
     line(row) {
         const line = html(
             'tr',
-            { tabindex: this.onPoint ? 0 : false, ...this.pointing(row) },
+            { tabindex: this.onPoint ? 0 : false, ...this.pointListeners(row) },
             this.columns.map(column => showCell(column, row)),
         );
         if (row.sides) this.makeOpenable(line, row);
@@ -194,7 +191,7 @@ class Grid {
         const values = { ...record, status: '', name: this.sideNames[side] };
         return html(
             'tr',
-            { class: 'side', ...this.pointing(row) },
+            { class: 'side', ...this.pointListeners(row) },
             this.columns.map(column => showCell(column, record, side, values[column.key])),
         );
     }

@@ -6,25 +6,24 @@ function holdingComponent(card) {
     return curves.find(({ owner, figure }) => figure === 'allocated' && owner !== 'APP')?.owner;
 }
 
-// A set that is over the budget does not add up to the peak.
-function peakWords(card, isCut) {
+// Holders that were cut to the page's budget do not add up to the peak.
+function peakWords(card) {
     const rows = card.rows('holders');
     if (!rows.length || rows[0].at_us === null) return card.label;
     const component = holdingComponent(card);
-    const total = !isCut && showSize(rows.reduce((sum, { bytes }) => sum + bytes, 0));
+    const total = !card.isCut('holders') && showSize(sumOf(rows, 'bytes'));
     const words = [component && `peak of ${component}:`, total, 'at'].filter(Boolean);
     return `${card.label} (${words.join(' ')} ${showMilliseconds(rows[0].at_us)})`;
 }
 
 // Replaces the table of all cards' holders. Gives the function that shows those of some cards.
-function startHolders(set) {
+function startHolders() {
     const root = document.getElementById('holders');
     if (!root) return null;
-    fill(root, document.querySelector('#card-holders').content.cloneNode(true));
-    const table = new CardTable(root, set, null, { textOf: row => row.name ?? '' });
+    fillFromTemplate(root, 'card-holders');
+    const table = new CardTable(root, null, { textOf: row => row.name ?? '' });
     return cards => {
-        const peaks = cards.map(card => peakWords(card, set(`${card.run}-holders`).cut));
-        fill(table.part('whose'), `${peaks.reverse().join(' minus ')}.`);
+        fill(table.part('whose'), `${cards.map(peakWords).reverse().join(' minus ')}.`);
         table.gather(HOLDERS, cards);
         table.show({});
     };

@@ -15,13 +15,13 @@ function flagReversal(fields, [low, high], message) {
 class Interval {
     // The fields count in `unit`. `message` is shown while their ends are reversed.
     constructor(field, message, unit, onChange) {
-        Object.assign(this, { field, message, unit, onChange, zooms: [], held: null });
+        Object.assign(this, { field, message, unit, onChange, zooms: [], lockedSpan: null });
         this.ends = [field.from, field.to];
-        this.ends.forEach(input => input.addEventListener('change', () => this.type(input)));
+        this.ends.forEach(input => input.addEventListener('change', () => this.readEnds(input)));
         field['undo-zoom'].addEventListener('click', () => this.undo());
         field['reset-zoom'].addEventListener('click', () => this.reset());
         field.lock.addEventListener('change', () => {
-            this.held = this.locked ? this.shown : null;
+            this.lockedSpan = this.locked ? this.shown : null;
             this.changed();
         });
     }
@@ -32,7 +32,7 @@ class Interval {
 
     // Null is everything.
     get span() {
-        return this.held ?? this.zooms.at(-1) ?? null;
+        return this.lockedSpan ?? this.zooms.at(-1) ?? null;
     }
 
     get shown() {
@@ -43,10 +43,11 @@ class Interval {
         return this.shown[0] <= this.whole[0] && this.shown[1] >= this.whole[1];
     }
 
-    // Takes up other curves, or null for none. On another clock, only a lock keeps the interval.
-    cover(extent, newClock) {
+    // The extent is that of the curves, or null if there are none. Zooms mean nothing on a new
+    // clock, and are dropped unless the interval is locked.
+    setExtent(extent, newClock) {
         this.whole = extent ?? [0, FAR_END];
-        if (newClock) this.zooms = this.locked && this.zooms.length ? [this.held] : [];
+        if (newClock) this.zooms = this.locked && this.zooms.length ? [this.lockedSpan] : [];
         this.changed();
     }
 
@@ -103,8 +104,8 @@ class Interval {
     }
 
     // Reversed ends stay in their fields, since the other is yet to be typed. An empty end is the
-    // curves' own. A start and then an end are one zoom.
-    type(input) {
+    // curves' own. Typing a start and then an end counts as one zoom.
+    readEnds(input) {
         const limits = [Math.min(0, this.whole[0]), FAR_END];
         const span = this.ends.map((end, i) =>
             confine(Math.round(figureIn(end, this.unit) ?? this.whole[i]), limits),

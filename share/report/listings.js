@@ -1,7 +1,14 @@
 // listings.js - the explorer's tables: their columns, their search and their comparison.
 // The rules are those of prof-memory and prof-diff, to which the browser tests hold them.
 // A search is { name, least, most, span, changed }; sizes are bytes, and a null span is everything.
-// A listing without `ends`, the columns that bound a row's life, is searched only by name.
+// A listing has the data `set` of its rows, a `noun` for them, Grid's `columns` (one that has no
+// value is left out, unless it is marked `always`), the key of its `size`, and optionally:
+//   ends, spanOptions(span)  the keys that bound a row's life, and the options that select a span;
+//                            without them, it is searched only by name
+//   life(row)                what the chart marks for the row
+//   least                    the size below which a row is not listed
+//   alsoCompared             further keys for prof-diff --value
+//   prepare(row)             the record as the table shows it
 
 const NO_SEARCH = { name: '', least: null, most: null, span: null, changed: false };
 
@@ -19,13 +26,18 @@ const FIGURE_HINTS = new Map([
 ]);
 
 const inUnit = (unit, size, digits) => (key, title, hint, more) => ({
-    ...{ key, title, hint, unit, size, digits },
+    key,
+    title,
+    hint,
+    unit,
+    size,
+    digits,
     ...more,
 });
 const kib = inUnit('KiB', KIB, 2);
 const mib = inUnit('MiB', MIB, 2);
 const ms = inUnit('ms', 1000, 3);
-const node = inUnit('node', 1, 0);
+const nodeIndex = inUnit('node', 1, 0);
 
 const NAME = { key: 'name', title: 'Name', hint: 'The operator that allocated it.', always: true };
 const STATUS = {
@@ -94,13 +106,13 @@ const STATIC_TENSORS = {
     spanOptions: span => ['--nodes', span.join('..')],
     life: row => ({ start: row.node_start, end: row.node_end, verbs: ['from', 'until'] }),
     // msprof writes "host" for the device of a plan, which the records keep as no card.
-    adopt: row => ({ ...row, device: row.device ?? 'host' }),
+    prepare: row => ({ ...row, device: row.device ?? 'host' }),
     columns: [
         NAME,
         { key: 'device', title: 'Device', hint: 'The card, or host if the profile names none.' },
         kib('bytes', 'Size'),
-        node('node_start', 'From', 'The node at which it is allocated.'),
-        node('node_end', 'Until', 'The node at which it is released.', {
+        nodeIndex('node_start', 'From', 'The node at which it is allocated.'),
+        nodeIndex('node_end', 'Until', 'The node at which it is released.', {
             unknown: Infinity,
             always: true,
             cell: row =>
@@ -117,7 +129,7 @@ const COMPONENTS = {
     noun: 'components of 100 MiB or more',
     size: 'reserved_bytes',
     least: 100 * MIB,
-    adopt: row => ({ ...row, name: row.component }),
+    prepare: row => ({ ...row, name: row.component }),
     life: row => ({ start: row.time_us, end: row.time_us, verbs: ['peak'] }),
     columns: [
         explaining(
@@ -165,7 +177,7 @@ const HOLDERS = {
 };
 
 // A life with no start began before the profile, and one with no end outlasts it.
-function meets({ start, end }, { span: [from, to], changed }) {
+function lifeMeets({ start, end }, { span: [from, to], changed }) {
     if (changed) return [start, end].some(at => at !== null && at >= from && at <= to);
     return (start === null || start <= to) && (end === null || end >= from);
 }
@@ -173,8 +185,8 @@ function meets({ start, end }, { span: [from, to], changed }) {
 const foldCase = text => text.replace(/[A-Z]+/g, letters => letters.toLowerCase());
 
 // Of a difference, the size is searched as it is, and each side must meet the interval.
-// `least` is applied after pairing, so that 101 against 99 is a difference of 2.
-function found(listing, row, search) {
+// The listing's `least` is applied after pairing, so that 101 against 99 is a difference of 2.
+function isFound(listing, row, search) {
     const sides = (row.sides ?? [row]).filter(Boolean);
     if (listing.least && !sides.some(side => side[listing.size] >= listing.least)) return false;
     const bytes = row[listing.size];
@@ -183,7 +195,7 @@ function found(listing, row, search) {
         foldCase(row.name ?? '').includes(foldCase(search.name)) &&
         (least === null || (bytes !== null && bytes >= least)) &&
         (most === null || (bytes !== null && bytes <= most)) &&
-        (!search.span || sides.every(side => meets(listing.life(side), search)))
+        (!search.span || sides.every(side => lifeMeets(listing.life(side), search)))
     );
 }
 

@@ -46,6 +46,8 @@ async function loadSets(selector) {
     return name => sets.get(name) ?? { records: [], cut: false };
 }
 
+const sumOf = (records, name) => records.reduce((sum, record) => sum + record[name], 0);
+
 // A map from each key to its items, both in order of appearance.
 function groupBy(items, keyOf) {
     const groups = new Map();

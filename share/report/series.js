@@ -1,4 +1,4 @@
-// series.js - the arithmetic of a chart: what a span shows of a series, and the marks of an axis.
+// series.js - the arithmetic of a chart: what a span shows of a series, and the ticks of an axis.
 // A series is { label, xs, ys }, in order of x. A span is [from, to], ends included.
 
 const POINTS_DRAWN = 1000;
@@ -24,7 +24,7 @@ function countWhile(items, test) {
 }
 
 // The indexes to draw out of first..end-1: the lowest and the highest of each run, in order.
-function thin(ys, first, end) {
+function downsample(ys, first, end) {
     const count = end - first;
     const run = count <= POINTS_DRAWN ? 1 : Math.ceil((2 * count) / POINTS_DRAWN);
     const kept = [];
@@ -44,7 +44,7 @@ function thin(ys, first, end) {
 function excerpt(series, [from, to]) {
     const { xs, ys } = series;
     const [first, end] = [countWhile(xs, x => x < from), countWhile(xs, x => x <= to)];
-    const points = thin(ys, first, end).map(i => [xs[i], ys[i]]);
+    const points = downsample(ys, first, end).map(i => [xs[i], ys[i]]);
     const entry = first > 0 && first < xs.length ? [[from, ys[first - 1]]] : [];
     const exit = end > 0 ? [[Math.min(to, xs.at(-1)), ys[end - 1]]] : [];
     const line = entry.length || points.length ? [...entry, ...points, ...exit] : [];
@@ -57,7 +57,7 @@ function roundStep(length, parts) {
     return [1, 2, 5, 10].find(factor => factor * power * parts >= length) * power;
 }
 
-// Marks for an axis whose labels count in `unit`, no closer than 1.
+// The [position, label] of each tick. Positions are whole numbers, and labels count in `unit`.
 function ticks([from, to], unit, parts) {
     const step = Math.max(roundStep((to - from) / unit, parts), roundStep(1 / unit, 1));
     const digits = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
@@ -68,6 +68,7 @@ function ticks([from, to], unit, parts) {
     return marks;
 }
 
+// The linear function that takes `from` to `start`, and `to` to `end`.
 const scale =
     ([from, to], start, end) =>
     value =>

@@ -14,7 +14,11 @@ const TIME_UNITS = [
     ['ms', 1e3],
     ['s', 1e6],
 ];
+const NS_DIGITS = { us: 3, µs: 3, ms: 6, s: 9 };
 const UNKNOWN = '–';
+
+// Type2 comes before Type10, and case does not count.
+const compareTexts = new Intl.Collator('en', { numeric: true }).compare;
 
 function decimal(number, digits = 0, signed = false) {
     if (number === null) return UNKNOWN;
@@ -36,10 +40,10 @@ const showSize = bytes => quantity(bytes, SIZE_UNITS, 2);
 const showDuration = us => quantity(us, TIME_UNITS, 1);
 const showMilliseconds = us => `${decimal(us / 1000, 3)} ms`;
 
-// A timestamp has more digits than a double: it is a text of microseconds, or a BigInt.
-function exactNanoseconds(us) {
-    const [whole, fraction = ''] = us.split('.');
-    return BigInt(whole + fraction.padEnd(3, '0'));
+// A timestamp has more digits than a double, so it is held as text or as a BigInt.
+function exactNanoseconds(number, unit = 'us') {
+    const [whole, fraction = ''] = number.split('.');
+    return BigInt(whole + fraction.padEnd(NS_DIGITS[unit], '0').slice(0, NS_DIGITS[unit]));
 }
 
 function exactMicroseconds(ns) {
@@ -51,7 +55,7 @@ function exactMicroseconds(ns) {
 const HIDDEN = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 const ESCAPES = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
 
-// They are spelled as the other tools spell them.
+// Spells them out, as the other tools do.
 function visible(text) {
     return text.replace(HIDDEN, letter => {
         const code = letter.charCodeAt(0);
@@ -67,7 +71,7 @@ function fill(node, ...children) {
     return node;
 }
 
-function build(node, attributes, children) {
+function withContent(node, attributes, children) {
     for (const [name, value] of Object.entries(attributes)) {
         if (typeof value === 'function') node.addEventListener(name, value);
         else if (value !== false) node.setAttribute(name, value);
@@ -76,6 +80,17 @@ function build(node, attributes, children) {
 }
 
 const html = (tag, attributes, ...children) =>
-    build(document.createElement(tag), attributes, children);
+    withContent(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
-    build(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+    withContent(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+
+// A widget finds its parts by their classes, and its controls by their names.
+const partsOf = root => name => root.querySelector(`.${name}`);
+const fieldsOf = root =>
+    Object.fromEntries([...root.querySelectorAll('[name]')].map(field => [field.name, field]));
+
+const fillFromTemplate = (root, id) =>
+    fill(root, document.getElementById(id).content.cloneNode(true));
+
+// Keys that are pressed with these belong to the browser.
+const isShortcut = event => event.ctrlKey || event.metaKey || event.altKey;

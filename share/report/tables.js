@@ -115,7 +115,6 @@ function revealFocus({ target }) {
 }
 
 async function startTables() {
-    startHints();
     addEventListener('focusin', revealFocus);
     for (const table of document.querySelectorAll('figure .prof-table'))
         await startTable(table.closest('figure'));

@@ -111,7 +111,7 @@ class TimelineGestures {
     key(event) {
         const key = TIMELINE_ALIASES[event.key.toLowerCase()] ?? event.key;
         const act = (event.shiftKey && TIMELINE_KEYS[`Shift+${key}`]) || TIMELINE_KEYS[key];
-        if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+        if (!act || isShortcut(event)) return;
         event.preventDefault();
         act(this.timeline);
     }

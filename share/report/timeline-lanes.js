@@ -47,7 +47,7 @@ function toCapture(records) {
 const lanesOf = (capture, work) =>
     capture.tracks.filter(track => track.work === work).flatMap(track => track.lanes);
 
-// A label names no more than tells a capture from the others of its rank.
+// A capture's label is its rank, with its name or directory only if the rank has several.
 function findCaptures(records) {
     const captures = runsOf(records, ['rank', 'capture', 'dir', 'origin_us']).map(toCapture);
     for (const [rank, peers] of groupBy(captures, capture => capture.rank)) {

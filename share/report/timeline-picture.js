@@ -2,6 +2,7 @@
 // Its work grows with the size of the window, not with the ranks; spans that are too small to tell
 // apart share a bar.
 
+// Sizes in pixels.
 const LANES = {
     ruler: 24,
     heading: 22,
@@ -10,9 +11,9 @@ const LANES = {
     gutter: 164,
     narrow: 620, // below this width, a track's label stands above its lanes
     named: 36, // the least width of a bar with a name
-    cell: 2,
+    cell: 2, // spans up to this width share a bar
     letter: 7.3,
-    tick: 110,
+    tick: 110, // the least distance between two ticks
 };
 
 function clipText(text, width) {
@@ -26,7 +27,7 @@ function hueOf({ work, level }) {
     return level === 'framework' ? 'operator' : 'runtime';
 }
 
-// A row has a `top`, a `height` and a `capture`, and a `lane`, a `label` or neither, as a heading.
+// A row has a `top`, a `height` and a `capture`. All but a heading also have a `lane` or a `label`.
 function stackRows(captures, showsHost, narrow) {
     const rows = [];
     let top = 0;
@@ -62,7 +63,7 @@ class TimelinePicture {
     draw(scene) {
         Object.assign(this, scene);
         const rows = this.rows.slice(
-            countWhile(this.rows, row => this.y(row) + row.height <= LANES.ruler),
+            countWhile(this.rows, row => this.bottom(row) <= LANES.ruler),
             countWhile(this.rows, row => this.y(row) < this.height),
         );
         const byCapture = [...groupBy(rows, row => row.capture)];
@@ -83,17 +84,19 @@ class TimelinePicture {
     }
 
     x(place) {
-        const [from, to] = this.view;
-        return this.left + ((place - from) / (to - from)) * (this.width - this.left);
+        return scale(this.view, this.left, this.width)(place);
     }
 
     y(row) {
         return LANES.ruler + row.top - this.scroll;
     }
 
+    bottom(row) {
+        return this.y(row) + row.height;
+    }
+
     placeAt(x) {
-        const [from, to] = this.view;
-        return from + ((x - this.left) / (this.width - this.left)) * (to - from);
+        return scale([this.left, this.width], ...this.view)(x);
     }
 
     // The span at a point, or within `reach` pixels of it; else null.
@@ -106,7 +109,7 @@ class TimelinePicture {
 
     // The left and right of an interval, cut to the lanes.
     sides(places) {
-        return places.map(place => Math.min(Math.max(this.x(place), this.left), this.width));
+        return places.map(place => confine(this.x(place), [this.left, this.width]));
     }
 
     box(name, places, y, height) {
@@ -138,8 +141,7 @@ class TimelinePicture {
 
     // It stays in view for as long as its lanes do.
     heading(capture, rows) {
-        const bottom = this.y(rows.at(-1)) + rows.at(-1).height;
-        const y = Math.min(Math.max(this.y(rows[0]), LANES.ruler), bottom - LANES.heading);
+        const y = confine(this.y(rows[0]), [LANES.ruler, this.bottom(rows.at(-1)) - LANES.heading]);
         const label = clipText(capture.label, this.width - 12);
         const remark = lanesOf(capture, 'compute').length ? '' : ' · no kernels recorded';
         const room = this.width - 12 - label.length * LANES.letter;
@@ -163,7 +165,7 @@ class TimelinePicture {
 
     upright(name, place, rows) {
         const x = this.x(place);
-        const [y1, y2] = [this.y(rows[0]), this.y(rows.at(-1)) + rows.at(-1).height];
+        const [y1, y2] = [this.y(rows[0]), this.bottom(rows.at(-1))];
         return x < this.left || x > this.width
             ? []
             : svg('line', { class: name, x1: x, x2: x, y1, y2 });
@@ -210,7 +212,7 @@ class TimelinePicture {
 
     // All the bars of one colour are one path. Those with room for a name are lighter.
     lane(row) {
-        const [bottom, height] = [this.y(row) + row.height - 1.5, row.height - 3];
+        const [bottom, height] = [this.bottom(row) - 1.5, row.height - 3];
         const [extents, fills, names] = [new Map(), new Map(), []];
         for (const { span, left, right, busy } of this.bars(row.lane)) {
             const width = right - left > 2 * LANES.cell ? right - left - 1 : right - left;

@@ -1,16 +1,13 @@
 // timeline-time.js - where Go to leads: a time on the axis, or a stamp of the profile's own clock.
 
-const TYPED_TIME = /^(-?\d+)(?:\.(\d*))?(us|µs|ms|s)?$/;
-const NS_DIGITS = { us: 3, µs: 3, ms: 6, s: 9 };
-// As prof-advise words a moment, after the rank that it is about.
+const TYPED_TIME = /^(-?\d+(?:\.\d*)?)(us|µs|ms|s)?$/;
+// A timestamp in a finding of prof-advise, which names its rank earlier in the sentence.
 const FINDING_STAMP = /(?<=\bat )(\d+\.\d{3} us)/;
 
 // A BigInt, or null if the text is no time. `bareUnit` is for a number that names none.
 function typedNanoseconds(text, bareUnit) {
-    const parts = TYPED_TIME.exec(text.replace(/[\s,]/g, ''));
-    if (!parts) return null;
-    const [, whole, fraction = '', unit = bareUnit] = parts;
-    return BigInt(whole + fraction.padEnd(NS_DIGITS[unit], '0').slice(0, NS_DIGITS[unit]));
+    const [, number, unit = bareUnit] = TYPED_TIME.exec(text.replace(/[\s,]/g, '')) ?? [];
+    return number ? exactNanoseconds(number, unit) : null;
 }
 
 // Gives the `words` to say and the `moments` to mark, one in each capture that has the stamp.
@@ -41,6 +38,7 @@ function findTime(text, { captures, shown, bounds, view }) {
     return found.moments ? found : { words };
 }
 
+// Makes each timestamp in a finding a link to that moment.
 function linkStamps(timeline) {
     for (const finding of document.querySelectorAll('.finding')) {
         const [before, stamp, ...after] = finding.textContent.split(FINDING_STAMP);

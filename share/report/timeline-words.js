@@ -7,8 +7,8 @@ const WORK_NOUNS = {
     host: ['Host call', 'calls'],
 };
 
-// By a step's type: what is added to its name, and what its details call it.
-const STEP_REACHES = {
+// A step's type says what its span reaches over. For each: a suffix for its name, and a caption.
+const STEP_TYPES = {
     tasks: ['', "From the step's first task to its last"],
     comm: [': first to last communication', 'No kernels are recorded, so the step may be longer'],
     calls: [': first to last host call', 'No task on the device is recorded in this step'],
@@ -31,7 +31,7 @@ function showPlace(place, view, step) {
 
 function fullName({ work, count, step, name, type }) {
     if (count > 1) return `${decimal(count)} ${WORK_NOUNS[work][1]} merged`;
-    return work === 'step' ? `Step ${step}${STEP_REACHES[type][0]}` : (name ?? type ?? 'unnamed');
+    return work === 'step' ? `Step ${step}${STEP_TYPES[type][0]}` : (name ?? type ?? 'unnamed');
 }
 
 // Kernels' names often start alike, and their types do not.
@@ -65,7 +65,7 @@ function factsAbout(span) {
               ['Level', span.level],
               ['Input shapes', span.input_shapes],
           ];
-    const noun = isStep ? STEP_REACHES[span.type][1] : WORK_NOUNS[span.work][0];
+    const noun = isStep ? STEP_TYPES[span.type][1] : WORK_NOUNS[span.work][0];
     const title = [merged ? 'Merged' : noun, fullName(span)];
     return [title, ...where, ...own, ["Start on the profile's clock", `${clock} us`]];
 }
@@ -82,7 +82,7 @@ function spanDetails(span) {
 // Null if nothing is merged.
 function mergedWords(spans) {
     const blocks = spans.filter(span => span.count > 1);
-    const members = some => decimal(some.reduce((sum, span) => sum + span.count, 0));
+    const members = some => decimal(sumOf(some, 'count'));
     if (!blocks.length) return null;
     return `${members(blocks)} of ${members(spans)} spans are drawn as ${decimal(blocks.length)}`;
 }

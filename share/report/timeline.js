@@ -11,45 +11,35 @@ class Timeline {
     paper = null; // the size to draw at, while printing
 
     constructor(root, spans) {
-        Object.assign(this, {
-            root,
-            captures: findCaptures(spans),
-            picture: new TimelinePicture(),
-        });
-        this.frame = this.part('.lanes');
+        Object.assign(this, { root, part: partsOf(root), field: fieldsOf(root) });
+        this.captures = findCaptures(spans);
+        this.picture = new TimelinePicture();
+        this.frame = this.part('lanes');
         this.frame.firstChild.append(this.picture.node);
         root.hidden = false;
-        this.explain(spans);
+        this.showNotesAndControls(spans);
         this.listen();
         this.arrange();
     }
 
-    part(selector) {
-        return this.root.querySelector(selector);
-    }
-
-    control(name) {
-        return this.part(`[name="${name}"]`);
-    }
-
-    explain(spans) {
+    showNotesAndControls(spans) {
         const { captures } = this;
-        const offer = (selector, applies) =>
+        const showIf = (selector, applies) =>
             this.root.querySelectorAll(selector).forEach(node => (node.hidden = !applies));
         const merged = mergedWords(spans);
         const hasHost = spans.some(span => span.work === 'host');
-        fill(this.part('.merged span'), merged);
-        offer('.merged', merged);
-        offer('.apart', alignCaptures(captures, false) > 1);
-        offer('.several', captures.length > 1);
-        offer('.hosts', hasHost);
-        offer('.no-host', !hasHost);
+        fill(this.part('merged span'), merged);
+        showIf('.merged', merged);
+        showIf('.apart', alignCaptures(captures, false) > 1);
+        showIf('.several', captures.length > 1);
+        showIf('.hosts', hasHost);
+        showIf('.no-host', !hasHost);
         for (const [value, { label }] of captures.entries())
-            this.control('capture').append(html('option', { value }, label));
+            this.field.capture.append(html('option', { value }, label));
     }
 
     listen() {
-        const on = (name, type, act) => this.control(name).addEventListener(type, act);
+        const on = (name, type, act) => this.field[name].addEventListener(type, act);
         on('capture', 'change', () => this.arrange());
         on('from-zero', 'change', () => this.arrange());
         on('host', 'change', () => this.layOut());
@@ -81,9 +71,9 @@ class Timeline {
     // Drawing
 
     arrange() {
-        const only = this.captures[this.control('capture').value];
+        const only = this.captures[this.field.capture.value];
         this.shown = only ? [only] : this.captures;
-        alignCaptures(this.captures, this.control('from-zero').checked);
+        alignCaptures(this.captures, this.field['from-zero'].checked);
         this.bounds = this.shown.reduce(
             ([from, to], { shift, length }) => [
                 Math.min(from, shift),
@@ -99,7 +89,7 @@ class Timeline {
 
     layOut() {
         const width = this.paper?.width ?? this.frame.clientWidth;
-        this.picture.layOut(this.shown, this.control('host').checked, width);
+        this.picture.layOut(this.shown, this.field.host.checked, width);
         this.frame.firstChild.style.height = `${this.picture.fullHeight}px`;
         this.draw();
     }
@@ -109,12 +99,12 @@ class Timeline {
         const height = Math.min(paper?.height ?? frame.clientHeight, picture.fullHeight);
         const scroll = Math.min(paper?.scroll ?? frame.scrollTop, picture.fullHeight - height);
         picture.draw({ view, chosen, moments, interval, height, scroll });
-        fill(this.part('.tally'), viewWords(picture));
+        fill(this.part('tally'), viewWords(picture));
         this.hover(null);
     }
 
     hover(span, point) {
-        const tip = this.part('.hover');
+        const tip = this.part('hover');
         tip.hidden = !span;
         if (!span) return;
         const beyond = this.picture.width - point.x;
@@ -171,7 +161,7 @@ class Timeline {
     // Scrolls as little as brings the row into view, below its capture's heading.
     scrollTo({ top, height }) {
         const least = top + height + LANES.ruler - this.frame.clientHeight;
-        this.frame.scrollTop = Math.min(Math.max(this.frame.scrollTop, least), top - LANES.heading);
+        this.frame.scrollTop = confine(this.frame.scrollTop, [least, top - LANES.heading]);
     }
 
     // Choosing
@@ -179,7 +169,7 @@ class Timeline {
     choose(span) {
         this.chosen = span;
         if (!span) this.forgetArrival();
-        fill(this.part('.chosen'), span && spanDetails(span));
+        fill(this.part('chosen'), span && spanDetails(span));
         this.draw();
     }
 
@@ -192,7 +182,7 @@ class Timeline {
         this.choose(span);
     }
 
-    // With nothing chosen, it is the first lane in view.
+    // Moves to the lane above or below; with nothing chosen, to the first lane in view.
     chooseLane(direction) {
         const { rows, shownRows } = this.picture;
         const lanes = rows.flatMap(row => row.lane ?? []);
@@ -209,16 +199,16 @@ class Timeline {
 
     forgetArrival() {
         this.moments = [];
-        this.part('.arrival').hidden = true;
+        this.part('arrival').hidden = true;
     }
 
     // Shows what was found for a tensor or a time.
     arrive({ words, moments, span }) {
         this.choose(null);
         if (moments) this.showMoments(moments, span);
-        const arrival = fill(this.part('.arrival'), words);
+        const arrival = fill(this.part('arrival'), words);
         arrival.hidden = false;
-        if (document.activeElement === this.control('go-to')) return;
+        if (document.activeElement === this.field['go-to']) return;
         arrival.scrollIntoView();
         this.frame.focus({ preventScroll: true });
     }
@@ -229,8 +219,8 @@ class Timeline {
         const place = moment.at + capture.shift;
         const length = Math.max(capture.length / 50, 2.4 * moment.outside);
         if (!this.shown.includes(capture))
-            this.control('capture').value = this.captures.indexOf(capture);
-        this.control('host').checked ||= Boolean(span);
+            this.field.capture.value = this.captures.indexOf(capture);
+        this.field.host.checked ||= Boolean(span);
         this.arrange();
         const [from, to] = this.bounds;
         this.bounds = [Math.min(from, place - length / 20), Math.max(to, place + length / 20)];

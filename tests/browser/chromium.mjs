@@ -308,19 +308,6 @@ export class Tab {
         await this.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event });
     }
 
-    // Writes a PNG of the element, or else of the window.
-    async screenshot(path, selector) {
-        const area = query => {
-            const { left, top, width, height } = document
-                .querySelector(query)
-                .getBoundingClientRect();
-            return { x: left + scrollX, y: top + scrollY, width, height, scale: 1 };
-        };
-        const clip = selector && (await this.run(area, selector));
-        const shot = { clip, captureBeyondViewport: Boolean(clip) };
-        writeFileSync(path, (await this.send('Page.captureScreenshot', shot)).data, 'base64');
-    }
-
     // Prints on A4 paper.
     async printTo(path) {
         const paper = { paperWidth: 8.27, paperHeight: 11.69, preferCSSPageSize: true };

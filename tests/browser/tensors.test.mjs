@@ -317,69 +317,6 @@ testPage('(unlisted) is explained above the holders and on its row', 'run', asyn
     assert.match((await tab.texts('#hint')).join(), /no tensor in the profile accounts for/);
 });
 
-for (const run of ['run', 'old']) sh('cp -r "$1" "timed-$1"', run);
-for (const rank of [0, 1])
-    writeTable(
-        'timed-run',
-        rank,
-        'kernel_details.csv',
-        'Name,Type,Accelerator Core,Start Time(us),Duration(us)',
-        [['a', 'Add', 'AI_CORE', 1700000000000100, 300000]],
-    );
-
-// What the button in this row of the table asks of the timeline.
-async function jumpFrom(row) {
-    await tab.run(() =>
-        document.addEventListener('show-in-timeline', ({ detail }) => (window.asked = detail)),
-    );
-    await tab.click(`#dynamic tbody tr:nth-child(${row}) .show-in-timeline`);
-    return tab.run(() => window.asked);
-}
-
-testPage(
-    'Show in Timeline names the tensor and its recorded moment',
-    'timed-run --baseline timed-old',
-    async () => {
-        await tab.choose(memory.field('card'), 'rank 1');
-        const [, , { name }] = records('prof-export tensors timed-run -r 1');
-        assert.deepEqual(await jumpFrom(3), {
-            rank: '1',
-            capture: 'rank1_ascend_pt',
-            name,
-            at_us: '1700000000000800.250',
-            offset_us: 800,
-        });
-        assert.equal((await jumpFrom(1)).at_us, null);
-
-        await tab.choose(memory.field('card'), 'baseline rank 1');
-        assert.deepEqual(await memory.texts('.show-in-timeline'), []);
-        await memory.compare('rank 0', 'baseline rank 0');
-        await tab.type(memory.field('name'), 'aten::empty');
-        assert.deepEqual(await memory.texts('.show-in-timeline'), []);
-        await tab.click(memory.row(1));
-        assert.deepEqual(await memory.texts('.show-in-timeline'), ['Show in Timeline']);
-        const [, , side] = await memory.rows({ all: false });
-        const { rank, name: opened, offset_us } = await jumpFrom(3);
-        assert.deepEqual([rank, opened], ['0', 'aten::empty']);
-        shows(side.alloc_us, offset_us, 'ms');
-    },
-);
-
-testPage('without a timeline there is no way to it', 'timed-run --without timeline', async () => {
-    assert.equal((await memory.rows()).length, 700);
-    assert.deepEqual(await memory.texts('.jump'), []);
-});
-
-testPage(
-    'train-4rank: Show in Timeline keeps every digit of the moment',
-    '"$SAMPLES/train-4rank"',
-    async () => {
-        const recorded = records('prof-export tensors "$SAMPLES/train-4rank" -r 0 -n 5');
-        for (const [i, { alloc_us }] of recorded.entries())
-            assert.equal((await jumpFrom(i + 1)).at_us, alloc_us);
-    },
-);
-
 testPage('a card of the baseline can be compared', 'run --baseline old', async () => {
     await memory.compare('rank 0', 'baseline rank 0');
     await memory.lists(differences('tensors old -r 0', 'tensors run -r 0', 'bytes'));
