@@ -349,6 +349,18 @@ profile() {
     says 'stdin names no steps'
 }
 
+@test "--per-step warns of a summary that may add up several ranks" {
+    profile run 0 1,a,Add,AIV,10
+    profile run 1 1,a,Add,AIV,10
+    try 0 'prof-kernels run --by step,type,core | prof-diff - run --per-step'
+    says 'stdin names no ranks'
+    try 0 'prof-kernels run --by rank,step,type,core | prof-diff - run --per-step'
+    says_nothing
+    profile one 0 1,a,Add,AIV,10
+    try 0 'prof-kernels one --by step,type,core | prof-diff - one --per-step'
+    says_nothing
+}
+
 @test "a run with fewer steps does not slip through the gate of --per-step" {
     put a.csv rank,step,step_us 0,1,100 0,2,100 0,3,100 1,1,100 1,2,100 1,3,100
     put b.csv rank,step,step_us 0,1,120 0,2,120

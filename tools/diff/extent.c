@@ -1,11 +1,6 @@
 /* extent.c - counting ranks and steps. Holds a number for each. */
 #include "extent.h"
 
-static const struct value *unit_at(const struct side *side, size_t index)
-{
-    return groups_key(side->units, groups_block(side->units, index));
-}
-
 /* Finds the parts of a unit that are keys, and returns how many they are. */
 static size_t find_parts(struct extent *extent, const struct basis *basis, const struct keys *kept,
                          size_t parts[UNIT_PARTS])
@@ -33,7 +28,7 @@ void extent_measure(struct extent *extent, const struct side *side, const struct
     struct groups *cards = groups_new(UNIT_CAPTURE, sizeof(int64_t));
 
     for (size_t i = 0; i < groups_count(side->units); i++) {
-        const struct value *unit = unit_at(side, i);
+        const struct value *unit = groups_key(side->units, groups_block(side->units, i));
         /* Work outside the marked steps does not count as another step. */
         if (!known(unit[UNIT_STEP]) && groups_find(captures_with_steps, unit, NULL)) {
             extent->adds_outside_work =
@@ -75,6 +70,24 @@ static char *describe(const struct extent *extent, const char *name)
                   even ? "" : " among them");
 }
 
+/* Warns where --per-step may divide the side by the wrong number. */
+static void check_divisor(const struct extent *extent, const struct extent *peer,
+                          const struct side *side)
+{
+    if (extent->units && !extent->names_steps)
+        diag_warn("%s names no steps, so --per-step takes it for one; a summary needs "
+                  "rank and step among its keys",
+                  side->name);
+    else if (extent->has_unmarked)
+        diag_warn("%s has captures with no step marked, so --per-step takes each for one "
+                  "step beside the others' real ones",
+                  side->name);
+    else if (extent->units && side->omits_ranks && !extent->names_ranks && peer->ranks > 1)
+        diag_warn("%s names no ranks, so --per-step takes it for one; a summary needs "
+                  "rank and step among its keys",
+                  side->name);
+}
+
 void extents_check(const struct extent extents[SIDE_COUNT], const struct side sides[SIDE_COUNT],
                    const struct basis *basis)
 {
@@ -86,14 +99,7 @@ void extents_check(const struct extent extents[SIDE_COUNT], const struct side si
                       sides[i].name);
     if (basis->per_step) {
         for (size_t i = 0; i < SIDE_COUNT; i++)
-            if (extents[i].units && !extents[i].names_steps)
-                diag_warn("%s names no steps, so --per-step takes it for one; a summary needs "
-                          "rank and step among its keys",
-                          sides[i].name);
-            else if (extents[i].has_unmarked)
-                diag_warn("%s has captures with no step marked, so --per-step takes each for one "
-                          "step beside the others' real ones",
-                          sides[i].name);
+            check_divisor(&extents[i], &extents[!i], &sides[i]);
         return;
     }
     const bool ranks_differ =

@@ -23,7 +23,7 @@ void extent_free(struct extent *extent);
 /* The number of units that went into the rows with this row's key. */
 int64_t extent_units_of(const struct extent *extent, const struct row *row);
 
-/* Warns if the sides cover different numbers of ranks or steps, or if --per-step finds no steps. */
+/* Warns if the sides cover different numbers of ranks or steps, or --per-step cannot count them. */
 void extents_check(const struct extent extents[SIDE_COUNT], const struct side sides[SIDE_COUNT],
                    const struct basis *basis);
 

@@ -73,6 +73,7 @@ void side_merge(const struct side *side, const struct basis *basis, struct value
     }
 }
 
+/* A kernel without a type is grouped by its name instead. */
 static void name_if_untyped(const struct side_reader *reader, const struct record *record)
 {
     struct value *type = &reader->key[reader->type_key];
@@ -98,7 +99,7 @@ static void add_row(struct side *side, const struct basis *basis, const struct v
     side->end = &(*row)->next;
 }
 
-/* Whether its capture has marked steps is known only at the end. */
+/* --per-step drops a record of no step if its capture has marked steps, which shows only later. */
 static void put_aside(const struct side_reader *reader, const struct value *unit)
 {
     const struct basis *basis = reader->basis;
@@ -260,6 +261,7 @@ static bool read_stream(struct side *side, struct operand *operand, const struct
 {
     struct side_reader reader = side_reader_new(side, operand, basis);
     const struct consumer consumer = { &operand->schema, &reader, .take = take };
+    side->omits_ranks = reader.units[UNIT_RANK] == NOT_FOUND;
     need_column(operand, options->selection.ranks, "rank");
     need_column(operand, options->selection.steps, "step");
     need_column(operand, options->selection.name, "name");

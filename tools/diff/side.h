@@ -25,6 +25,7 @@ struct side {
     struct groups *stepless;
     /* Of the kernels that were added up: some had a type; some had none, and gave their name. */
     bool has_types, lacks_types;
+    bool omits_ranks;    /* it has no such column, and so may add up any number of them */
     bool has_statistics; /* some ranks of a profile gave those, which have no shapes */
     struct arena arena;
 };
