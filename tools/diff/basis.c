@@ -1,22 +1,5 @@
-/* basis.c - the keys and the main figure of every sort of stream. Holds their names. A stream is
- * recognised by its columns, since a tool's summary has no kind, or fits one by chance. */
+/* basis.c - choosing the keys and the figures, for every sort of stream. Holds their names. */
 #include "basis.h"
-
-/* Streams of single events, which have no count column. The first row applies whose signature
- * columns are all in the header. */
-static const struct event {
-    const char *signature, *keys, *value;
-} events[] = {
-    { "alloc_us,bytes", "rank,name", "bytes" },
-    { "node_start,bytes", "rank,graph,name", "bytes" },
-    { "series,bytes", "rank,series", "bytes" },
-    { "time_us,allocated_bytes", "rank,component", "allocated_bytes" },
-    { "start_us,elapsed_us", "rank,step,group,op", "elapsed_us" },
-    { "name,transit_us", "rank,step,group,op,src,dst,transport", "transit_us" },
-    { "serial,total_us", "rank,type", "total_us" },
-    { "class,predicted_us", "rank,step,chip,name,type,core", "predicted_us" },
-    { "duration_us", "rank,step,level,name,type,core,before,after", "duration_us" },
-};
 
 /* The first of these that a summary can give is its main figure. */
 static const char main_figures[] = "total_us,step_us,predicted_us,caused_us,elapsed_us,"
@@ -30,25 +13,6 @@ static bool is_figure(const char *name)
 static bool listed(const char *list, const char *name)
 {
     return list_has(list, ',', text_of(name));
-}
-
-static const char *header_name(const struct operand *operand, size_t position)
-{
-    return operand->schema.columns[operand->header.items[position].column].name;
-}
-
-static const struct event *event_of(const struct operand *operand)
-{
-    if (operand_header_has(operand, text_of("count")))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(events); i++) {
-        bool matches = true;
-        for (struct text rest = text_of(events[i].signature), name; text_split(&rest, ',', &name);)
-            matches &= operand_header_has(operand, name);
-        if (matches)
-            return &events[i];
-    }
-    return NULL;
 }
 
 static bool find_terms(const struct operand *operand, const char *names, struct terms *terms)
@@ -67,10 +31,10 @@ bool basis_terms(const struct operand *operand, const struct figure *figure, str
         return true;
     if (listed("total_us,min_us,max_us", name))
         return operand->schema.kind != &kind_tensors && find_terms(operand, "duration_us", terms);
-    if (listed("step_us", name))
+    if (strcmp(name, "step_us") == 0)
         return find_terms(operand, "computing_us,comm_exposed_us,free_us", terms);
     terms->count = 0;
-    return listed("count", name);
+    return strcmp(name, "count") == 0;
 }
 
 static bool has_figure(const struct operand *operand, const char *name)
@@ -82,7 +46,7 @@ static bool has_figure(const struct operand *operand, const char *name)
 /* Whether its rows say how many calls they stand for. */
 static bool is_counted(const struct operand *operand)
 {
-    return operand->is_empty || operand->is_profile || event_of(operand) ||
+    return operand->is_empty || operand->is_profile || operand->event ||
            operand_find(operand, text_of("count")) != NOT_FOUND;
 }
 
@@ -98,10 +62,10 @@ static bool holds_means(const struct operand *operand)
 static size_t first_figure(const struct operand *operand, const char *by)
 {
     for (size_t i = 0; i < operand->header.count; i++)
-        if (is_figure(header_name(operand, i)))
+        if (is_figure(operand_header_name(operand, i)))
             return i;
     for (size_t i = 1; i < operand->header.count; i++) {
-        const char *name = header_name(operand, i);
+        const char *name = operand_header_name(operand, i);
         if (meaning_of(name)->usage == USAGE_UNKNOWN && !listed(by, name) &&
             operand_looks_numeric(operand, i))
             return i;
@@ -111,9 +75,10 @@ static size_t first_figure(const struct operand *operand, const char *by)
 
 static const char *main_figure(struct basis *basis, const struct operand *operand, const char *by)
 {
-    const struct event *event = event_of(operand);
+    const struct event *event = operand->event;
     if (event)
-        return !basis->pairs && listed("duration_us", event->value) ? "total_us" : event->value;
+        return !basis->pairs && strcmp(event->value, "duration_us") == 0 ? "total_us"
+                                                                         : event->value;
     for (struct text rest = text_of(main_figures), item; text_split(&rest, ',', &item);) {
         const char *name = text_copy(&basis->names, item).at;
         if (!operand->is_empty && has_figure(operand, name))
@@ -121,23 +86,11 @@ static const char *main_figure(struct basis *basis, const struct operand *operan
     }
     const size_t first = first_figure(operand, by);
     for (size_t i = first; i < operand->header.count; i++) {
-        const char *name = header_name(operand, i);
+        const char *name = operand_header_name(operand, i);
         if (is_figure(name) && figure_of(name).type == TYPE_DURATION)
             return name;
     }
-    return first < operand->header.count ? header_name(operand, first) : "count";
-}
-
-static void refuse_column(const struct operand *operand, const char *name, const char *remedy)
-{
-    struct buffer found = { 0 };
-    for (size_t i = 0; i < operand->header.count; i++)
-        buffer_printf(&found, "%s%s", i ? "," : "", header_name(operand, i));
-    diag_error("%s: expected a column %s, found %.200s%s", operand->name, name,
-               operand->is_profile ? "a profile, which gives a summary of kernels"
-                                   : buffer_string(&found),
-               remedy);
-    buffer_free(&found);
+    return first < operand->header.count ? operand_header_name(operand, first) : "count";
 }
 
 /* The operands' own name for a column. The rules for figures go by name, and would not recognise
@@ -157,13 +110,14 @@ static bool add_figure(struct basis *basis, const struct operand *operands, cons
                        const char *remedy)
 {
     struct figure figure = figure_of(name);
-    figure.per_call = !basis->pairs && listed("mean_us", name);
+    figure.per_call = !basis->pairs && strcmp(name, "mean_us") == 0;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct operand *operand = &operands[side];
-        const struct event *event = event_of(operand);
+        const struct event *event = operand->event;
         figure.per_call &= is_counted(operand) && has_figure(operand, "total_us");
-        /* An event that is missing took no time, but has no lifetime or wait of 0. */
-        if (basis->pairs && figure.type == TYPE_DURATION && event && !listed(event->value, name))
+        /* A missing event took no time, but its other times, such as a lifetime, are unknown. */
+        if (basis->pairs && figure.type == TYPE_DURATION && event &&
+            strcmp(name, event->value) != 0)
             figure.counts_as_zero = false;
         if (holds_means(operand) && figure.type == TYPE_DURATION && figure.merge == MERGE_SUM)
             figure = (struct figure){ name, TYPE_DURATION, MERGE_NEVER };
@@ -172,14 +126,14 @@ static bool add_figure(struct basis *basis, const struct operand *operands, cons
         figure.merge = MERGE_SUM;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         if (!figure.per_call && !has_figure(&operands[side], name)) {
-            refuse_column(&operands[side], name, remedy);
+            operand_refuse_column(&operands[side], name, remedy);
             return false;
         }
     }
     for (size_t i = 0; i < basis->figures.count; i++)
         if (strcmp(basis->figures.items[i].name, name) == 0)
             return true;
-    if (listed("count", name))
+    if (strcmp(name, "count") == 0)
         basis->count_at = basis->figures.count;
     APPEND(&basis->figures, figure);
     return true;
@@ -228,7 +182,7 @@ static void add_key(struct basis *basis, const struct operand *operands, struct 
 
 static bool choose_given_keys(struct basis *basis, const struct operand *operands, const char *by)
 {
-    if (listed("none", by))
+    if (strcmp(by, "none") == 0)
         return true;
     for (struct text rest = text_of(by), name; text_split(&rest, ',', &name);) {
         if (!name.length)
@@ -236,7 +190,7 @@ static bool choose_given_keys(struct basis *basis, const struct operand *operand
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             /* Only prof-export knows which further columns a profile has. */
             if (!operands[side].is_profile && !has_key(&operands[side], name)) {
-                refuse_column(&operands[side], canonical_name(basis, operands, name), "");
+                operand_refuse_column(&operands[side], canonical_name(basis, operands, name), "");
                 return false;
             }
         }
@@ -248,10 +202,10 @@ static bool choose_given_keys(struct basis *basis, const struct operand *operand
 /* prof-kernels and prof-api group by any column, so whatever precedes their count is a key. */
 static bool precedes_count(const struct operand *operand, size_t position)
 {
-    const char *name = header_name(operand, position);
+    const char *name = operand_header_name(operand, position);
     for (size_t i = position + 1; i + 1 < operand->header.count; i++)
-        if (listed("count", header_name(operand, i)) &&
-            listed("total_us", header_name(operand, i + 1)))
+        if (strcmp(operand_header_name(operand, i), "count") == 0 &&
+            strcmp(operand_header_name(operand, i + 1), "total_us") == 0)
             return !text_starts(text_of(name), "mean_") &&
                    !listed("min_us,max_us,stddev_us,variance_us2,share_pct,self_us,p50_us,p95_us,"
                            "p99_us,bound_pct,tflops,gflop,moved_bytes,gb_per_s,roofline_pct",
@@ -262,7 +216,7 @@ static bool precedes_count(const struct operand *operand, size_t position)
 /* Appends the operand's default keys to `list`, each followed by a comma. */
 static void list_keys(const struct basis *basis, const struct operand *operand, struct buffer *list)
 {
-    const struct event *event = event_of(operand);
+    const struct event *event = operand->event;
     if (event) {
         for (struct text rest = text_of(event->keys), name; text_split(&rest, ',', &name);)
             if (operand_find(operand, name) != NOT_FOUND)
@@ -274,7 +228,7 @@ static void list_keys(const struct basis *basis, const struct operand *operand, 
         buffer_add_string(list, "rank,");
     const size_t first = first_figure(operand, NULL);
     for (size_t i = 0; i < operand->header.count; i++) {
-        const char *name = header_name(operand, i);
+        const char *name = operand_header_name(operand, i);
         const enum usage usage = meaning_of(name)->usage;
         const bool leads = usage == USAGE_UNKNOWN && (i < first || !first);
         bool is_key = usage == USAGE_FIGURE
@@ -296,7 +250,7 @@ static bool choose_own_keys(struct basis *basis, const struct operand *operands,
         buffer_add_string(&list, "type,core,name");
     else
         list_keys(basis, lead, &list);
-    bool needs_keys = false;
+    bool needs_keys = false; /* ranks and steps alone may go without a counterpart */
     for (struct text rest = text_of(buffer_string(&list)), name; text_split(&rest, ',', &name);) {
         if (name.length && has_key(&operands[BASE], name) && has_key(&operands[OTHER], name))
             add_key(basis, operands, name);
@@ -318,7 +272,7 @@ static int summary_level(const struct operand *operand)
 {
     if (operand->is_empty)
         return 0;
-    return operand_is_raw_kernels(operand) ? 1 : event_of(operand) ? 2 : 3;
+    return operand_is_raw_kernels(operand) ? 1 : operand->event ? 2 : 3;
 }
 
 static bool are_comparable(const struct operand *one, const struct operand *another)
@@ -330,8 +284,8 @@ static bool are_comparable(const struct operand *one, const struct operand *anot
                    another->name, one->name, kind->name);
         return false;
     }
-    if (event_of(one) && event_of(another) && event_of(one) != event_of(another)) {
-        refuse_column(another, event_of(one)->signature, "; compare records of one kind");
+    if (one->event && another->event && one->event != another->event) {
+        operand_refuse_column(another, one->event->signature, "; compare records of one kind");
         return false;
     }
     return true;
@@ -377,8 +331,8 @@ bool basis_make(struct basis *basis, const struct settings *settings,
 {
     const struct operand *base = &operands[BASE], *other = &operands[OTHER];
     const struct operand *lead = summary_level(other) > summary_level(base) ? other : base;
-    const bool all_events = event_of(lead) && (event_of(base) || base->is_empty) &&
-                            (event_of(other) || other->is_empty);
+    const bool all_events =
+        lead->event && (base->event || base->is_empty) && (other->event || other->is_empty);
     *basis = (struct basis){ .keys_given = settings->by != NULL,
                              .count_at = NOT_FOUND,
                              .pairs = settings->pair ||

@@ -6,7 +6,7 @@
 struct figure figure_of(const char *name)
 {
     const struct meaning *meaning = meaning_of(name);
-    /* A row that is missing took no time and no memory, but it has no mean or minimum of 0. */
+    /* A missing row took no time and no memory, but its mean or minimum is unknown. */
     const bool counts_as_zero = meaning->exactly == MERGE_SUM || meaning->type == TYPE_BYTES;
     return (struct figure){ name, meaning->type, meaning->exactly, counts_as_zero };
 }

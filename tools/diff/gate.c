@@ -129,7 +129,6 @@ void gate_check_step(const struct operand operands[SIDE_COUNT], const struct opt
         return;
 
     /* Scripts count on this gate to judge the kernels alone, also with --strict. */
-
     struct buffer line = describe_excess(&step_figure, steps, limit_ppm);
     diag_caution("the kernels pass, but %s%s; --overall --fail-over judges the step",
                  buffer_string(&line),

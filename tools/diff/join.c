@@ -61,8 +61,8 @@ static bool is_usable_key(const struct basis *basis, const struct side *sides, s
     if (wider == NO_VALUE)
         return basis->keys_given || (!sides[BASE].rows && !sides[OTHER].rows);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        const bool only_names = strcmp(name, "type") == 0 && has_only_names(&sides[i]) &&
-                                sides[i == BASE ? OTHER : BASE].has_types;
+        const bool only_names =
+            strcmp(name, "type") == 0 && has_only_names(&sides[i]) && sides[!i].has_types;
         /* A trace tells the cores of only a few kernels. */
         const bool few_cores = basis->name_is_fallback && strcmp(name, "core") == 0 &&
                                !sides[i].has_types && !is_always_known(&sides[i], key) &&
@@ -95,9 +95,9 @@ static bool has_shapes(const struct side *side, const struct keys *workload)
            cardinality_of(side, workload->items[0]) != NO_VALUE;
 }
 
-/* With no keys, all calls of a row count as the same work. So it is between a GPU and an NPU, which
- * do one job with different operators: of the two, only the NPU has its kernels' shapes, or else it
- * has no types. */
+/* The first sort of shapes that both sides have. With none, all calls of a row count as the same
+ * work. That is right between a GPU and an NPU, whose operators differ and so cannot be matched by
+ * shape. Such a pair shows in that only one side has its kernels' shapes, or their types. */
 static struct keys choose_workload(const struct basis *basis, const struct side *sides)
 {
     const bool are_alike = has_only_names(&sides[BASE]) == has_only_names(&sides[OTHER]);

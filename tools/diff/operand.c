@@ -3,6 +3,34 @@
 
 #include <jv.h>
 
+/* A stream is recognised by its columns, since a tool's summary has no kind, or fits one by chance.
+ * The first row applies whose signature is in the header, unless that has a count. */
+static const struct event events[] = {
+    { "alloc_us,bytes", "rank,name", "bytes" },
+    { "node_start,bytes", "rank,graph,name", "bytes" },
+    { "series,bytes", "rank,series", "bytes" },
+    { "time_us,allocated_bytes", "rank,component", "allocated_bytes" },
+    { "start_us,elapsed_us", "rank,step,group,op", "elapsed_us" },
+    { "name,transit_us", "rank,step,group,op,src,dst,transport", "transit_us" },
+    { "serial,total_us", "rank,type", "total_us" },
+    { "class,predicted_us", "rank,step,chip,name,type,core", "predicted_us" },
+    { "duration_us", "rank,step,level,name,type,core,before,after", "duration_us" },
+};
+
+static const struct event *event_of(const struct operand *operand)
+{
+    if (operand_header_has(operand, text_of("count")))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        bool matches = true;
+        for (struct text rest = text_of(events[i].signature), name; text_split(&rest, ',', &name);)
+            matches &= operand_header_has(operand, name);
+        if (matches)
+            return &events[i];
+    }
+    return NULL;
+}
+
 static void take_header(struct operand *operand)
 {
     const struct layout *layout = operand->layout;
@@ -16,6 +44,7 @@ static void take_header(struct operand *operand)
         if (column != NOT_FOUND)
             APPEND(&operand->header, (struct header_cell){ cell, column });
     }
+    operand->event = event_of(operand);
 }
 
 void operand_as_profile(struct operand *operand)
@@ -57,6 +86,11 @@ bool operand_is_raw_kernels(const struct operand *operand)
            (operand->schema.kind == &kind_kernel_stats && operand->from_vendor);
 }
 
+const char *operand_header_name(const struct operand *operand, size_t position)
+{
+    return operand->schema.columns[operand->header.items[position].column].name;
+}
+
 bool operand_header_has(const struct operand *operand, struct text name)
 {
     const size_t column = schema_find(&operand->schema, name);
@@ -71,6 +105,18 @@ size_t operand_find(const struct operand *operand, struct text name)
     if (operand->from_vendor || operand_header_has(operand, name))
         return schema_find(&operand->schema, name);
     return NOT_FOUND;
+}
+
+void operand_refuse_column(const struct operand *operand, const char *name, const char *remedy)
+{
+    struct buffer found = { 0 };
+    for (size_t i = 0; i < operand->header.count; i++)
+        buffer_printf(&found, "%s%s", i ? "," : "", operand_header_name(operand, i));
+    diag_error("%s: expected a column %s, found %.200s%s", operand->name, name,
+               operand->is_profile ? "a profile, which gives a summary of kernels"
+                                   : buffer_string(&found),
+               remedy);
+    buffer_free(&found);
 }
 
 bool operand_is_spare(const struct operand *operand, size_t position)

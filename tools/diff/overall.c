@@ -61,7 +61,7 @@ static void put_difference(struct output *output, const struct difference *diffe
                   TEXT_ARGS(value_text(other)));
 }
 
-/* What neither run records, such as the communication of a single card, is not missed. */
+/* Nothing is said of what neither run records, such as the communication of a single card. */
 static void warn_of_lacks(const struct run *run, const struct run *peer, const char *name)
 {
     struct buffer lacking = { 0 }, partial = { 0 };

@@ -52,8 +52,8 @@ static const struct column memory_columns[] = {
 
 /* One figure of one capture. */
 struct sum {
-    struct value in_steps; /* the whole ones; unknown until some record names a step, any step */
-    struct value stepless;
+    struct value in_steps; /* over the whole steps; unknown until a record names any step */
+    struct value stepless; /* over the records that name none */
 };
 
 struct capture {
@@ -131,7 +131,7 @@ static void take_memory(void *context, const struct record *record)
     *peak = figure_merge(&run_figures[RUN_MEMORY_PEAK], *peak, row[AT_ALLOCATED]);
 }
 
-/* Records that name no step at all can still be placed in a capture that has only one. */
+/* If no record names a step, and the capture has only one, they are taken to be of that. */
 static struct value sum_of(const struct capture *capture, enum run_figure figure)
 {
     const struct sum *sum = &capture->sums[figure];

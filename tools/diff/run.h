@@ -1,5 +1,4 @@
-/* run.h - a run as a whole: its figures, from prof-steps, prof-comm, prof-kernels and prof-memory.
- */
+/* run.h - a whole run's figures, from prof-steps, prof-comm, prof-kernels and prof-memory. */
 #ifndef PROF_DIFF_RUN_H
 #define PROF_DIFF_RUN_H
 

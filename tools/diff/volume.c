@@ -1,5 +1,4 @@
-/* volume.c - pricing one side's calls at the other's mean, shape by shape. Holds one key's shapes.
- */
+/* volume.c - the other side's calls at the base's mean time, by shape. Holds one key's shapes. */
 #include "volume.h"
 
 struct calls {
@@ -17,7 +16,7 @@ static bool add_calls(struct calls *calls, const struct basis *basis, const stru
 }
 
 /* Calls that the base never made are new work, and cost what they took. */
-static int64_t price(struct calls other, struct calls base)
+static int64_t at_base_speed(struct calls other, struct calls base)
 {
     return base.count ? divide_rounded((int128)base.time * other.count, base.count) : other.time;
 }
@@ -36,7 +35,7 @@ struct value time_at_base_speed(const struct basis *basis, struct row *const row
     int64_t time = 0;
     for (size_t i = 0; i < groups_count(shapes); i++) {
         const struct calls *alike = groups_block(shapes, i);
-        time = checked_add(time, price(alike[OTHER], alike[BASE]));
+        time = checked_add(time, at_base_speed(alike[OTHER], alike[BASE]));
     }
     groups_free(shapes);
     return is_known ? integer_value(time) : UNKNOWN;
