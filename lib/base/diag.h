@@ -15,7 +15,7 @@ struct diag_settings {
 /* Set by options_parse(). */
 extern struct diag_settings diag_settings;
 
-/* Says why a sound result is empty. Silent with -q, and never a failure. */
+/* A remark on a sound result, such as why it is empty. Silent with -q, and never a failure. */
 void diag_note(const char *pattern, ...) PRINTF_LIKE(1, 2);
 /* A warning that --strict lets pass, for a run that scripts count on to succeed. */
 void diag_caution(const char *pattern, ...) PRINTF_LIKE(1, 2);

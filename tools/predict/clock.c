@@ -4,7 +4,6 @@
 #include "scale.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum {
     /* Shorter times are too coarse to divide by. */
@@ -126,23 +125,19 @@ bool clock_check(struct clock clock, const struct chip *source, const struct chi
     return false;
 }
 
-/* A choice that was asked for is no warning, and passes --strict, unless it is a guess. */
+/* The user asked for the choice, so it is a warning only if other chips fit as well. */
 static void announce(const struct chip *best, const char *shown, struct clock clock,
                      const struct chips *chips)
 {
-    struct buffer rivals = { 0 }, name = { 0 };
+    struct buffer rivals = { 0 };
     append_rivals(&rivals, best, clock, chips);
-    visible_append(&name, text_of(best->id));
-    diag_clear_progress();
     if (rivals.length)
         diag_warn("the source is taken to be %s, but counters that show %s also fit %s; "
                   "choose with --source",
                   best->id, shown, buffer_string(&rivals));
-    else if (!diag_settings.quiet)
-        fprintf(stderr, "%s: the source is taken to be %s: the counters show %s\n",
-                diag_settings.tool, buffer_string(&name), shown);
+    else
+        diag_note("the source is taken to be %s: the counters show %s", best->id, shown);
     buffer_free(&rivals);
-    buffer_free(&name);
 }
 
 const struct chip *clock_identify(struct clock clock, const struct chips *chips)

@@ -27,10 +27,14 @@ static bool has_word(struct text text, const char *const *words)
 #define HAS_ANY(text, ...) has_word(text, (const char *const[]){ __VA_ARGS__, NULL })
 
 /* The profiler's own spellings are tried first, because they compare in a few instructions. */
-static enum class class_of(struct text core) {
-    if (text_is(core, "AI_VECTOR_CORE")) return CLASS_VECTOR;
-    if (text_is(core, "AI_CORE") || IS_ANY(core, "AI_CORE")) return CLASS_CUBE;
-    if (IS_ANY(core, "MIX_AIC", "MIX_AIV")) return CLASS_MIX;
+static enum core_class class_of(struct text core)
+{
+    if (text_is(core, "AI_VECTOR_CORE"))
+        return CLASS_VECTOR;
+    if (text_is(core, "AI_CORE") || IS_ANY(core, "AI_CORE"))
+        return CLASS_CUBE;
+    if (IS_ANY(core, "MIX_AIC", "MIX_AIV"))
+        return CLASS_MIX;
     return IS_ANY(core, "AI_VECTOR_CORE") ? CLASS_VECTOR : CLASS_NONE;
 }
 
@@ -52,7 +56,7 @@ static enum precision classic_precision(struct text dtypes)
 }
 
 /* The table has no rates for narrower types than fp16, nor for wider ones than fp32. */
-static enum precision refined_precision(struct text dtypes, enum class class)
+static enum precision refined_precision(struct text dtypes, enum core_class class)
 {
     bool first = true;
     for (struct text dtype; text_split(&dtypes, ';', &dtype); first = false) {
@@ -71,7 +75,7 @@ static enum precision refined_precision(struct text dtypes, enum class class)
     return PRECISION_FP16;
 }
 
-static enum precision precision_of(struct text dtypes, enum class class, enum model model)
+static enum precision precision_of(struct text dtypes, enum core_class class, enum model model)
 {
     if (starts_list(dtypes, "DT_BF16") || starts_list(dtypes, "FLOAT16"))
         return PRECISION_FP16;

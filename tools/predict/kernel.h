@@ -7,7 +7,7 @@
 /* The replay model scales a kernel as the refined one does. */
 enum model { MODEL_CLASSIC, MODEL_REFINED, MODEL_REPLAY };
 
-enum class { CLASS_NONE, CLASS_CUBE, CLASS_VECTOR, CLASS_MIX };
+enum core_class { CLASS_NONE, CLASS_CUBE, CLASS_VECTOR, CLASS_MIX };
 enum precision { PRECISION_FP16, PRECISION_FP32, PRECISION_TF32 };
 enum boost { BOOST_NONE, BOOST_MATMUL, BOOST_ATTENTION, BOOST_COUNT };
 
@@ -15,7 +15,7 @@ extern const char *const class_names[], *const precision_names[];
 
 /* What follows from a kernel's type, core, data types and hf32. */
 struct traits {
-    enum class class; /* CLASS_NONE unless it computed on an AI core */
+    enum core_class class; /* CLASS_NONE unless it computed on an AI core */
     enum precision precision;
     enum boost boost;
 };

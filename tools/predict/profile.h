@@ -56,4 +56,26 @@ bool profile_includes(const struct profile *profile, const struct value *identit
 /* Returns the next spooled kernel that is part of the prediction, with its split, or NULL. */
 const struct value *profile_next_kernel(const struct profile *profile, struct split *split);
 
+/* Shared by profile.c and ranks.c. */
+
+static inline struct rank *rank_at(const struct profile *profile, size_t index)
+{
+    return groups_block(profile->ranks, index);
+}
+
+static inline bool replays(const struct profile *profile)
+{
+    return profile->scales->model == MODEL_REPLAY;
+}
+
+/* Makes the ranks from the kernel sums. `asked` is the step of --step, or unknown. */
+void gather_ranks(struct profile *profile, const struct step_table *steps, struct value asked);
+bool some_rank_has_counters(const struct profile *profile);
+/* Fills in `predicted`, and warns of the ranks that are left out. */
+void choose_ranks(struct profile *profile, const struct step_table *steps);
+
+/* Names the ranks that `applies` picks out in one warning. */
+void warn_of_ranks(const struct profile *profile, bool (*applies)(const struct rank *),
+                   const char *problem, const char *consequence);
+
 #endif

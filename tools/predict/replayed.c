@@ -13,7 +13,7 @@ struct replaying {
     bool has_replayed;
 };
 
-/* The source comes first, since the targets need what it shows. */
+/* The source is replayed first, since the targets need its moving_share() and its ranks. */
 static size_t scale_index(const struct replaying *replaying, size_t variant)
 {
     return variant ? variant - 1 : source_index(replaying->profile->scales);
@@ -150,7 +150,7 @@ static void warn_of_absent_ranks(const struct profile *profile, const char *rank
     struct buffer absent = { 0 };
     size_t left_out = 0;
     for (size_t i = 0; i < groups_count(profile->ranks); i++) {
-        const struct rank *rank = groups_block(profile->ranks, i);
+        const struct rank *rank = rank_at(profile, i);
         left_out += rank->predicted && !rank->replayed;
         if (rank->replayed && known(rank->identity[COL_RANK]))
             groups_get(replayed, rank->identity, NULL);

@@ -62,7 +62,7 @@ struct step_table {
     struct value step;
 };
 
-/* Each reads the step `wanted`, or the last one if that is unknown.  */
+/* Each reads the step `wanted`, or the last one if that is unknown. */
 struct step_table step_table_of_steps(struct record_source from, struct value wanted);
 /* With `between_cards`, every transfer between two cards counts. Without it, only collectives
  * count, including their copies within a card. */
