@@ -52,8 +52,7 @@ bool search_answers(const struct search *search, const struct request *request)
     return false;
 }
 
-/* Takes from a cluster's order the ranks whose own directories answer. False if that leaves none.
- */
+/* Drops from a cluster's order the ranks whose own directories answer. False if none is left. */
 static bool leave_own_ranks_out(struct order *order, const struct search *search,
                                 const struct request *request)
 {
@@ -94,8 +93,8 @@ static bool has_stand_in(const struct capture *capture, const struct search *sea
     return false;
 }
 
-/* The stages of a pipeline differ, so captures from all over the job are looked at, and its last.
- */
+/* Stored step times count a fused collective as computing, which draws a warning. The stages of a
+ * pipeline run different kernels, so captures from all over the job are sampled, and the last. */
 static void check_stored_steps(const struct orders *orders)
 {
     enum { CAPTURES_SEEN = 16 };

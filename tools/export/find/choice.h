@@ -12,8 +12,7 @@ struct captures choose_captures(const struct search *search, const struct reques
 /* Also reports the captures that lack the kind. */
 struct orders choose_sources(const struct search *search, const struct request *request);
 
-/* What a trace holds is known only once it is read. So call this after the orders are carried out.
- */
+/* Call it after the orders are carried out, since what a trace holds shows only as it is read. */
 void report_what_traces_lacked(const struct search *search, const struct request *request,
                                const struct orders *orders);
 

@@ -1,83 +1,10 @@
 /* directory.c - finds the captures in a tree, and sorts their files by role.
- * Only one directory is open at a time, and each is visited once, however links lead to it. */
+ * Each directory is visited once, however links lead to it. */
 #include "search.h"
 
-#include <dirent.h>
-#include <errno.h>
+#include "listing.h"
+
 #include <sys/stat.h>
-
-struct entry {
-    const char *name, *path;
-    enum role role; /* ROLE_COUNT for a directory */
-    uint64_t size;
-    bool is_link;
-};
-
-struct listing {
-    struct entry *items;
-    size_t count, capacity;
-};
-
-/* Links come last, so that `latest` does not stand in for the directory that it points to. */
-static int compare_entries(const void *left, const void *right)
-{
-    const struct entry *a = left, *b = right;
-    const bool a_later = a->is_link && a->role == ROLE_COUNT;
-    const bool b_later = b->is_link && b->role == ROLE_COUNT;
-    return a_later != b_later ? a_later - b_later : strverscmp(a->name, b->name);
-}
-
-/* gzip -k leaves both a file and its gzipped copy; only the plain file is read. */
-static bool is_gzipped_copy(const char *path)
-{
-    if (!text_ends(text_of(path), ".gz"))
-        return false;
-    struct stat status;
-    char *unpacked = format("%.*s", (int)(strlen(path) - strlen(".gz")), path);
-    const bool has_both = stat(unpacked, &status) == 0 && status.st_size > 0;
-    free(unpacked);
-    return has_both;
-}
-
-static void list_entry(struct listing *listing, const char *directory, const struct dirent *found,
-                       struct arena *arena)
-{
-    struct entry entry = { .role = role_of_name(found->d_name),
-                           .is_link = found->d_type == DT_LNK };
-    if (entry.role == ROLE_COUNT && may_name_a_trace(found->d_name))
-        entry.role = ROLE_GPU_TRACE;
-    /* A zip file from a Mac has a second tree, __MACOSX, which holds only file attributes. */
-    if (found->d_name[0] == '.' || strcmp(found->d_name, "__MACOSX") == 0 ||
-        (found->d_type == DT_REG && entry.role == ROLE_COUNT))
-        return;
-    entry.path = path_join(directory, found->d_name, arena);
-    entry.name = path_name(entry.path);
-
-    /* If stat() fails, the file is kept, so that reading it reports the error. */
-    struct stat status = { .st_mode = S_IFREG, .st_size = 1 };
-    (void)stat(entry.path, &status);
-    entry.size = (uint64_t)status.st_size;
-    if (S_ISDIR(status.st_mode))
-        entry.role = ROLE_COUNT;
-    if (S_ISDIR(status.st_mode) ||
-        (S_ISREG(status.st_mode) && entry.role != ROLE_COUNT && !is_gzipped_copy(entry.path)))
-        APPEND(listing, entry);
-}
-
-/* The subdirectories, and the files that have a role. */
-static struct listing list(const char *path, struct arena *arena)
-{
-    struct listing listing = { 0 };
-    DIR *directory = opendir(path);
-    for (const struct dirent *found; directory && (errno = 0, found = readdir(directory));)
-        list_entry(&listing, path, found, arena);
-    if (errno && strcmp(path_name(path), "lost+found") != 0)
-        diag_bad("%s: cannot list: %s", path, strerror(errno));
-    if (directory)
-        closedir(directory);
-    sort_array(listing.items, listing.count, sizeof *listing.items, compare_entries);
-    return listing;
-}
 
 /* Which part of its table an msprof file is: its name without the time of the export, and without
  * _slice_0, which one writer leaves out. */
@@ -224,7 +151,7 @@ static void collect_files(struct search *search, struct capture *capture,
         capture->raw |= raw;
         if (raw && (exported || !is_device_folder(entry->name)))
             continue;
-        struct listing inner = list(entry->path, &search->arena);
+        struct listing inner = list_directory(entry->path, &search->arena);
         collect_files(search, capture, &inner, depth + 1);
         free(inner.items);
     }
@@ -235,7 +162,7 @@ static void collect_files(struct search *search, struct capture *capture,
 
 void search_metadata(struct search *search, struct capture *capture)
 {
-    struct listing listing = list(capture->rank_dir, &search->arena);
+    struct listing listing = list_directory(capture->rank_dir, &search->arena);
     for (size_t i = 0; i < listing.count; i++)
         if (listing.items[i].role == ROLE_INFO || listing.items[i].role == ROLE_METADATA)
             add_file(capture, &listing.items[i], &search->arena);
@@ -396,7 +323,7 @@ static bool walk(struct search *search, const char *path, bool inside_rank_dir)
     visit->begun = true;
 
     const size_t first = search->captures.count;
-    struct listing listing = list(path, &search->arena);
+    struct listing listing = list_directory(path, &search->arena);
     const struct rank_dir rank_dir = rank_dir_of(path, &search->arena);
     if (rank_dir.producer) {
         walk_rank_dir(search, path, &rank_dir, &listing);

@@ -148,7 +148,6 @@ void report_lacking(const struct captures *lacking, const struct request *reques
     if (unparsed < lacking->count && all_lack) {
         buffer_add_string(&message, ": found ");
         list_holdings(&message, lacking->items[0]);
-
         if (!capture_rests_on_trace(lacking->items[0], first_product(request)->kind)) {
             buffer_add_string(&message, ", and looked for ");
             provider_list_files(&message, first_product(request)->kind, request->family);
@@ -212,9 +211,9 @@ static bool was_given_alone(const struct capture *capture)
     return wrapped;
 }
 
-/* A capture that the search found, and whose metadata thus speaks for its neighbours; or NULL. One
- * whose rank is not known could be any that seems to be missing. */
-static const struct capture *witness_of_job(const struct search *search)
+/* A capture to take the job's size from. NULL if the user named each one, and so chose the ranks;
+ * and if some capture's rank is unknown, since that could be any rank that seems to be missing. */
+static const struct capture *capture_of_job(const struct search *search)
 {
     const struct capture *found = NULL;
     for (size_t i = 0; i < search->captures.count; i++) {
@@ -245,9 +244,9 @@ static struct groups *ranks_present(const struct search *search, const struct or
 
 void warn_of_missing_ranks(const struct search *search, const struct orders *orders)
 {
-    const struct capture *witness = witness_of_job(search);
-    const struct value size = witness ? capture_world_size(witness) : UNKNOWN;
-    if (!witness || size.integer < 1)
+    const struct capture *sample = capture_of_job(search);
+    const struct value size = sample ? capture_world_size(sample) : UNKNOWN;
+    if (!sample || size.integer < 1)
         return;
     struct groups *ranks = ranks_present(search, orders);
     struct buffer absent = { 0 };
@@ -255,7 +254,7 @@ void warn_of_missing_ranks(const struct search *search, const struct orders *ord
     describe_absent_numbers(&absent, "rank", job, ranks);
     if (absent.length)
         diag_warn("missing from this job of %" PRId64 " ranks, with no %s: %s", size.integer,
-                  witness->is_loose_trace ? "trace" : "directory", buffer_string(&absent));
+                  sample->is_loose_trace ? "trace" : "directory", buffer_string(&absent));
     free(job);
     buffer_free(&absent);
     groups_free(ranks);

@@ -19,6 +19,7 @@ void warn_of_unparsed(const struct captures *selected);
 /* Says that a capture is raw and how to parse it, for the end of a message. */
 const char *how_to_parse(const struct capture *capture);
 
+/* Warns if two captures have the same rank and name. */
 void warn_of_twins(const struct orders *orders, const struct request *request);
 /* Names the ranks that the job's size implies, and that left no directory. */
 void warn_of_missing_ranks(const struct search *search, const struct orders *orders);

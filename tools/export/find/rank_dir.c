@@ -2,65 +2,16 @@
  * Users rename directories, so a rank's directory is known by what it holds. */
 #include "rank_dir.h"
 
+#include "roles.h"
+
 #include <dirent.h>
-#include <sys/stat.h>
 
-enum {
-    MAX_RANK_DIR_ENTRIES =
-        256,            /* a larger directory is not a rank's, and is not listed to its end */
-    MAX_RANK_DIGITS = 7 /* a longer number in a name is a time */
-};
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_parent(const char *path, struct arena *arena)
-{
-    size_t length = (size_t)(path_name(path) - path);
-    while (length > 1 && path[length - 1] == '/')
-        length--;
-    return length ? text_copy(arena, (struct text){ path, length }).at : ".";
-}
-
-const char *path_join(const char *directory, const char *name, struct arena *arena)
-{
-    char *path = format("%s%s%s", directory, text_ends(text_of(directory), "/") ? "" : "/", name);
-    const char *copy = text_copy(arena, text_of(path)).at;
-    free(path);
-    return copy;
-}
-
-struct value path_value(const char *path, struct arena *arena)
-{
-    struct buffer safe = { 0 };
-    visible_append(&safe, text_of(path));
-    const struct value value = value_copy(arena, text_value(buffer_text(&safe)));
-    buffer_free(&safe);
-    return value;
-}
-
-bool file_name_is(const char *name, const char *unpacked)
-{
-    if (!text_starts(text_of(name), unpacked))
-        return false;
-    name += strlen(unpacked);
-    return !*name || strcmp(name, ".gz") == 0;
-}
+/* A larger directory is not a rank's, and is not listed to its end. */
+enum { MAX_RANK_DIR_ENTRIES = 256 };
 
 static size_t count_digits(const char *string)
 {
     return strspn(string, "0123456789");
-}
-
-static struct value leading_number(const char *string)
-{
-    const struct text digits = { string, count_digits(string) };
-    int64_t number;
-    const bool valid = digits.length <= MAX_RANK_DIGITS && parse_integer(digits, &number);
-    return valid ? integer_value(number) : UNKNOWN;
 }
 
 /* The N of a name that is `prefix`, N and `suffix`. */
@@ -69,26 +20,14 @@ static struct value number_between(const char *name, const char *prefix, const c
     if (!text_starts(text_of(name), prefix))
         return UNKNOWN;
     name += strlen(prefix);
-    return file_name_is(name + count_digits(name), suffix) ? leading_number(name) : UNKNOWN;
+    return file_name_is(name + count_digits(name), suffix) ? leading_rank(name) : UNKNOWN;
 }
 
-/* MindSpore's `profiler` directory may hold several ranks, told apart by these names. */
+/* MindSpore's `profiler` directory may hold several ranks, told apart by its files' names. */
 static struct value rank_in_mindspore_name(const char *name)
 {
-    static const char *const names[][2] = {
-        { "aicore_intermediate_", "_detail.csv" },
-        { "aicore_intermediate_", "_type.csv" },
-        { "aicpu_intermediate_", ".csv" },
-        { "output_timeline_data_", ".txt" },
-        { "framework_raw_", ".csv" },
-        { "flops_", ".txt" },
-        { "cpu_ms_memory_record_", ".txt" },
-        { "operator_memory_", ".csv" },
-    };
-    struct value rank = UNKNOWN;
-    for (size_t i = 0; !known(rank) && i < COUNT_OF(names); i++)
-        rank = number_between(name, names[i][0], names[i][1]);
-    return rank;
+    return role_is_mindspore(role_of_name(name)) ? leading_rank(name + strcspn(name, "0123456789"))
+                                                 : UNKNOWN;
 }
 
 static struct value rank_in_database_name(const char *name)
@@ -117,7 +56,7 @@ struct value rank_in_directory_name(const char *name)
     const size_t word = strlen("rank");
     if (strlen(name) <= word || !text_is_nocase((struct text){ name, word }, "rank"))
         return UNKNOWN;
-    return leading_number(name + word + (name[word] == '_' || name[word] == '-'));
+    return leading_rank(name + word + (name[word] == '_' || name[word] == '-'));
 }
 
 struct value device_of_timeline(const char *path)
@@ -221,12 +160,6 @@ static struct value rank_after_key(struct json *json)
     return valid ? integer_value(rank) : UNKNOWN;
 }
 
-bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* A damaged file gives no rank. The damage is reported where the rest of it is read. */
 static struct value rank_in_json(const char *path, const char *key, unsigned depth)
 {
@@ -275,14 +208,6 @@ static void identity_from_msprof(struct identity *identity, const char *path, st
     char *info = format("%s/device_%lld/info.json.%lld", path, device, device);
     identity->rank = rank_in_json(info, "rank_id", 1);
     free(info);
-}
-
-static const char *real_path(const char *path, struct arena *arena)
-{
-    char *real = realpath(path, NULL);
-    const char *copy = text_copy(arena, text_of(real ? real : path)).at;
-    free(real);
-    return copy;
 }
 
 /* A path to the same directory that ends in its name. A link keeps the name it was given. */

@@ -2,6 +2,8 @@
 #ifndef EXPORT_FIND_RANK_DIR_H
 #define EXPORT_FIND_RANK_DIR_H
 
+#include "path.h"
+
 #include "ascend/ascend.h"
 
 /* All unknown for a lone file. Text is kept in `arena`. */
@@ -26,9 +28,6 @@ struct rank_dir {
  * names give no rank. */
 struct rank_dir rank_dir_of(const char *directory, struct arena *arena);
 
-bool is_regular_file(const char *path);
-/* Whether the name is `unpacked`, with or without .gz after it. */
-bool file_name_is(const char *name, const char *unpacked);
 /* The rank in a name such as ascend_pytorch_profiler_3.db or flops_3.txt. */
 struct value rank_in_file_name(const char *name);
 /* The same for rank3 or rank_3_any. */
@@ -37,12 +36,5 @@ struct value rank_in_directory_name(const char *name);
 struct value device_of_timeline(const char *path);
 /* The date and time between underscores in a name, else the name. */
 struct value capture_in_name(const char *name, struct arena *arena);
-
-/* What follows the last slash, and what comes before it. */
-const char *path_name(const char *path);
-const char *path_parent(const char *path, struct arena *arena);
-const char *path_join(const char *directory, const char *name, struct arena *arena);
-/* A path or a name as a record's text, whatever its bytes. */
-struct value path_value(const char *path, struct arena *arena);
 
 #endif

@@ -18,7 +18,7 @@ struct request {
     struct shard shard;
     bool may_lack; /* nothing is said of captures that have none of the kinds */
     bool shows_dir;
-    bool places_calls; /* it rests on their steps, times or threads */
+    bool places_calls; /* it needs the steps, starts or threads of calls */
     bool among_others; /* other kinds are exported too, so that its absence is only a warning */
 };
 

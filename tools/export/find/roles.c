@@ -1,5 +1,7 @@
 /* roles.c - the names that the profilers give their files. */
-#include "capture.h"
+#include "roles.h"
+
+#include "path.h"
 
 /* In a name, N is a rank. `*` is any run of _NUMBER and _slice, as in _slice_1_20250109152023. */
 static const struct {
@@ -73,19 +75,18 @@ static const char *after_numbers(const char *name)
 
 static bool matches(const char *pattern, const char *name)
 {
-    const char *at = name;
     for (; *pattern != '.'; pattern++) {
         if (*pattern == '*') {
-            at = after_numbers(at);
+            name = after_numbers(name);
         } else if (*pattern == 'N') {
-            if (!known(rank_in_file_name(name)))
+            if (!known(leading_rank(name)))
                 return false;
-            at += strspn(at, "0123456789");
-        } else if (*pattern != *at++) {
+            name += strspn(name, "0123456789");
+        } else if (*pattern != *name++) {
             return false;
         }
     }
-    return file_name_is(at, pattern);
+    return file_name_is(name, pattern);
 }
 
 enum role role_of_name(const char *name)

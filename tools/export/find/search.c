@@ -6,7 +6,6 @@
 #include "cluster.h"
 
 #include <dirent.h>
-
 #include <sys/stat.h>
 
 enum { DOCUMENT_SNIFF_BYTES = 64 << 10 };
@@ -63,8 +62,10 @@ static enum role role_of_document(struct source *source, enum role by_name)
 {
     const enum role trace = role_of_trace(source);
     const struct text head = source_peek(source, DOCUMENT_SNIFF_BYTES);
-    if (trace != ROLE_COUNT || text_starts(text_trim(head), "["))
-        return trace != ROLE_COUNT ? trace : ROLE_TRACE;
+    if (trace != ROLE_COUNT)
+        return trace;
+    if (text_starts(text_trim(head), "["))
+        return ROLE_TRACE;
     if (text_contains_nocase(head, "\"Communication Time Info\""))
         return starts_with_group(head) ? ROLE_CLUSTER_COMMUNICATION : ROLE_COMMUNICATION;
     if (text_contains_nocase(head, "\"Transport Type\""))

@@ -13,7 +13,7 @@ struct stream {
 /* A directory that the search has come to. */
 struct visit {
     bool begun, found;
-    struct capture *capture; /* if it is a home */
+    struct capture *capture; /* if it is a rank's directory */
 };
 
 struct search {
@@ -44,7 +44,7 @@ void search_protect(const struct search *search, const char *output);
 void protect_rank_dir(const char *path, const char *output);
 void search_free(struct search *search);
 
-/* Shared by search.c, directory.c and traces.c. */
+/* Shared by the files of the search. */
 
 /* Returns whether the tree has a capture, even one that another operand has led to. */
 bool search_directory(struct search *search, const char *path);

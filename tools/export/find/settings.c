@@ -101,7 +101,8 @@ static void add_of_trace(void *settings, struct text name, struct text value)
     add(settings, name, value);
 }
 
-/* Those after the events cost a pass over the file. Returns the rank. */
+/* Adds a trace's top-level members, and returns its rank. `all` includes those after the events,
+ * which costs a pass over the file. */
 static struct value add_trace_members(struct settings *settings, const struct file *file, bool all)
 {
     struct document document = { all ? skip_events : NULL, add_of_trace, settings, true };
@@ -186,8 +187,7 @@ struct settings settings_load_quietly(const struct capture *capture)
     return settings;
 }
 
-/* Only some frameworks give their arguments, but PyTorch's default group is always the whole job.
- */
+/* Few frameworks record the job's size, but PyTorch's default group is always the whole job. */
 static void add_size_of_default_group(struct settings *settings, struct buffer groups)
 {
     struct json json = { 0 };
