@@ -31,21 +31,26 @@ static bool names_level(const struct api *api, const char *level)
     return list_has(api->levels, ',', text_of(level));
 }
 
-/* The group that a call or a row of statistics adds to; NULL if it is left out. */
+/* Without --level, the framework's calls are left out, unless a tool's summary has kept them. */
+static bool keeps_level(struct api *api, struct value level, bool is_summary)
+{
+    const bool is_framework = text_is(value_text(level), FRAMEWORK_LEVEL);
+    atomic_bool *saw = is_framework ? &api->saw_framework : &api->saw_other;
+    if (!*saw) /* a store for every call would make the threads fight over its cache line */
+        *saw = true;
+    if (!api->levels)
+        return is_summary || !is_framework;
+    return names_level(api, "all") || list_has(api->levels, ',', value_text(level));
+}
+
+/* The group that a call or a row of statistics adds to; NULL if it has no time. */
 static struct group *group_for(struct api *api, unsigned worker, const struct value *record,
                                const struct keys *keys, struct value level, struct value time)
 {
-    atomic_bool *saw =
-        text_is(value_text(level), FRAMEWORK_LEVEL) ? &api->saw_framework : &api->saw_other;
-    if (!*saw)
-        *saw = true;
-    const bool is_summary = keys == &api->summary.statistics_keys && api->summary.merges_summary;
-    if (api->levels ? !names_level(api, "all") && !list_has(api->levels, ',', value_text(level))
-                    : !is_summary && saw == &api->saw_framework)
-        return NULL;
     if (api->level_key == NOT_FOUND && known(time)) {
-        struct groups **seen = &api->levels_seen[worker];
-        groups_get(*seen = *seen ? *seen : groups_new(1, 0), &level, NULL);
+        if (!api->levels_seen[worker])
+            api->levels_seen[worker] = groups_new(1, 0);
+        groups_get(api->levels_seen[worker], &level, NULL);
     }
     return summary_block(&api->summary, worker, record, keys->items, time);
 }
@@ -60,6 +65,8 @@ static void add_call(void *context, unsigned worker, const struct record *record
 {
     struct api *api = context;
     const struct value *call = record->values;
+    if (!keeps_level(api, call[CALL_LEVEL], false))
+        return;
     struct group *group = group_for(api, worker, call, &api->summary.grouping.keys,
                                     call[CALL_LEVEL], call[CALL_DURATION]);
     if (!group)
@@ -83,6 +90,8 @@ static void add_statistics(void *context, const struct record *record)
 {
     struct api *api = context;
     const struct value *row = record->values;
+    if (!keeps_level(api, row[API_LEVEL], api->summary.merges_summary))
+        return;
     struct group *group =
         group_for(api, 0, row, &api->summary.statistics_keys, row[API_LEVEL], row[API_TOTAL]);
     if (!group)

@@ -1,4 +1,5 @@
-/* cover.c - one sweep keeps the idle time so far. A span's share is the difference at its ends. */
+/* cover.c - a sweep over each device adds up the time in which no kernel computes. The uncovered
+ * part of a span is that sum at its end, less that at its start. */
 #include "cover.h"
 
 static const size_t device_key[] = { COL_RANK, COL_CAPTURE, COL_DEVICE };

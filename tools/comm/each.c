@@ -26,6 +26,7 @@ struct rate {
     int64_t bytes, time;
 };
 
+/* One member's part in its operation. */
 struct share {
     struct share *next; /* in the order of the input */
     struct value rank, bytes, last_rank;

@@ -281,7 +281,6 @@ void show_links(const struct request *request)
     groups_free(links.routes);
     groups_free(links.members);
     groups_free(links.transports);
-
     free(links.route_columns.items);
     schema_free(&links.input);
 }

@@ -46,11 +46,12 @@ int main(int argc, char **argv)
         diag_misuse("--each lists single operations, and --by groups them; give one of the two");
     if (options->view == VIEW_TRANSFER && !options->by)
         expect_columns(&options->expected, "step");
+    /* Some of the selection applies to the results instead; see struct request. */
     if (options->view != VIEW_TRANSFER) {
         request.shown.ranks = read->ranks;
         read->ranks = NULL;
     }
-    if (options->view < VIEW_LINKS) {
+    if (options->view == VIEW_OPS || options->view == VIEW_STRAGGLERS) {
         request.shown.time = read->time;
         read->time.given = false;
     }

@@ -76,9 +76,8 @@ void show_transfer(const struct request *request)
 
     SCHEMA_WANT(&input, LINK_BYTES);
     reading.operations = transfer_new(&input);
-
-    reading.steps = groups_new(COUNT_OF(step_key) - 1, 1);
-    reading.captured_steps = groups_new(COUNT_OF(step_key), 1);
+    reading.steps = groups_new(COUNT_OF(step_key) - 1, 0);
+    reading.captured_steps = groups_new(COUNT_OF(step_key), 0);
     input_read(options, &(struct consumer){ &input, &reading, .take = take_link }, 1);
     if (!options->by && groups_count(reading.captured_steps) > groups_count(reading.steps))
         diag_warn("several captures of a rank have the same step, and are summed; "
