@@ -53,7 +53,7 @@ static inline void rows_advance(struct rows *rows, const struct value *cells)
 {
     enum { PROGRESS_ROWS = 1 << 14, TYPICAL_ROW_BYTES = 32 };
     rows->cells = cells;
-    if (rows->texts.used)
+    if (rows->texts.blocks)
         arena_reset(&rows->texts);
     if (++rows->number % PROGRESS_ROWS == 0)
         diag_progress((uint64_t)PROGRESS_ROWS * TYPICAL_ROW_BYTES);
