@@ -10,6 +10,8 @@ PATH=$BUILD/bin:$BUILD/tests/bin:$PATH
 DEMO=$ROOT/share/demo
 SAMPLES=${PROF_SAMPLES:-}
 EXPECTED=$SAMPLES/../expected
+# The arguments of prof-export for a stream with all that prof-replay and prof-advise use.
+FOR_ADVICE='kernels,steps,comm,links,calls,api,settings -c +op,source,issue_us,launch_us,syncs,group_rank'
 unset COLUMNS # tables and pictures would be fitted to it
 
 setup() {

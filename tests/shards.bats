@@ -73,6 +73,30 @@ redone() {
     prints count
 }
 
+@test "parallel: kernels find their operators and lines rank by rank, on Ascend and on GPUs" {
+    export BY='--by op,source -c op,source,count,total_us,share_pct' GPU=$DEMO-gpu
+    agree 'prof-kernels run $BY' \
+        'parallel prof-kernels --by op,source ::: run/*_ascend_pt | prof-kernels $BY'
+    agree 'prof-kernels "$GPU" $BY' \
+        'parallel prof-kernels --by op,source ::: "$GPU"/*.gz | prof-kernels $BY'
+    agree 'prof-comm stragglers "$GPU"' \
+        'parallel prof-export comm --shard {}/3 "$GPU" ::: 0 1 2 | prof-comm stragglers'
+}
+
+@test "parallel: ranks exported side by side are replayed and advised on in one place" {
+    local profile command
+    for profile in run "$DEMO-gpu"; do
+        try 0 "parallel prof-export $FOR_ADVICE --shard {}/3 $profile ::: 0 1 2 >whole-jobs"
+        try 0 "parallel --line-buffer prof-export $FOR_ADVICE --ndjson --shard {}/3 $profile \
+            ::: 0 1 2 >mixed"
+        for command in 'prof-replay --scale compute,rank=2:0.5' 'prof-replay path' \
+            'prof-advise -c rule,ranks,count,stake_us,gain_us,finding'; do
+            agree "$command $profile" "$command <whole-jobs"
+            agree "$command $profile" "cat mixed | $command"
+        done
+    done
+}
+
 @test "merged deviations are those of one process, but for rounding" {
     try 0 'parallel prof-kernels ::: run/*_ascend_pt | prof-kernels >merged.csv'
     try 0 'prof-kernels run | prof-diff - merged.csv --value stddev_us -n 1 -c delta_stddev_us'

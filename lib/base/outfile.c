@@ -89,19 +89,13 @@ static void fail(struct outfile *file)
     file->failed = true;
 }
 
-struct outfile *outfile_adopt(int descriptor, const char *name)
-{
-    struct outfile *file = allocate(1, sizeof *file);
-    *file = (struct outfile){ .descriptor = descriptor, .name = format("%s", name) };
-    /* Past ulimit -f, a write should fail and be reported like any other. */
-    signal(SIGXFSZ, SIG_IGN);
-    return file;
-}
-
 struct outfile *outfile_open(const char *path)
 {
     const bool standard = !path || is_standard_stream(path);
-    struct outfile *file = outfile_adopt(-1, standard ? "stdout" : path);
+    struct outfile *file = allocate(1, sizeof *file);
+    file->name = format("%s", standard ? "stdout" : path);
+    /* Past ulimit -f, a write should fail and be reported like any other. */
+    signal(SIGXFSZ, SIG_IGN);
     file->descriptor = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3) : open_path(file, path);
     if (file->descriptor < 0) {
         fail(file);

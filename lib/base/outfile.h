@@ -10,8 +10,6 @@ struct outfile;
 
 /* NULL or "-" is stdout. A device or FIFO is written in place. NULL, reported, on failure. */
 struct outfile *outfile_open(const char *path);
-/* Takes over the descriptor, and writes in place. */
-struct outfile *outfile_adopt(int descriptor, const char *name);
 /* Unbuffered. The first failure is reported, and every later call returns false. A closed pipe ends
  * the program without a message. */
 bool outfile_write(struct outfile *file, const void *bytes, size_t length);

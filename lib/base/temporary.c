@@ -5,22 +5,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 
-int temporary_create(char **path)
+static const char *directory(void)
 {
-    const char *directory = getenv("TMPDIR");
-    *path = format("%s/prof.XXXXXX", directory && *directory ? directory : "/tmp");
-    const int descriptor = mkostemp(*path, O_CLOEXEC);
-    if (descriptor >= 0) {
-        cleanup_add(*path);
-        return descriptor;
-    }
-    diag_error("%s: cannot make a temporary file: %s; set TMPDIR to a directory with room", *path,
-               strerror(errno));
-    free(*path);
-    *path = NULL;
-    return -1;
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
+
+static _Noreturn void scratch_failed(void)
+{
+    diag_fatal("cannot use a temporary file in %s: %s; set TMPDIR to a directory with room",
+               directory(), strerror(errno));
 }
 
 void temporary_remove(char *path)
@@ -32,18 +29,14 @@ void temporary_remove(char *path)
     free(path);
 }
 
-static _Noreturn void scratch_failed(void)
-{
-    diag_fatal("cannot use a temporary file: %s; set TMPDIR to a directory with room",
-               strerror(errno));
-}
-
 FILE *scratch_open(char **path)
 {
-    char *made;
-    const int descriptor = temporary_create(&made);
+    char *made = format("%s/prof.XXXXXX", directory());
+    const int descriptor = mkostemp(made, O_CLOEXEC);
     if (descriptor < 0)
-        exit_now(EXIT_BAD_DATA);
+        scratch_failed();
+    cleanup_add(made);
+    signal(SIGXFSZ, SIG_IGN); /* as in outfile_open() */
     if (path)
         *path = made;
     else

@@ -6,15 +6,13 @@
 
 #include <stdio.h>
 
-/* Creates a file under TMPDIR, which is removed if the program ends or is interrupted before
- * temporary_remove(). Returns its descriptor, or -1, reported. */
-int temporary_create(char **path);
+/* A file under TMPDIR, for what does not fit in memory. A failure to use it ends the program.
+ * It has no name, unless `path` is given to receive one. Then it lasts until temporary_remove(), or
+ * until the program ends or is interrupted. */
+FILE *scratch_open(char **path);
 /* Removes the file, and frees `path`. */
 void temporary_remove(char *path);
 
-/* A file for what does not fit in memory. A failure to use it ends the program. It has no name,
- * unless `path` is given to receive one. */
-FILE *scratch_open(char **path);
 void scratch_close(FILE *file);
 void scratch_write(FILE *file, const void *bytes, size_t length);
 /* Must come between writing and reading. */

@@ -203,14 +203,14 @@ bool file_is_gzipped(const char *path)
 char *source_save(struct source *source)
 {
     char *path;
-    const int descriptor = temporary_create(&path);
-    if (descriptor < 0)
-        return NULL;
-    struct outfile *copy = outfile_adopt(descriptor, path);
-    for (struct text block;
-         (block = source_peek(source, 1)).length && outfile_write(copy, block.at, block.length);)
+    FILE *copy = scratch_open(&path);
+    for (struct text block; (block = source_peek(source, 1)).length;) {
+        scratch_write(copy, block.at, block.length);
         source_skip(source, block.length);
-    if (outfile_close(copy, !source->failed))
+    }
+    scratch_seek(copy, 0);
+    scratch_close(copy);
+    if (!source->failed)
         return path;
     temporary_remove(path);
     return NULL;

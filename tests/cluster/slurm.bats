@@ -39,6 +39,26 @@ export -f on
     same "${lines[1]%%,*}" 4
 }
 
+@test "each task joins its own kernels with their launches, on Ascend and on GPUs" {
+    export BY='--by op,source -c op,source,count,total_us,share_pct'
+    for profile in run "$DEMO-gpu"; do
+        agree "prof-kernels $profile \$BY" \
+            "on 3 prof-kernels --shard slurm --by op,source --ndjson $profile | prof-kernels \$BY"
+    done
+}
+
+# srun cuts a line of over 1024 bytes, and mixes the pieces, so these wide records go into files.
+@test "what the tasks export is replayed and advised on in one place" {
+    for profile in run "$DEMO-gpu"; do
+        try 0 "on 3 sh -c 'prof-export $FOR_ADVICE --shard slurm $profile -o part-\$SLURM_PROCID.csv'"
+        for command in 'prof-replay --scale compute,rank=2:0.5' 'prof-replay path' \
+            'prof-advise -c rule,ranks,count,stake_us,gain_us,finding'; do
+            agree "$command $profile" "$command part-?.csv"
+            agree "$command $profile" "cat part-?.csv | $command"
+        done
+    done
+}
+
 @test "each task reads a directory of its own" {
     agree 'prof-kernels run -r 0-3 $KERNELS' \
         'on 4 sh -c "prof-kernels --ndjson run/rank\${SLURM_PROCID}_ascend_pt" | prof-kernels $KERNELS'
