@@ -482,3 +482,26 @@ pipeline() {
     peak_under 20000 prof-replay path run -q -j 2 --by step
     same "$(wc -l <peak.out)" 101
 }
+
+@test "a saved path is grouped again as a replay would group it" {
+    generate run ranks=4 slow-rank=2
+    prof-replay path run --by step,rank,kind,type -o fine.csv
+    local by
+    for by in kind rank type,step none; do
+        agree "prof-replay path run --by $by" "prof-replay path fine.csv --by $by"
+    done
+    agree 'prof-replay path run' 'prof-replay path run --by kind,name --ndjson | prof-replay path'
+    straggler
+    sed -i 's/^0,1,A,A,AI_CORE,0,100/0,1,A,A,AI_CORE,30,70/' job.csv
+    agree 'prof-replay path job.csv --of 0' 'prof-replay path job.csv --of 0 -g rank,kind | prof-replay path'
+    [[ $output == *skew,-30.000* ]]
+    try 2 'prof-replay path fine.csv --by name'
+    says 'fine.csv: this path is not by name'
+    for by in '--scale host:0' '-r 1' '--of 0' --each; do
+        try 2 "prof-replay path fine.csv $by"
+        says 'a saved path can only be grouped again'
+    done
+    put bad.csv kind,time_us,share_pct host,,1
+    try 1 'prof-replay path bad.csv'
+    says 'bad.csv:2: time_us: expected a time'
+}

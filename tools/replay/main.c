@@ -56,6 +56,11 @@ int main(int argc, char **argv)
     if (request.plan.pace < 0)
         diag_misuse("--pace: expected a time of 0 or more, found a negative one");
 
+    request.steers_replay = scales.count || durations || request.plan.was_given_pace ||
+                            request.plan.holds || request.plan.ignores_launches ||
+                            request.of >= 0 || request.each ||
+                            !selection_is_empty(&options->selection);
+
     schema_init(&request.kernels, &kind_kernels);
     expect_columns(&options->expected, "step");
     request.plan.steps = options->selection.steps;

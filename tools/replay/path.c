@@ -10,11 +10,12 @@ enum path_column {
     PATH_LABEL,
     PATH_START = PATH_LABEL + LABEL_COUNT,
     PATH_DURATION,
-    PATH_COLUMN_COUNT,
+    PATH_SUM, /* only in this view's own sums, when they are read again */
+    PATH_COLUMN_COUNT = PATH_SUM,
     PATH_KEY_COUNT = PATH_START
 };
 
-static const struct column path_columns[PATH_COLUMN_COUNT] = {
+static const struct column path_columns[] = {
     IDENTITY_COLUMNS,
     [PATH_STEP] = { "step", TYPE_INTEGER, "the step's number; empty if none were marked" },
     [PATH_KIND] = { "kind", TYPE_TEXT,
@@ -29,7 +30,13 @@ static const struct column path_columns[PATH_COLUMN_COUNT] = {
     [PATH_START] = { "start_us", TYPE_STAMP,
                      "when it would begin, by the clock of the rank whose path it is" },
     [PATH_DURATION] = { "duration_us", TYPE_DURATION, "how long it would take" },
+    [PATH_SUM] = { "time_us", TYPE_DURATION },
+    { "share_pct", TYPE_REAL },
 };
+
+static const struct kind kind_sums = { "path", .columns = path_columns,
+                                       .count = COUNT_OF(path_columns),
+                                       .required = "time_us share_pct" };
 
 enum figure { TIME, SHARE, FIGURE_COUNT };
 
@@ -175,9 +182,59 @@ static int longest_first(const void *left, const void *right)
     return compare_int64(right, left);
 }
 
+static void take_sum(void *context, const struct record *record)
+{
+    struct path *path = context;
+    if (!known(record->values[PATH_SUM])) {
+        record_reject(record, "time_us: expected a time, found none");
+        return;
+    }
+    int64_t *time = grouping_block(&path->grouping, record->values);
+    *time = checked_add(*time, record->values[PATH_SUM].integer);
+    path->total = checked_add(path->total, record->values[PATH_SUM].integer);
+}
+
+/* Every moment of the steps is in one row, so the rows add up to the steps. Closes the input. */
+static void merge_sums(struct path *path, struct input *input, const struct layout *layout)
+{
+    if (path->request->steers_replay)
+        diag_misuse("%s: a saved path can only be grouped again with --by; to replay or to select, "
+                    "give the profile",
+                    layout->path);
+    struct schema sums;
+    schema_init(&sums, &kind_sums);
+    SCHEMA_WANT(&sums, PATH_SUM);
+    for (size_t i = 0; i < path->grouping.keys.count; i++) {
+        const size_t key = path->grouping.keys.items[i];
+        if (!layout_has(layout, key))
+            diag_misuse("%s: this path is not by %s; make it with that in --by", layout->path,
+                        path_columns[key].name);
+        SCHEMA_WANT(&sums, key);
+    }
+    input_ask(input,
+              (struct input_request){ &(struct consumer){ &sums, path, .take = take_sum }, 1 });
+    input_close(input);
+    schema_free(&sums);
+}
+
 /* `used` has a flag for each key. */
 static void find_paths(struct request *request, struct path *path, const bool *used)
 {
+    struct input *input = open_input(request);
+    const struct candidates kinds = {
+        { &kind_kernels, &kind_comm, &kind_steps, &kind_calls, &kind_sums }, all_kinds
+    };
+    const struct preview preview =
+        request->options.path_count < 2 ? input_preview(input, kinds) : (struct preview){ 0 };
+    if (preview.failed) {
+        input_close(input);
+        return;
+    }
+    if (preview.layout && preview.layout->kind == &kind_sums) {
+        merge_sums(path, input, preview.layout);
+        return;
+    }
+
     request->kernels.wanted[COL_DIR] = used[COL_DIR];
     request->kernels.wanted[KERNEL_OP] |= used[PATH_LABEL + LABEL_OP];
     request->kernels.wanted[KERNEL_MODULE] |= used[PATH_LABEL + LABEL_MODULE];
@@ -185,7 +242,7 @@ static void find_paths(struct request *request, struct path *path, const bool *u
     request->plan.keeps_paths = true;
     request->plan.visit = take_step;
     request->plan.context = path;
-    run_replay(request);
+    run_replay(request, input);
     if (path->has_left_outside)
         diag_warn("the path leaves out tasks that belong to no step; --by step shows them");
     if (path->passed_over)

@@ -2,11 +2,15 @@
 #include "rules.h"
 #include "views.h"
 
-void run_replay(struct request *request)
+struct input *open_input(struct request *request)
 {
     /* The input's own warning would deny a rank or a step that has only a steps record. */
     request->options.expected.ranks = request->options.expected.steps = NULL;
-    struct input *input = input_open(&request->options, INPUT_ASKED_AGAIN);
+    return input_open(&request->options, INPUT_ASKED_AGAIN);
+}
+
+void run_replay(struct request *request, struct input *input)
+{
     struct replay *replay = replay_read(input, &request->kernels, &request->plan);
     input_close(input);
     replay_run(replay);

@@ -89,7 +89,7 @@ void show_steps(struct request *request)
     request->plan.visit = take_step;
     request->plan.context = &steps;
 
-    run_replay(request);
+    run_replay(request, open_input(request));
     if (steps.outside_count)
         diag_warn("the means leave out tasks that belong to no step; devices with such tasks: %zu",
                   steps.outside_count);

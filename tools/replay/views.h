@@ -11,10 +11,12 @@ struct request {
     struct rules *rules;
     int64_t of; /* a rank, or -1 */
     bool each;
+    bool steers_replay; /* some option was given that only a replay can follow */
 };
 
-/* Reads the input, visits every step, and gives the warnings. */
-void run_replay(struct request *request);
+struct input *open_input(struct request *request);
+/* Reads and closes the input, visits every step, and gives the warnings. */
+void run_replay(struct request *request, struct input *input);
 
 void show_steps(struct request *request);
 void show_path(struct request *request);
