@@ -367,3 +367,20 @@ EOF
     sentence host command '--label=-old <k.csv'
     prints 'prof-steps gaps ./-old -r 0 --by after -n 10 | prof-table'
 }
+
+@test "statistics stand for the calls of their own rank only, and a name's calls are one total" {
+    put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,1000,100 1,1,1,a,A,AI_CORE,1000,100
+    put api.csv rank,level,name,count,total_us,max_us 0,acl,aclopCompile,4,20,9
+    put c.csv rank,step,level,name,start_us,duration_us,syncs 0,1,acl,aclopCompile,990,7,no \
+        1,,acl,aclopCompile,0,800,no 1,1,acl,aclopCompile,990,7,no 1,1,acl,aclopCompile,997,3,yes
+    put my.rules 'rule: spread' 'reads: calls' 'stake: .total_us - .max_us'
+    finds 'k.csv api.csv c.csv --by rank --rules my.rules' compile,0,4,20.000, spread,0,4,11.000, \
+        compile,1,2,10.000, spread,1,2,3.000,
+}
+
+@test "a call's fault is named by its own file and line" {
+    put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,0,100
+    put c.csv rank,level,name,start_us,duration_us,syncs 0,acl,a,0,1,no 0,acl,a,1,1,perhaps
+    try 1 'prof-advise -q k.csv c.csv'
+    same "$stderr" 'prof-advise: c.csv:3: syncs: expected yes or no, found "perhaps"'
+}

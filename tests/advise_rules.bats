@@ -109,3 +109,22 @@ refuses() {
     [ "${#stderr_lines[@]}" -eq 3 ]
     [ ! -e out.csv ]
 }
+
+@test "threads: stakes are libjq's, whichever thread asks and whatever it remembers" {
+    awk 'BEGIN {
+        print "rank,step,name,type,core,start_us,duration_us"
+        for (i = 0; i < 12000; i++) {
+            printf "0,1,k,T%d,AI_CORE,%d,%d.%03d\n", i % 3, i * 20, i / 1000, i % 1000
+            if (i > 6000 && i % 3) { count++; ns += i }
+        }
+        printf "%d,%d.%03d\n", count, ns / 1000, ns % 1000 >"expected"
+    }' >many.csv
+    local where='where: .duration_us > 6 and .type != "T0"' jobs
+    put my.rules 'rule: plain' "$where" 'stake: .duration_us' 'rule: asked' "$where" 'stake: (.duration_us)' \
+        'rule: fails' 'stake: if .duration_us > 11 then error("at \(.duration_us)") else 0 end'
+    for jobs in 1 4; do
+        try 1 "PROF_CHUNK_BYTES=4096 prof-advise -q many.csv --rules my.rules -j $jobs -c rule,count,stake_us"
+        [[ $output == *"plain,$(<expected)"*"asked,$(<expected)"* ]] || fail "$output"
+        same "$stderr" 'prof-advise: my.rules:8: stake: at 11.001'
+    done
+}
