@@ -251,3 +251,22 @@ count_exports() {
     try 1 '(echo Welcome; prof-export kernels,steps run) | prof-kernels'
     says 'if this line names a kind, the first must too'
 }
+
+@test "a file that is asked again gives every section of the kind, by its own line numbers" {
+    local row
+    {
+        printf '%s\n' '#kernels' rank,step,name,core,start_us,duration_us
+        seq 20000 | awk '{ print "0,1,ranked,AI_CORE," $1 "0,10" }'
+        for row in 0,1,a,10,5 0,1,b,20,x; do
+            printf '%s\n' '#comm' rank,step,name,start_us,elapsed_us "$row" '#settings' setting,value
+            seq 20000 | sed 's/^/rank,/'
+        done
+    } >s.csv
+    gzip -k s.csv
+    try 1 'prof-replay s.csv'
+    says 's.csv:40010: elapsed_us: expected' 'of 1 operations'
+    agree 'prof-replay s.csv --skip-bad' 'prof-replay s.csv.gz --skip-bad'
+    echo rank,capture,name >>s.csv
+    try 1 'prof-replay s.csv'
+    says 's.csv:60013: a second header among the settings'
+}

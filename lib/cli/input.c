@@ -254,8 +254,12 @@ static bool pass_over_sections(const struct asking *asking, struct operand *oper
     const struct consumer *consumer = admission->consumer;
     struct buffer previous = { 0 };
     struct sections sections = { operand->source, .kinds_met = &operand->kinds };
-    if (!operand->source->is_named_file && asking->request.count > 1)
+    if (operand->source->is_named_file) {
+        sections.index = &operand->index;
+        sections.sought = consumer->schema->kind ? consumer->schema->kind->name : NULL;
+    } else if (asking->request.count > 1) {
         sections.kinds_to_copy = strchr(asking->kinds.bytes, ',') + 1; /* all but the first */
+    }
 
     bool whole = true;
     for (struct source *section; (section = sections_next(&sections));) {

@@ -58,6 +58,7 @@ void operands_free(struct operands *operands)
         child_finish(operand->child);
         temporary_remove(operand->copy);
         buffer_free(&operand->kinds);
+        groups_free(operand->index.kinds);
     }
     free(operands->items);
     arena_free(&operands->arena);

@@ -24,6 +24,7 @@ struct operand {
     struct child *child;
     struct identity identity; /* what its path says, once it has been asked for */
     struct buffer kinds;      /* of its sections, between commas, once all have been seen */
+    struct section_index index;
 };
 
 struct operands {

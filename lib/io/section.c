@@ -1,6 +1,8 @@
 /* section.c - cutting a stream into its sections, as it passes. Holds one block. */
 #include "section.h"
 
+#include "file.h"
+
 #include <inttypes.h>
 
 enum { LONGEST_KIND = 31, LONGEST_MARKER = 32 << 10 };
@@ -171,31 +173,80 @@ static void begin_copy(struct sections *sections)
  * that, only its header shows it. */
 static void skip_section(struct source *section)
 {
+    static const char hint[] = "\nrank";
     struct buffer header = { 0 };
     uint64_t number = section->lines_before + 1;
-    for (struct text line; (line = peek_line(section)).length; source_skip(section, line.length)) {
+    for (struct text line; (line = peek_line(section)).length;) {
         if (!header.length)
             buffer_add(&header, line.at, line.length);
         else if ((text_starts(line, "rank,capture") || text_starts(line, "rank\tcapture")) &&
                  !text_equal(line, buffer_text(&header)))
             diag_fatal("%s:%" PRIu64 ": a second header among the %s; give the files by name",
                        section->name, number, section->section);
-        number += text_ends(line, "\n");
+        /* On to the next line that may be a header, or to the last that has begun. */
+        struct text passed = source_peek(section, 1);
+        const char *end = memmem(passed.at, passed.length, hint, sizeof hint - 1);
+        end = end ? end : memrchr(passed.at, '\n', passed.length);
+        passed.length = end ? (size_t)(end + 1 - passed.at) : passed.length;
+        number += text_count(passed, '\n');
+        source_skip(section, passed.length);
     }
     buffer_free(&header);
 }
 
+/* The first section of a kind, and how many there are. */
+struct place {
+    off_t offset; /* -1 if the stream cannot go there */
+    uint64_t lines, count;
+};
+
+static void note_place(const struct sections *sections, struct text kind)
+{
+    struct section_index *index = sections->index;
+    if (!index || index->is_complete)
+        return;
+    index->kinds = index->kinds ? index->kinds : groups_new(1, sizeof(struct place));
+    struct place *place = groups_get(index->kinds, (struct value[]){ text_value(kind) }, NULL);
+    if (!place->count)
+        *place = (struct place){ source_tell(sections->stream), sections->lines };
+    place->count++;
+}
+
+/* False if the index shows that no section of the sought kind is left. */
+static bool approach_sought(struct sections *sections)
+{
+    const struct section_index *index = sections->index;
+    if (!index || !index->is_complete || !sections->sought)
+        return true;
+    const struct place *place =
+        groups_find(index->kinds, (struct value[]){ string_value(sections->sought) }, NULL);
+    if (!place || place->count == sections->sought_count)
+        return false;
+    if (!sections->current && place->offset > 0 && sections->stream->is_verbatim) {
+        source_seek(sections->stream, place->offset);
+        sections->lines = place->lines;
+    }
+    return true;
+}
+
 struct source *sections_next(struct sections *sections)
 {
+    if (!approach_sought(sections))
+        return NULL;
     if (sections->current)
         skip_section(sections->current);
     source_close(sections->current);
     sections->current = NULL;
     const struct marker marker = find_marker(sections);
-    if (!marker.kind.length)
-        return NULL;
-
     struct source *stream = sections->stream;
+    if (!marker.kind.length) {
+        if (sections->index && sections->index->kinds && !stream->failed)
+            sections->index->is_complete = true;
+        return NULL;
+    }
+    note_place(sections, marker.kind);
+    sections->sought_count += sections->sought && text_is(marker.kind, sections->sought);
+
     char *name = format("%.*s", TEXT_ARGS(marker.file.at ? marker.file : text_of(stream->name)));
     struct section *section = source_new(sizeof *section, name, NULL);
     free(name);
@@ -224,6 +275,10 @@ struct source *sections_next(struct sections *sections)
 
 void sections_close(struct sections *sections)
 {
+    if (sections->index && !sections->index->is_complete) {
+        groups_free(sections->index->kinds);
+        sections->index->kinds = NULL;
+    }
     source_close(sections->current);
     if (sections->copy)
         scratch_seek(sections->copy, 0); /* which flushes it, and checks that */

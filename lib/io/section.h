@@ -4,10 +4,17 @@
 #ifndef PROF_IO_SECTION_H
 #define PROF_IO_SECTION_H
 
+#include "record/record.h"
 #include "source.h"
 
 /* The kind that the next line names in either way; empty if it names none. */
 struct text section_ahead(struct source *stream);
+
+/* Where a file's kinds begin, so that a later pass need not read the others. It starts zeroed. */
+struct section_index {
+    struct groups *kinds; /* the owner frees them */
+    bool is_complete;
+};
 
 /* With the rest zeroed, the first four members start at the beginning of a stream. */
 struct sections {
@@ -20,7 +27,12 @@ struct sections {
      * the line that it had. A failure to write it ends the program. */
     const char *kinds_to_copy;
     char *copy_path; /* NULL unless there were any; for the caller's temporary_remove() */
+    /* Optional. A pass to the end fills it in. After that, sections of other kinds than `sought`
+     * may be left out, unless that is NULL. */
+    struct section_index *index;
+    const char *sought;
 
+    uint64_t sought_count; /* of those returned */
     struct source *current;
     FILE *copy;
     uint64_t lines, lines_copied; /* before what is unread */
