@@ -221,6 +221,48 @@ kernels() {
     agree 'prof-table -j 1 a.csv' 'PROF_CHUNK_BYTES=1000 prof-table -j 4 a.csv'
 }
 
+@test "threads: a page that widens a column widens those after it, in every format" {
+    { echo v,名 && seq 60000 | sed 's/.*/1,字/; 20005s/1/1.25/; 30005s/1/1234/'; } >a.csv
+    for jobs in 1 4; do
+        try 0 "prof-table -j $jobs a.csv | uniq -c | cut -c 3-"
+        prints '    1 v  名' '    1 -  --' '20000 1  字' '    1 ' \
+            '    1    v  名' '    1 ----  --' '    4 1     字' '    1 1.25  字' ' 9995 1     字' \
+            '    1 ' '    1        v  名' '    1 --------  --' '    4     1     字' \
+            '    1 1,234     字' '29995     1     字'
+    done
+    for form in --markdown --html --excel --csv '--width 5'; do
+        same "$(eval prof-table -j 4 "$form" a.csv | cksum)" \
+            "$(eval prof-table -j 1 "$form" -n 60000 a.csv | cksum)"
+    done
+}
+
+@test "threads: a later page of over 16 MiB of text loses none" {
+    { printf 'a,b,n\n%01000dx,%01000dx,0\n' 0 0 && seq -f x,x,%.0f 21000; } >a.csv
+    agree 'prof-table -j 2 --raw --width 0 --no-header a.csv | tail -n +2 | tr -s " " ,' 'tail -n +3 a.csv'
+}
+
+# A minus sign takes a figure past the short cuts.
+@test "figures read the same with a sign as without" {
+    awk 'BEGIN {
+        print "a_us,b_us,c_us,d_us,n"
+        for (i = 1; i < 30000; i++)
+            printf "%.3f,%.6f,%.3f,%.2f,%." i % 4 "f\n", i / 1000, i / 30011, 985 + i / 1000,
+                999700 + i / 100, 1.001 ^ i
+    }' >a.csv
+    sed '2,$s/[^,]*/-&/g' a.csv >negative.csv
+    for form in '' --markdown; do
+        agree "prof-table $form --no-header a.csv | tr -s ' ' | sed 's/^ //'" \
+            "prof-table $form --no-header negative.csv | tr -d - | tr -s ' ' | sed 's/^ //'"
+    done
+}
+
+@test "a control character is escaped at any place in a text" {
+    for length in $(seq 0 17); do
+        printf "%${length}s\177%$((17 - length))s\n%${length}s\001\n" '' '' '' | tr ' ' a
+    done | sed '1i name' >a.csv
+    agree 'prof-table --no-header a.csv' "sed '1d; s/\x7f/\\\\x7f/; s/\x01/\\\\x01/' a.csv"
+}
+
 @test "a vendor's N/A is shown as it is, but sorts and selects as unknown" {
     put k.csv 'Name,Load(%)' a,N/A b,9 c,10
     try 0 'prof-table k.csv --sort "-Load(%)" --csv --no-header'

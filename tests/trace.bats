@@ -34,6 +34,42 @@ events() {
     prints 'outer 1' 'inner 1' 'astride 2' 'next 1'
 }
 
+@test "each of thousands of overlapping events takes the first track with room" {
+    awk 'BEGIN { for (i = 0; i < 3000; i++) print i "," int(rand() ^ 2 * 1500) + 1 }' >spans
+    first_fit='{
+        for (lane = 1; ; lane++) {
+            while (depth[lane] && open[lane, depth[lane]] <= $1) depth[lane]--
+            if (!depth[lane] || (nests && $1 + $2 <= open[lane, depth[lane]])) break
+        }
+        open[lane, ++depth[lane]] = $1 + $2
+        print lane
+    }'
+    { echo $KERNELS && sed 's/^/0,2,k,K,AI_CORE,/' spans; } >0.csv
+    { echo $CALLS && sed 's/.*/0,9,acl,,c,&,0/' spans; } >1.csv
+    for nests in 0 1; do
+        agree "prof-plot trace $nests.csv | jq '.traceEvents[] | select(.ph == \"X\") | .tid'" \
+            "awk -F, -v nests=$nests '$first_fit' spans"
+    done
+}
+
+@test "memory does not grow with the names, and little with the tracks that overlaps need" {
+    need_plain_build
+    { echo $KERNELS && seq 200000 | sed 's/.*/0,2,a_name_of_its_own_&,K,AI_CORE,&,200000/'; } >k.csv
+    peak_under 32000 prof-plot trace -j 1 k.csv
+    agree "sed -n 's/.*\"X\",\"pid\":1,\"tid\":\([0-9]*\),.*_own_\1\".*/\1/p' peak.out" 'seq 200000'
+}
+
+@test "one launch is one slice, however many names come between its kernels" {
+    {
+        echo $KERNELS,op,thread,launch_us
+        echo 0,2,first,K,AI_CORE,5,1,replay,9,1
+        seq 10 50000 | sed 's/.*/0,2,a_name_of_its_own_&,K,AI_CORE,&,1,,,/'
+        echo 0,2,last,K,AI_CORE,60000,1,replay,9,1
+    } >k.csv
+    try 0 'prof-plot trace k.csv | grep -c replay'
+    prints 1
+}
+
 @test "ranks are processes, streams are tracks, and no kernel lies inside another" {
     put k.csv $KERNELS 1,2,a,A,AI_CORE,0,10 1,2,b,A,AI_CORE,2,1 0,3,c,A,AI_CORE,0,1
     try 0 'prof-plot trace <k.csv >t.json'

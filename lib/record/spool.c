@@ -2,6 +2,8 @@
  * The file is a series of blocks, each a length followed by whole records. Holds one block. */
 #include "spool.h"
 
+#include "packed.h"
+
 enum { BLOCK_BYTES = 256 * KIB };
 
 struct spool {
@@ -57,16 +59,8 @@ static void pack(const struct spool *spool, struct buffer *block, const struct r
 {
     buffer_add(block, &record->path, sizeof record->path);
     buffer_add(block, &record->line, sizeof record->line);
-    for (size_t column = 0; column < spool->width; column++) {
-        const struct value *value = &record->values[column];
-        buffer_add_char(block, (char)value->tag);
-        if (holds_text(*value)) {
-            buffer_add(block, &value->length, sizeof value->length);
-            buffer_add(block, value->at, value->length);
-        } else if (known(*value)) {
-            buffer_add(block, &value->integer, sizeof value->integer);
-        }
-    }
+    for (size_t column = 0; column < spool->width; column++)
+        value_pack(block, record->values[column]);
 }
 
 void spool_put(struct spool *spool, const struct record *record)
@@ -97,16 +91,6 @@ static const char *unpack(const char *at, void *to, size_t size)
     return at + size;
 }
 
-static const char *unpack_value(const char *at, struct value *value)
-{
-    *value = (struct value){ .tag = (enum tag)at[0] };
-    at++;
-    if (!holds_text(*value))
-        return known(*value) ? unpack(at, &value->integer, sizeof value->integer) : at;
-    value->at = unpack(at, &value->length, sizeof value->length);
-    return value->at + value->length;
-}
-
 void spool_rewind(struct spool *spool)
 {
     spool->at = 0;
@@ -127,7 +111,7 @@ const struct record *spool_next(struct spool *spool)
     const char *at = unpack(spool->block.bytes + spool->at, &record->path, sizeof record->path);
     at = unpack(at, &record->line, sizeof record->line);
     for (size_t column = 0; column < spool->width; column++)
-        at = unpack_value(at, &spool->values[column]);
+        spool->values[column] = value_unpack(&at);
     spool->at = (size_t)(at - spool->block.bytes);
     record->values = spool->values;
     return record;

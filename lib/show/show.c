@@ -1,4 +1,4 @@
-/* show.c - widths, readable figures and escaping.  */
+/* show.c - widths, readable figures and escaping. */
 #include "show.h"
 
 #include <locale.h>
@@ -143,29 +143,46 @@ void display_bar(struct buffer *buffer, double cells, bool unicode)
     }
 }
 
-void markup_append(struct buffer *buffer, struct text text)
+/* Printable ASCII that is no markup. */
+static bool is_inert(char c)
 {
-    struct buffer visible = { 0 };
+    const uint64_t marks = 1ULL << '&' | 1ULL << '<' | 1ULL << '>' | 1ULL << '"' | 1ULL << '\'';
+    return (uint8_t)c >= 64 ? (uint8_t)c < 0x7f : (uint8_t)c >= ' ' && !(marks >> c & 1);
+}
 
-    visible_append(&visible, text);
-    for (struct text rest = buffer_text(&visible); rest.length; rest = text_after(rest, 1)) {
-        const char c = *rest.at;
-        if (c == '&' || c == '<' || c == '>' || c == '"') {
-            buffer_printf(buffer, "&%s;",
-                          c == '&'   ? "amp"
-                          : c == '<' ? "lt"
-                          : c == '>' ? "gt"
-                                     : "quot");
-        } else if (c == '\'') {
-            buffer_add_string(buffer, "&#39;");
-        } else if (c == '\xEF' && (text_starts(rest, "\uFFFE") || text_starts(rest, "\uFFFF"))) {
+static void escape_markup(struct buffer *buffer, struct text text)
+{
+    static const char *const entities[] = {
+        ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"
+    };
+
+    for (; text.length; text = text_after(text, 1)) {
+        const uint8_t c = (uint8_t)*text.at;
+        if (c < COUNT_OF(entities) && entities[c]) {
+            buffer_add_string(buffer, entities[c]);
+        } else if (c == 0xEF && (text_starts(text, "\uFFFE") || text_starts(text, "\uFFFF"))) {
             /* XML forbids these two, even as references. */
-            buffer_add_string(buffer, rest.at[2] == '\xBE' ? "\\ufffe" : "\\uffff");
-            rest = text_after(rest, 2);
+            buffer_add_string(buffer, text.at[2] == '\xBE' ? "\\ufffe" : "\\uffff");
+            text = text_after(text, 2);
         } else {
-            buffer_add_char(buffer, c);
+            buffer_add_char(buffer, *text.at);
         }
     }
+}
+
+void markup_append(struct buffer *buffer, struct text text)
+{
+    char *to = buffer_room(buffer, text.length);
+    struct buffer visible = { 0 };
+    size_t inert = 0;
+
+    for (; inert < text.length && is_inert(text.at[inert]); inert++)
+        to[inert] = text.at[inert];
+    buffer->length += inert;
+    if (inert == text.length)
+        return;
+    visible_append(&visible, text_after(text, inert));
+    escape_markup(buffer, buffer_text(&visible));
     buffer_free(&visible);
 }
 

@@ -205,20 +205,15 @@ void timeline_check(const struct timeline *timeline, enum track_kind kind)
 }
 
 /* These run for each event, for which printf is too slow. */
-INLINE void append_string(struct buffer *text, const char *string)
-{
-    buffer_add(text, string, strlen(string));
-}
-
 INLINE void append_integer(struct buffer *text, const char *key, int64_t number)
 {
-    append_string(text, key);
+    buffer_add_string(text, key);
     text->length = (size_t)(print_integer(buffer_room(text, NUMBER_ROOM), number) - text->bytes);
 }
 
 INLINE void append_time(struct buffer *text, const char *key, int64_t ns)
 {
-    append_string(text, key);
+    buffer_add_string(text, key);
     text->length = (size_t)(print_micros(buffer_room(text, NUMBER_ROOM), ns) - text->bytes);
 }
 
@@ -232,7 +227,7 @@ static void start_event(struct timeline *timeline, char phase, size_t pid, size_
     }
     if (timeline->started)
         buffer_add_char(text, ',');
-    append_string(text, "\n{\"ph\":\"");
+    buffer_add_string(text, "\n{\"ph\":\"");
     buffer_add_char(text, phase);
     append_integer(text, "\",\"pid\":", (int64_t)pid);
     append_integer(text, ",\"tid\":", (int64_t)tid);
@@ -292,9 +287,9 @@ static void append_description(struct timeline *timeline, const struct slice *sl
     struct buffer *text = &timeline->text;
 
     append_time(text, "\"ts\":", time);
-    append_string(text, ",\"cat\":\"");
-    append_string(text, categories[slice->track->kind]);
-    append_string(text, "\",\"name\":");
+    buffer_add_string(text, ",\"cat\":\"");
+    buffer_add_string(text, categories[slice->track->kind]);
+    buffer_add_string(text, "\",\"name\":");
     json_append_string(text, known(name) ? value_text(name) : text_of("?"));
 }
 
@@ -304,12 +299,12 @@ static void append_arguments(struct timeline *timeline, const struct slice *slic
     const struct value *details = &timeline->caption[CAPTION_DETAILS];
     struct buffer *text = &timeline->text;
 
-    append_string(text, ",\"args\":{");
+    buffer_add_string(text, ",\"args\":{");
     for (size_t i = 0; i < DETAILS; i++) {
         if (known(details[i])) {
             buffer_add_char(text, '"');
-            append_string(text, track_records[kind]->columns[detail_columns[kind][i]].name);
-            append_string(text, "\":");
+            buffer_add_string(text, track_records[kind]->columns[detail_columns[kind][i]].name);
+            buffer_add_string(text, "\":");
             json_append_string(text, value_text(details[i]));
             buffer_add_char(text, ',');
         }
@@ -337,7 +332,7 @@ static void write_arrow_end(struct timeline *timeline, const struct slice *slice
     start_event(timeline, is_launch(slice) ? 's' : 'f', slice->track->process->pid, timeline->tid);
     append_time(text, "\"ts\":", time);
     append_integer(text, ",\"cat\":\"launch\",\"name\":\"launch\",\"id\":", (int64_t)slice->arrow);
-    append_string(text, is_launch(slice) ? "}" : ",\"bp\":\"e\"}");
+    buffer_add_string(text, is_launch(slice) ? "}" : ",\"bp\":\"e\"}");
 }
 
 /* The replay of a graph launches hundreds of kernels, which get one slice with an arrow to each. */

@@ -72,9 +72,11 @@ struct capture {
 struct track {
     struct span_track spans; /* first, so that a span leads to its track */
     struct capture *capture;
+    struct step *step; /* that of its latest span, which the next one mostly shares */
 };
 
 struct step {
+    int64_t number;
     struct extent device, host;
     bool computes;
 };
@@ -83,7 +85,6 @@ struct tracks {
     struct groups *captures, *tracks, *steps;
     struct merger *merger;
     struct captions *captions;
-
     uint64_t budget, blocks;
     struct output *output;
 };
@@ -160,12 +161,15 @@ void tracks_add(struct tracks *tracks, const struct activity *activity)
                &(struct span){ &track->spans, start, end,
                                captions_put(tracks->captions, activity->details),
                                known(activity->step) ? activity->step.integer : NO_STEP });
-    if (known(activity->step)) {
+    if (!known(activity->step))
+        return;
+    if (!track->step || track->step->number != activity->step.integer) {
         key[CAPTURE_KEYS] = activity->step;
-        struct step *step = groups_get(tracks->steps, key, NULL);
-        extend(on_host ? &step->host : &step->device, start, end);
-        step->computes |= activity->work == WORK_COMPUTE;
+        track->step = groups_get(tracks->steps, key, NULL);
+        track->step->number = activity->step.integer;
     }
+    extend(on_host ? &track->step->host : &track->step->device, start, end);
+    track->step->computes |= activity->work == WORK_COMPUTE;
 }
 
 /* The device runs behind the host, and a step is marked where the device works on it. */
@@ -181,9 +185,8 @@ static void add_steps(struct tracks *tracks)
         struct value key[TRACK_KEYS] = { [KEY_WORK] = integer_value(WORK_STEP) };
 
         memcpy(key, step_key, CAPTURE_KEYS * sizeof *key);
-        merger_add(tracks->merger,
-                   &(struct span){ &track_of(tracks, key)->spans, extent.start, extent.end, caption,
-                                   step_key[CAPTURE_KEYS].integer });
+        merger_add(tracks->merger, &(struct span){ &track_of(tracks, key)->spans, extent.start,
+                                                   extent.end, caption, step->number });
     }
 }
 

@@ -27,7 +27,7 @@ static bool would_lose_digits(struct text text)
     return (digits > SPREADSHEET_DIGITS && whole > 12) || (whole > 1 && *text.at == '0');
 }
 
-static void append_cell(struct table *table, size_t position, struct value value)
+static void append_cell(struct table *table, struct value value)
 {
     const struct text text = value_text(value);
     struct buffer *cell = &table->cell;
@@ -41,15 +41,13 @@ static void append_cell(struct table *table, size_t position, struct value value
     if (would_lose_digits(text))
         buffer_add_char(cell, '\t');
 
-    if (position)
-        buffer_add_char(&table->text, ',');
     /* Where a spreadsheet splits at semicolons or tabs, what follows one must not start a cell. */
     if (memchr(text.at, ';', text.length) || memchr(text.at, '\t', text.length)) {
         buffer_add_char(&table->text, '"');
-        for (size_t i = 0; i < cell->length; i++) {
-            if (cell->bytes[i] == '"')
-                buffer_add_char(&table->text, '"');
-            buffer_add_char(&table->text, cell->bytes[i]);
+        for (struct text rest = buffer_text(cell), piece; text_split(&rest, '"', &piece);) {
+            buffer_add(&table->text, piece.at, piece.length);
+            if (rest.at)
+                buffer_add_string(&table->text, "\"\"");
         }
         buffer_add_char(&table->text, '"');
     } else {
@@ -57,10 +55,32 @@ static void append_cell(struct table *table, size_t position, struct value value
     }
 }
 
+/* Most cells are short numbers, which need nothing done: a literal has no zero in front. */
+static bool is_short_number(struct value value)
+{
+    return value.tag == TAG_LITERAL && value.length <= SPREADSHEET_DIGITS && is_digit(*value.at);
+}
+
 static void end_line(struct table *table)
 {
+    table->text.length -= table->fields.count > 0; /* the last comma */
     buffer_add_char(&table->text, '\r');
     table_end_line(table);
+}
+
+static void write_row(struct table *table, const struct row *row)
+{
+    for (size_t i = 0; i < table->fields.count; i++) {
+        const struct value value = row->values[table->fields.items[i].column];
+        if (is_short_number(value)) {
+            memcpy(buffer_room(&table->text, ROW_PADDING), value.at, ROW_PADDING);
+            table->text.length += value.length;
+        } else if (known(value)) {
+            append_cell(table, value);
+        }
+        buffer_add_char(&table->text, ',');
+    }
+    end_line(table);
 }
 
 static void write_page(struct table *table)
@@ -69,15 +89,14 @@ static void write_page(struct table *table)
 
     if (!table->continued && !table->settings.no_header) {
         buffer_add_string(&table->text, table->settings.title ? "" : style_excel.opening);
-        for (size_t i = 0; i < table->fields.count; i++)
-            append_cell(table, i, string_value(table->schema->columns[fields[i].column].name));
+        for (size_t i = 0; i < table->fields.count; i++) {
+            append_cell(table, string_value(table->schema->columns[fields[i].column].name));
+            buffer_add_char(&table->text, ',');
+        }
         end_line(table);
     }
-    for (size_t row = 0; row < table->rows.count; row++) {
-        for (size_t i = 0; i < table->fields.count; i++)
-            append_cell(table, i, table->rows.items[row].values[fields[i].column]);
-        end_line(table);
-    }
+    for (size_t row = 0; row < table->rows.count; row++)
+        write_row(table, &table->rows.items[row]);
 }
 
 const struct style style_excel = {

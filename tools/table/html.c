@@ -1,16 +1,18 @@
 /* html.c - one <table> element, with classes and no ids, so that a page can hold several. */
 #include "table.h"
 
-static void append_attribute(struct buffer *text, const char *name, struct text value)
+INLINE void append_attribute(struct buffer *text, const char *name, struct text value)
 {
-    buffer_printf(text, " %s=\"", name);
+    buffer_add_char(text, ' ');
+    buffer_add_string(text, name);
+    buffer_add_string(text, "=\"");
     markup_append(text, value);
     buffer_add_char(text, '"');
 }
 
-static void start_cell(struct buffer *text, const char *element, const struct field *field)
+INLINE void start_cell(struct buffer *text, const char *opening, const struct field *field)
 {
-    buffer_printf(text, "<%s", element);
+    buffer_add_string(text, opening);
     if (field->is_bar)
         buffer_add_string(text, " class=\"bar\"");
     else if (field->numeric)
@@ -24,7 +26,7 @@ static void write_header(struct table *table)
     buffer_add_string(text, "<thead><tr>");
     for (size_t i = 0; i < table->fields.count; i++) {
         const struct field *field = &table->fields.items[i];
-        start_cell(text, "th", field);
+        start_cell(text, "<th", field);
         if (!field->is_bar)
             append_attribute(text, "data-column",
                              text_of(table->schema->columns[field->column].name));
@@ -56,7 +58,7 @@ static void write_row(struct table *table, const struct row *row)
     for (size_t i = 0; i < table->fields.count; i++) {
         const struct field *field = &table->fields.items[i];
         const struct value value = row->values[field->column];
-        start_cell(text, "td", field);
+        start_cell(text, "<td", field);
         if (field->measure != MEASURE_LABEL && known(value))
             append_attribute(text, "data-value", value_text(value));
         if (field->abridged && !text_equal(table_cell(table, field, row), value_text(value)))

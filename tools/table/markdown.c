@@ -6,19 +6,31 @@ static bool is_alphanumeric(char c)
     return is_letter(c) || is_digit(c);
 }
 
+/* Inside a word, an underscore starts no emphasis. */
+static bool is_inside_word(struct text cell, size_t i)
+{
+    return i && i + 1 < cell.length && is_alphanumeric(cell.at[i - 1]) &&
+           is_alphanumeric(cell.at[i + 1]);
+}
+
 static void append_cell(struct buffer *text, struct text cell)
 {
-    buffer_add_char(text, ' ');
+    static const bool is_mark[UINT8_MAX + 1] = {
+        ['\\'] = true, ['`'] = true, ['*'] = true, ['['] = true, [']'] = true, ['<'] = true,
+        ['>'] = true,  ['|'] = true, ['&'] = true, ['~'] = true, ['$'] = true, ['_'] = true,
+    };
+    char *to = buffer_room(text, 2 * cell.length + strlen("  |"));
+
+    *to++ = ' ';
     for (size_t i = 0; i < cell.length; i++) {
         const char c = cell.at[i];
-        /* Inside a word, an underscore starts no emphasis. */
-        const bool inside = i && i + 1 < cell.length && is_alphanumeric(cell.at[i - 1]) &&
-                            is_alphanumeric(cell.at[i + 1]);
-        if (strchr("\\`*[]<>|&~$", c) || (c == '_' && !inside))
-            buffer_add_char(text, '\\');
-        buffer_add_char(text, c);
+        if (is_mark[(uint8_t)c] && !(c == '_' && is_inside_word(cell, i)))
+            *to++ = '\\';
+        *to++ = c;
     }
-    buffer_add_string(text, " |");
+    *to++ = ' ';
+    *to++ = '|';
+    text->length = (size_t)(to - text->bytes);
 }
 
 /* A bar is written as code, since Markdown would drop the spaces that position it. */
