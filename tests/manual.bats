@@ -21,8 +21,9 @@ is_whole_command() {
 # Failures go to descriptor 9, from any stage of a pipe and from <(...) too. A stage that ends on
 # SIGPIPE has not failed: whether it meets the closed pipe is a matter of timing.
 # An example that names a tool must also print something, write a file or set a variable.
+# The lines that follow it in its block, if any, are what it must print.
 script_of() {
-    local line command=
+    local line command='' shown='' is_after_command=
     cat <<'EOF'
 judge() {
     for stage; do
@@ -36,6 +37,9 @@ judge_result() {
     [[ $example != *prof-* || $example =~ ^[a-z]+=\$ || $(written) != "$before" ]] || echo "no result: $example" >&9
     before=$(written)
 }
+judge_shown() {
+    [[ $(<../printed) == "$1" ]] || printf '%s\n' "not as shown: $example" "$(<../printed)" >&9
+}
 before=$(written)
 set -E -o pipefail
 trap 'judge "${PIPESTATUS[@]}"' ERR
@@ -43,12 +47,17 @@ EOF
     while IFS= read -r line; do
         if [[ $command ]]; then
             command+=$'\n'$line
-        elif [[ $line == '$ '* ]]; then
-            command=${line#'$ '}
+        elif [[ $line == '$ '* || $line == '~' ]]; then
+            [[ -z ${shown//$'\n'/} ]] || printf 'judge_shown "$(printf %%s %q)"\n' "$shown"
+            shown='' is_after_command=''
+            [[ $line == '~' ]] || command=${line#'$ '}
+        elif [[ $is_after_command ]]; then
+            shown+=$line$'\n'
         fi
         if [[ $command ]] && is_whole_command "$command"; then
-            printf 'example=%q\n%s\njudge $?\njudge_result\n' "$command" "$command"
-            command=
+            printf 'example=%q\n{ %s\n} >../printed\n' "$command" "$command"
+            printf '%s\n' 'judge $?' 'cat ../printed' judge_result
+            command='' is_after_command=yes
         fi
     done < <(blocks_of "$1")
     [[ -z $command ]] || printf 'example=%q\njudge unfinished\n' "$command"
@@ -134,7 +143,7 @@ page_of() {
 }
 
 @test "the runner catches a failure anywhere in an example, and allows a closed pipe" {
-    put good.md '$ yes | head -n 1' y '$ echo "a' 'b" |' '  cat >made' '$ test -s made'
+    put good.md '$ yes | head -n 1' y '' '$ echo "a' 'b" |' '  cat >made' '$ test -s made'
     run_examples good.md
     local bad
     for bad in false 'false | cat' 'false | yes | head -n 1' 'cat <(false)' 'false && true' \
@@ -144,20 +153,20 @@ page_of() {
     done
 }
 
-@test "the examples of the README run" {
+@test "the runner compares the output that is shown" {
+    put good.1 '.Bd -literal' '$ seq 2' 1 2 .Ed
+    run_examples good.1
+    put bad.1 '.Bd -literal' '$ seq 2' 1 3 .Ed
+    run -1 run_examples bad.1
+    [[ $output == *'not as shown: seq 2'* ]]
+}
+
+@test "the examples of the README run, and print what it shows" {
     grep -qE '^ *\$ prof-' "$ROOT/README.md"
     run_examples "$ROOT/README.md"
     grep -q '^Where a step goes' ./*/out
     grep -qE '^MatMulV3 +AI_CORE +84 +17.97 ms' ./*/out
     grep -q '<figure id="kernels-table">' ./*/work/report.html
-}
-
-@test "the results that the README shows are the tools' own" {
-    sed -n '/^```console/,/^```$/{ /^```$/q; /^```/!p; }' "$ROOT/README.md" >shown
-    sed -n 's/^\$ //p' shown >commands
-    try 0 'commands=$(<commands) && cd "$ROOT" && eval "$commands"'
-    prints "$(sed '/^\$ /d' shown)"
-    [ "${#lines[@]}" -gt 4 ]
 }
 
 @test "every tool has a page with examples, and they run" {
