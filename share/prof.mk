@@ -12,6 +12,8 @@
 PROF_OUT ?= prof-out
 PROF_FLAGS ?=
 PROF_KERNEL_KEYS ?= type,core
+PROF_SCALE ?=
+PROF_PREDICT_FLAGS ?=
 PROF_FAIL_OVER ?= 5%
 
 ifeq ($(strip $(PROFILES)),)
@@ -94,6 +96,14 @@ endef
 .PHONY: prof-all prof-gate
 prof-all:
 
+# $(call prof_choice,VARIABLE): a stamp that is renewed when the variable changes.
+prof_choice_sum = $(call prof_sum,echo $(call prof_quote,$($1)))
+prof_choice = $(eval $(call prof_stamp_rule,$(PROF_OUT)/.$1,$(prof_choice_sum)))\
+	$(PROF_OUT)/.$1.$(prof_choice_sum)
+prof_scale_stamp := $(call prof_choice,PROF_SCALE)
+prof_predict_stamp := $(call prof_choice,PROF_PREDICT_FLAGS)
+prof_scale_flags = $(foreach rule,$(PROF_SCALE),--scale $(call prof_quote,$(rule)))
+
 prof_later := $(wordlist 2,$(words $(prof_names)),$(prof_names))
 prof-gate: $(prof_later:%=prof-gate-%)
 	$(if $(prof_later),,$(error prof-gate needs two or more PROFILES, the baseline first))
@@ -164,6 +174,12 @@ $(PROF_OUT)/$1/report.html: $$(prof_stamp.$1)
 	prof-report $$(prof_whole_flags) -o $$@ $2
 $(PROF_OUT)/$1/advice.csv: $$(prof_stamp.$1)
 	prof-advise $$(prof_whole_flags) -o $$@ $2
+$(PROF_OUT)/$1/replay.csv: $$(prof_stamp.$1) $$(prof_scale_stamp)
+	prof-replay $$(prof_scale_flags) $$(prof_whole_flags) -o $$@ $2
+$(PROF_OUT)/$1/path.csv: $$(prof_stamp.$1)
+	prof-replay path $$(prof_whole_flags) -o $$@ $2
+$(PROF_OUT)/$1/predict.csv: $$(prof_stamp.$1) $$(prof_predict_stamp)
+	prof-predict $$(PROF_PREDICT_FLAGS) $$(prof_whole_flags) -o $$@ $2
 $(PROF_OUT)/$1/diff.csv: $$(prof_stamp.$1) $(PROF_OUT)/$1/.baseline.$$(prof_baseline)
 	prof-diff --per-step $$(PROF_FLAGS) -o $$@ $(firstword $(PROFILES)) $2
 $(PROF_OUT)/$1/overall.csv: $$(prof_stamp.$1) $(PROF_OUT)/$1/.baseline.$$(prof_baseline)

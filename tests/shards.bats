@@ -97,6 +97,19 @@ redone() {
     done
 }
 
+@test "--shard deals out files of records whole, and refuses stdin" {
+    local rank
+    for rank in 0 1 2; do
+        prof-export kernels,steps run -r "$rank" -o "$rank.csv"
+    done
+    try 0 'prof-kernels {0,1,2}.csv --shard 0/2 --by rank -c rank,count --sort rank'
+    prints rank,count 0,72 2,72
+    try 0 'prof-kernels {0,1,2}.csv --shard 1/2 --by rank -c rank,count'
+    prints rank,count 1,72
+    try 2 'prof-kernels --shard 0/2 <0.csv'
+    says 'cannot divide stdin'
+}
+
 @test "merged deviations are those of one process, but for rounding" {
     try 0 'parallel prof-kernels ::: run/*_ascend_pt | prof-kernels >merged.csv'
     try 0 'prof-kernels run | prof-diff - merged.csv --value stddev_us -n 1 -c delta_stddev_us'
@@ -163,6 +176,31 @@ redone() {
     agree 'prof-advise run' 'cat prof-out/run/advice.csv'
     try 0 'make -s prof-out/run/advice.csv PROF_FLAGS="-r 0,1 --step 1 --name x"'
     agree 'prof-advise run -r 0,1 --step 1' 'cat prof-out/run/advice.csv'
+}
+
+@test "prof.mk: replays and predictions, which are redone when their own variable changes" {
+    local both='prof-out/run/replay.csv prof-out/run/predict.csv'
+    try 0 "make -s $both prof-out/run/path.csv PROF_FLAGS='--step 1' \
+        PROF_SCALE='host:0 compute,type=Cast:0' PROF_PREDICT_FLAGS='-t H200'"
+    agree 'prof-replay run --step 1 --scale host:0 --scale compute,type=Cast:0' \
+        'cat prof-out/run/replay.csv'
+    agree 'prof-replay path run --step 1' 'cat prof-out/run/path.csv'
+    agree 'prof-predict run --step 1 -t H200' 'cat prof-out/run/predict.csv'
+
+    age
+    try 0 "make -s $both PROF_FLAGS='--step 1' PROF_SCALE=transfer:0.5 PROF_PREDICT_FLAGS='-t H200'"
+    same "$(redone)" replay.csv
+    agree 'prof-replay run --step 1 --scale transfer:0.5' 'cat prof-out/run/replay.csv'
+    age
+    try 0 'make -s prof-out/run/predict.csv PROF_FLAGS="--step 1" PROF_PREDICT_FLAGS="-t H20"'
+    agree 'prof-predict run --step 1 -t H20' 'cat prof-out/run/predict.csv'
+}
+
+@test "prof.mk: every tool has a rule" {
+    local tool
+    for tool in "$BUILD"/bin/prof-*; do
+        grep -qE "(^\s|&& |,)${tool##*/}\b" "$ROOT/share/prof.mk" || fail "no rule runs ${tool##*/}"
+    done
 }
 
 @test "prof.mk: the gate judges each later profile's step against the first's" {
