@@ -56,6 +56,14 @@ offers() {
     offers 'prof-memory peak sta'
 }
 
+@test "prof-export takes a list of kinds, and has the columns of each" {
+    offers 'prof-export kernels,st' static steps
+    offers 'prof-export kernels,steps,li' links
+    offers 'prof-export kernels,steps -c steps.fr' steps.free_us
+    offers 'prof-export kernels --among kernel-stats,kernels,ste' steps
+    offers 'prof-comm ops,li'
+}
+
 @test "options are completed, the tool's own and the common ones" {
     offers 'prof-diff --p' --pair --per-step
     offers 'prof-kernels --nd' --ndjson
@@ -67,12 +75,41 @@ offers() {
     offers 'prof-kernels --sort=-tot' total_us
     offers 'prof-comm stragglers --columns cau' caused_us
     offers 'prof-comm links --columns cau'
+    offers 'prof-comm --each -c exp' exposed_us
+    offers 'prof-diff --overall --sort fig' figure
+    offers 'prof-advise -c +gain' gain_pct gain_us
+    offers 'prof-replay -c repl' replayed_us
+    offers 'prof-kernels -c al' all
+    offers 'prof-kernels --sort al'
 }
 
 @test "keys are the columns of the records" {
     offers 'prof-kernels --by type,input_s' input_shapes
     offers 'prof-kernels --mean block_dim,aiv_v' aiv_vec_us
     offers 'prof-kernels --mean tot'
+    offers 'prof-comm stragglers --by rank,group_i' group_id
+    offers 'prof-comm links -g src_' src_index
+    offers 'prof-memory holders --by stre' stream
+    offers 'prof-api --by thr' thread
+    offers 'prof-predict --by top' top_op
+    offers 'prof-diff --by top' top_op
+    offers 'prof-diff --value mea' mean_us
+}
+
+@test "a view that takes only certain keys offers only those" {
+    offers 'prof-steps gaps --by cause,after_' after_name after_op after_sync
+    offers 'prof-steps --by ' capture device dir none rank step
+    offers 'prof-memory curve --by ' component stream
+    offers 'prof-advise --by ' rank
+}
+
+@test "arguments that are one of a few words" {
+    offers 'prof-export kernels --using ' db text trace
+    offers 'prof-export -m ' export_summary
+    offers 'prof-predict -m re' refined replay
+    offers 'prof-plot --fold m' max mean min
+    offers 'prof-kernels --shard s' slurm
+    offers 'prof-report --without steps,p' path prediction
 }
 
 @test "a replay's rules, durations and keys" {
@@ -84,6 +121,8 @@ offers() {
 @test "chips are those of the table" {
     offers 'prof-kernels --chip 950' 950DT 950PR
     offers 'prof-predict --source H2' H20 H200
+    offers 'prof-predict -s au' auto
+    offers 'prof-predict -t H20,950' 950DT 950PR
 }
 
 @test "paths are completed where a path can stand" {

@@ -1,5 +1,5 @@
 # Completion of the prof tools for bash. Views, options and columns are asked of the tool itself,
-# through --help and --list-columns, so nothing here changes when a tool does.
+# through --help and --list-columns. Only what those do not tell is written here, and in _prof.
 
 # _prof_section TITLES: the lines of $help under those titles.
 _prof_section() {
@@ -20,28 +20,57 @@ _prof_list_columns() {
     "$@" --list-columns </dev/null 2>/dev/null | sed '1d; s/,.*//'
 }
 
-# The columns that the tool writes; for keys, those of the records that it reads.
-_prof_columns() {
-    local export=${tool%prof-*}prof-export
-    if [[ $option == -g || $option == --by ]]; then
-        _prof_list_columns "$export" "${view:-${tool##*prof-}}"
-        [[ $view != path ]] || _prof_list_columns "$tool" path --each
-        echo none
-    elif [[ $option == --mean ]]; then
-        _prof_list_columns "$export" "${tool##*prof-}"
-        return
-    elif [[ $option == --durations ]]; then
-        _prof_list_columns "$export" kernels | grep '_us$'
-        return
+# The columns of the records that the view reads.
+_prof_input_columns() {
+    local kind=kernels
+    case ${tool##*prof-}:$view in
+    api:*) kind=calls ;;
+    comm:links | comm:transfer) kind=links ;;
+    comm:*) kind='comm' ;;
+    memory:holders) kind=tensors ;;
+    memory:components) kind=modules ;;
+    memory:*) kind=memory ;;
+    esac
+    _prof_list_columns "${tool%prof-*}prof-export" "$kind"
+}
+
+# A view that takes only certain keys lists them when it refuses another.
+_prof_keys() {
+    local refusal
+    refusal=$("$tool" ${view:+"$view"} --by '?' - </dev/null 2>&1)
+    if [[ $refusal =~ --by:\ expected\ (.*),\ found ]]; then
+        sed -E 's/ for .*//; s/,? or |, /\n/g' <<<"${BASH_REMATCH[1]}"
     else
-        echo all
+        _prof_input_columns
+        echo none
     fi
-    _prof_list_columns "$tool" ${view:+"$view"}
 }
 
 # The last word of each chip's model, which is enough to name it.
 _prof_chips() {
     "${tool%prof-*}prof-predict" --list-devices -c model --no-header 2>/dev/null | sed 's/.* //'
+}
+
+# What the argument of $option can be, or an item of it if it is a list.
+_prof_arguments() {
+    case $option:$label in
+    -g:* | --by:*) _prof_keys ;;
+    --mean:*) _prof_input_columns ;;
+    --durations:*) _prof_input_columns | grep '_us$' ;;
+    --value:*) _prof_list_columns "${tool%prof-*}prof-kernels" ;;
+    -c:* | --columns:*) echo all ;&
+    --sort:*) _prof_list_columns "$tool" ${view:+"$view"} "${switches[@]}" ;;
+    --among:*) _prof_views ;;
+    *:CHIP) echo auto ;&
+    --chip:* | -t:* | --target:*) _prof_chips ;;
+    -m:NAME | --model:*) printf '%s\n' classic refined replay ;;
+    -m:MODE | --mode:*) echo export_summary ;;
+    --using:*) printf '%s\n' text db trace ;;
+    --fold:*) printf '%s\n' sum mean min max ;;
+    --scale:*) printf '%s\n' compute transfer host ;;
+    --shard:*) echo slurm ;;
+    --without:*) sed -n '/--without/,/--/{ /--/!p; }' <<<"$help" | tr -s ', ' '\n' ;;
+    esac
 }
 
 # _prof_offer WORDS PREFIX: those that complete what follows the prefix.
@@ -54,32 +83,33 @@ _prof_offer() {
 }
 
 _prof() {
-    local tool=${1/#\~\//$HOME/} current=$2 option=$3 view='' help label word
+    local tool=${1/#\~\//$HOME/} current=$2 option=$3 view='' help label word views
+    local switches=()
     COMPREPLY=()
     help=$("$tool" --help 2>/dev/null) || return 0
     # Bash splits --by=type into three words.
     [[ $current == = ]] && current=
     [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
-    for word in $(_prof_views); do
-        [[ " ${COMP_WORDS[*]:1:COMP_CWORD-1} " == *" $word "* ]] && view=$word
+    views=$(_prof_views)
+    for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        [[ $view || $'\n'$views$'\n' != *$'\n'"${word%%,*}"$'\n'* ]] || view=$word
+        # These change the columns.
+        [[ ! $word =~ ^--(each|detail|overall)$ ]] || switches+=("$word")
     done
     label=$(_prof_options | awk -v option="$option" '$1 == option { print $2 }')
 
-    if [[ $label == COL* ]]; then
+    if [[ $label && ! $label =~ FILE|DIR|PATH|RUN ]]; then
         [[ $current =~ ^(.*,)?[-+]? ]]
         word=${BASH_REMATCH[0]}
-        _prof_offer "$(_prof_columns)" "$word"
-    elif [[ $label == CHIP || $option == --chip ]]; then
-        _prof_offer "$(_prof_chips)" ''
-    elif [[ $label == rank ]]; then
-        _prof_offer rank ''
-    elif [[ $option == --scale ]]; then
-        _prof_offer "$(printf '%s\n' compute transfer host)" ''
-        compopt -o nospace 2>/dev/null
+        [[ $option != --scale || -z $word ]] || return 0
+        _prof_offer "$(_prof_arguments)" "$word"
+        [[ $option != --scale ]] || compopt -o nospace 2>/dev/null
     elif [[ -z $label && $current == -* ]]; then
         _prof_offer "$(_prof_options | grep -o '^--[^ ]*')" ''
-    elif [[ -z $label || $label =~ FILE|DIR|PATH|RUN ]]; then
-        [[ $label || $view ]] || _prof_offer "$(_prof_views)" ''
+    else
+        # prof-export takes a list of kinds.
+        [[ $tool == *prof-export && $current == *,* ]] && word=${current%,*}, || word=
+        [[ $label || $view ]] || _prof_offer "$views" "$word"
         compopt -o filenames 2>/dev/null
         mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$current")
     fi
