@@ -113,15 +113,22 @@ dist:
 		--sort=name --owner=0 --group=0 --numeric-owner \
 		Makefile README.md lib man share tests tools .clang-format .clang-tidy
 
+# The description lists the tools, each with the first line of its help.
 deb: all
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr ZSH_COMPLETION=share/zsh/vendor-completions
 	gzip -9n $(BUILD)/deb/usr/share/man/*/*
 	install -d $(BUILD)/deb/DEBIAN
-	printf '%s\n' 'Package: prof' 'Version: $(VERSION)' 'Section: devel' 'Priority: optional' \
+	{ printf '%s\n' 'Package: prof' 'Version: $(VERSION)' 'Section: devel' 'Priority: optional' \
 		"Architecture: $$(dpkg --print-architecture)" 'Maintainer: The prof project' \
+		"Installed-Size: $$(du -sk $(BUILD)/deb/usr | cut -f 1)" \
 		'Depends: libc6, libcsv3, libjq1, libsqlite3-0, zlib1g' \
-		'Description: filters that analyse Ascend NPU profiles' >$(BUILD)/deb/DEBIAN/control
+		'Suggests: bash-completion, jq, make, man-db, parallel' \
+		'Description: filters that analyse Ascend NPU and GPU profiles' \
+		' Small programs, joined by pipes, that show where a step goes and why, what to' \
+		' change, and what that would gain.' ' .'; \
+	for program in $(PROGRAMS); do $$program --help | sed -n '1s/^/  /p'; done; \
+	} >$(BUILD)/deb/DEBIAN/control
 	dpkg-deb --root-owner-group --build $(BUILD)/deb $(BUILD)
 
 clean:

@@ -19,6 +19,15 @@ clone() {
     git clone -q "file://$PWD/origin.git" source
 }
 
+version() {
+    sed -n 's/.*PROF_VERSION "\(.*\)"/\1/p' "$ROOT/lib/cli/options.h" | grep .
+}
+
+# Every tool of the source tree.
+tools() {
+    (cd "$ROOT/tools" && printf 'prof-%s\n' *) | sed -E 's/\.(c|sh)$//'
+}
+
 # works PREFIX
 works() {
     rm -rf source
@@ -33,9 +42,13 @@ works() {
     agree 'prof-kernels run' 'prof-export kernels run | prof-kernels'
     try 0 'prof-report run --source 910B -o report.html'
     try 0 'grep -c FlashAttentionScoreGrad report.html'
+    try 0 'prof-advise run -n 1 -c rule --no-header'
+    prints exposed
+    try 0 'make -s -f "'"$1"'/share/prof/prof.mk" PROFILES=run PROF_SCALE=host:0 prof-out/run/replay.csv'
+    agree 'prof-replay run --scale host:0' 'cat prof-out/run/replay.csv'
 
-    for name in "$1"/bin/*; do
-        name=${name##*/}
+    for name in $(tools); do
+        same "$("$1/bin/$name" --version)" "$name $(version)"
         compgen -G "$1/share/man/man1/$name.1*"
         bash -c '. "$1" && complete -p "$2"' - "$1/share/bash-completion/completions/$name" "$name"
     done
@@ -51,7 +64,7 @@ works() {
 @test "from the tarball; uninstall then leaves only what was there before" {
     make -C "$ROOT" dist BUILD="$PWD"
     mkdir source
-    tar -xzf prof-*.tar.gz -C source --strip-components 1
+    tar -xzf "prof-$(version).tar.gz" -C source --strip-components 1
     put stage/opt/bin/prof-mine "not ours"
     make -C source install DESTDIR="$PWD/stage" PREFIX=/opt
     cp -a stage/opt moved
@@ -66,9 +79,14 @@ works() {
 @test "from the Debian package" {
     clone
     (umask 077 && make -C source deb)
-    try 0 'dpkg-deb --field source/build/prof_*.deb Package'
-    prints prof
+    try 0 'dpkg-deb --field source/build/prof_*.deb Package Version Depends'
+    prints 'Package: prof' "Version: $(version)" 'Depends: libc6, libcsv3, libjq1, libsqlite3-0, zlib1g'
+    try 0 'dpkg-deb --field source/build/prof_*.deb Description | grep -o "prof-[a-z]*" | sort'
+    prints "$(tools | sort)"
     dpkg-deb -x source/build/prof_*.deb root
+    # The programs need no library beyond those packages'.
+    try 0 'objdump -p $(grep -l ELF root/usr/bin/*) | sed -nE "s/ *NEEDED *(lib[^.]*).*/\1/p" | sort -u'
+    prints libc libcsv libjq libm libsqlite3 libz
     try 0 'find root/usr ! -perm -o=r'
     prints ""
     works "$PWD/root/usr"
