@@ -43,7 +43,7 @@ static struct runs runs_of(struct groups *numbers)
     struct runs runs = { 0 };
     groups_sort(numbers, NULL);
     for (size_t i = 0; i < groups_count(numbers); i++) {
-        const int64_t number = groups_key(numbers, groups_block(numbers, i))->integer;
+        const int64_t number = groups_key_at(numbers, i)->integer;
         if (runs.count && runs.items[runs.count - 1].max == number - 1)
             runs.items[runs.count - 1].max = number;
         else
@@ -63,7 +63,7 @@ struct groups *numbers_in_keys(const struct groups *table, size_t part)
 {
     struct groups *numbers = groups_new(1, 0);
     for (size_t i = 0; i < groups_count(table); i++) {
-        const struct value *number = &groups_key(table, groups_block(table, i))[part];
+        const struct value *number = &groups_key_at(table, i)[part];
         if (known(*number))
             groups_get(numbers, number, NULL);
     }

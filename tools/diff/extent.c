@@ -28,7 +28,7 @@ void extent_measure(struct extent *extent, const struct side *side, const struct
     struct groups *cards = groups_new(UNIT_CAPTURE, sizeof(int64_t));
 
     for (size_t i = 0; i < groups_count(side->units); i++) {
-        const struct value *unit = groups_key(side->units, groups_block(side->units, i));
+        const struct value *unit = groups_key_at(side->units, i);
         /* Work outside the marked steps does not count as another step. */
         if (!known(unit[UNIT_STEP]) && groups_find(captures_with_steps, unit, NULL)) {
             extent->adds_outside_work =

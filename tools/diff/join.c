@@ -13,7 +13,7 @@ static enum cardinality cardinality_of(const struct side *side, size_t key)
 {
     struct value first = UNKNOWN;
     for (size_t i = 0; i < groups_count(side->keys); i++) {
-        const struct value value = groups_key(side->keys, groups_block(side->keys, i))[key];
+        const struct value value = groups_key_at(side->keys, i)[key];
         if (!known(first))
             first = value;
         else if (known(value) && value_compare(first, value) != 0)
@@ -25,7 +25,7 @@ static enum cardinality cardinality_of(const struct side *side, size_t key)
 static bool is_always_known(const struct side *side, size_t key)
 {
     for (size_t i = 0; i < groups_count(side->keys); i++)
-        if (!known(groups_key(side->keys, groups_block(side->keys, i))[key]))
+        if (!known(groups_key_at(side->keys, i)[key]))
             return false;
     return true;
 }

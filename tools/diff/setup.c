@@ -37,11 +37,6 @@ static bool read_side(struct groups *seen, const struct operand *operands, size_
     return reader.records > 0;
 }
 
-static const struct value *key_at(const struct groups *seen, size_t index)
-{
-    return groups_key(seen, groups_block(seen, index));
-}
-
 /* The side's values among the groups from `first` up to `end`, as one text. */
 static struct value join_values(struct arena *texts, const struct groups *seen, size_t first,
                                 size_t end, size_t side)
@@ -51,7 +46,7 @@ static struct value join_values(struct arena *texts, const struct groups *seen, 
         const bool *sides = groups_block(seen, i);
         if (sides[side])
             buffer_printf(&list, "%s%.*s", list.length ? " | " : "",
-                          TEXT_ARGS(value_text(key_at(seen, i)[KEY_VALUE])));
+                          TEXT_ARGS(value_text(groups_key_at(seen, i)[KEY_VALUE])));
     }
     const struct value joined = value_copy(texts, text_value(buffer_text(&list)));
     buffer_free(&list);
@@ -62,9 +57,9 @@ static void list_differences(struct differences *differences, struct groups *see
 {
     groups_sort(seen, NULL);
     for (size_t first = 0, end = 0; first < groups_count(seen); first = end) {
-        const struct value setting = key_at(seen, first)[KEY_SETTING];
+        const struct value setting = groups_key_at(seen, first)[KEY_SETTING];
         while (end < groups_count(seen) &&
-               value_compare(key_at(seen, end)[KEY_SETTING], setting) == 0)
+               value_compare(groups_key_at(seen, end)[KEY_SETTING], setting) == 0)
             end++;
         struct difference difference = { value_copy(&differences->texts, setting) };
         for (size_t side = 0; side < SIDE_COUNT; side++)

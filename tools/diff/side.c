@@ -117,7 +117,7 @@ struct groups *side_marked_captures(const struct side *side)
 {
     struct groups *captures = groups_new(UNIT_STEP, 0);
     for (size_t i = 0; i < groups_count(side->units); i++) {
-        const struct value *unit = groups_key(side->units, groups_block(side->units, i));
+        const struct value *unit = groups_key_at(side->units, i);
         if (known(unit[UNIT_STEP]))
             groups_get(captures, unit, NULL);
     }

@@ -126,7 +126,7 @@ struct value step_table_first_rank(const struct step_table *step_table)
 {
     if (groups_count(step_table->identities) < 2)
         return UNKNOWN;
-    return groups_key(step_table->identities, groups_block(step_table->identities, 0))[COL_RANK];
+    return groups_key_at(step_table->identities, 0)[COL_RANK];
 }
 
 /* Where there is just one step number, a row without a number is taken to be of that step. */

@@ -66,7 +66,7 @@ static bool leave_own_ranks_out(struct order *order, const struct search *search
     }
     bool leaves_some = !groups_count(members); /* without its steps, it may have any rank */
     for (size_t i = 0; i < groups_count(members); i++)
-        leaves_some |= !groups_find(own, groups_key(members, groups_block(members, i)), NULL);
+        leaves_some |= !groups_find(own, groups_key_at(members, i), NULL);
     if (leaves_some && groups_count(own)) {
         struct buffer list = { 0 };
         number_list_append(&list, own, ',');

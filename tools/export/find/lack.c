@@ -237,7 +237,7 @@ static struct groups *ranks_present(const struct search *search, const struct or
     for (size_t i = 0; i < orders->count; i++) {
         const struct groups *members = orders->items[i].capture->members;
         for (size_t member = 0; members && member < groups_count(members); member++)
-            groups_get(ranks, groups_key(members, groups_block(members, member)), NULL);
+            groups_get(ranks, groups_key_at(members, member), NULL);
     }
     return ranks;
 }
