@@ -185,3 +185,19 @@ alike() {
     says 'expected a colon'
     [[ $stderr != *gzip* ]]
 }
+
+@test "threads: kinds that share a pass over a trace come out as they do alone" {
+    generate run ranks=2 steps=2 kernels=40 form=gpu
+    sed '0,/"cat": "cpu_op"/s/"cat": "cpu_op"\(.*\)"dur": /"cat": "cpu_op"\1"dur": -/' \
+        run/rank1.pt.trace.json >bad.pt.trace.json
+    local input
+    for input in run run/rank1.pt.trace.json; do
+        agree "prof-export kernels,steps,comm $input -c kernels.+op -j 2 | grep -v '^#'" \
+            "prof-export kernels $input -c +op; prof-export steps $input; prof-export comm $input"
+        agree "prof-export steps,kernels $input -c kernels.+op | grep -v '^#'" \
+            "prof-export steps $input; prof-export kernels $input -c +op"
+    done
+    # Only the kernels' operators rest on the bad event.
+    try 1 'prof-export kernels,steps bad.pt.trace.json -c kernels.+op'
+    same "$(grep -c 'dur: expected microseconds' <<<"$stderr")" 1
+}

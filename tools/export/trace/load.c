@@ -1,5 +1,6 @@
 /* load.c - hands each event of a trace to whoever takes it, and links the tasks at the end. */
 #include "../gpu/gpu.h"
+#include "kept.h"
 #include "pieces.h"
 #include "trace.h"
 
@@ -121,6 +122,7 @@ void trace_load(struct trace *trace, const struct capture *capture, enum role ro
 {
     const struct file *first = capture->files[role];
     const char *name = first->name;
+    trace_drop_kept();
     trace->is_of_gpu = role == ROLE_GPU_TRACE;
     for (const struct file *file = first; file; file = file->next) {
         struct source *source = file_open(file);
@@ -137,6 +139,11 @@ void trace_load_for(struct trace *trace, struct job *job, enum role role)
 {
     trace->threads = job->threads;
     trace_load(trace, job->capture, role);
+    trace_place_job(trace, job);
+}
+
+void trace_place_job(const struct trace *trace, struct job *job)
+{
     job->epoch = trace->document.epoch;
     if (known(trace->document.rank))
         job->rank = trace->document.rank;

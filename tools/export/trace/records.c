@@ -4,7 +4,7 @@
 #include "../gpu/gpu.h"
 #include "../sources.h"
 #include "../traffic.h"
-#include "trace.h"
+#include "kept.h"
 
 static unsigned needs_of_step(const struct job *job, size_t column)
 {
@@ -13,14 +13,13 @@ static unsigned needs_of_step(const struct job *job, size_t column)
 
 void read_trace_kernels(struct job *job)
 {
-    struct trace trace = { .activity.needs = NEEDS_KERNELS | needs_of_step(job, KERNEL_STEP) |
-                                             needs_of_launch_columns(job) };
-    trace_load_for(&trace, job, job->provider->role);
+    struct trace *trace = trace_fetch(
+        job, NEEDS_KERNELS | needs_of_step(job, KERNEL_STEP) | needs_of_launch_columns(job), 0);
     struct groups *last_ends = groups_new(1, sizeof(struct value)); /* by device */
-    for (size_t i = 0; i < trace.activity.tasks.count; i++) {
-        const struct device_task *task = &trace.activity.tasks.items[i];
+    for (size_t i = 0; i < trace->activity.tasks.count; i++) {
+        const struct device_task *task = &trace->activity.tasks.items[i];
         struct value *kernel = job_record(job);
-        activity_fill_kernel(&trace.activity, task, kernel);
+        activity_fill_kernel(&trace->activity, task, kernel);
         struct value *last_end = groups_get(last_ends, &kernel[COL_DEVICE], NULL);
         kernel[KERNEL_WAIT] =
             integer_value(known(*last_end) ? MAX(0, task->start - last_end->integer) : 0);
@@ -29,51 +28,56 @@ void read_trace_kernels(struct job *job)
     }
     file_note_lacks(job->file, LACKS_TYPES);
     groups_free(last_ends);
-    trace_free(&trace);
+    trace_keep(trace);
+}
+
+static struct trace *fetch_with_steps(struct job *job)
+{
+    return trace_fetch(job, NEEDS_KERNELS | NEEDS_LAUNCHES,
+                       NEEDS_OPERATORS | NEEDS_MODULES | NEEDS_SHAPES | NEEDS_SOURCES |
+                           NEEDS_VALUES);
 }
 
 /* A trace may begin with much that was launched before its first step, and that time counts too. */
 void read_trace_steps(struct job *job)
 {
-    struct trace trace = { .activity.needs = NEEDS_KERNELS | NEEDS_LAUNCHES };
-    trace_load_for(&trace, job, job->provider->role);
+    struct trace *trace = fetch_with_steps(job);
     struct occupancy *occupancy = occupancy_new(false);
-    for (size_t i = 0; i < trace.activity.tasks.count; i++) {
+    for (size_t i = 0; i < trace->activity.tasks.count; i++) {
         struct value kernel[KERNEL_COLUMN_COUNT] = { 0 };
-        activity_fill_kernel(&trace.activity, &trace.activity.tasks.items[i], kernel);
+        activity_fill_kernel(&trace->activity, &trace->activity.tasks.items[i], kernel);
         occupancy_add(occupancy, &(struct record){ kernel, job->file->name });
     }
-    emit_derived_steps(job, occupancy, &trace.activity.steps, true);
-    trace_free(&trace);
+    emit_derived_steps(job, occupancy, &trace->activity.steps, true);
+    trace_keep(trace);
 }
 
 void read_trace_comm(struct job *job)
 {
-    struct trace trace = { .activity.needs = NEEDS_KERNELS | NEEDS_LAUNCHES };
+    struct trace *trace = fetch_with_steps(job);
     struct gpu_naming naming = { 0 };
     struct traffic traffic;
-    trace_load_for(&trace, job, job->provider->role);
     traffic_init(&traffic, job);
-    for (size_t i = 0; i < trace.activity.tasks.count; i++) {
-        const struct device_task *task = &trace.activity.tasks.items[i];
-        const struct task_traits *traits = activity_traits(&trace.activity, task->traits);
+    for (size_t i = 0; i < trace->activity.tasks.count; i++) {
+        const struct device_task *task = &trace->activity.tasks.items[i];
+        const struct task_traits *traits = activity_traits(&trace->activity, task->traits);
         if (traits->sort != TASK_COLLECTIVE ||
             kernel_role(traits->name, UNKNOWN, traits->core) != KERNEL_COMMUNICATES)
             continue;
         const struct entry entry = { task_step(task), .name = traits->name };
         struct value *record =
-            trace.is_of_gpu ? job_record(job) : traffic_operation(&traffic, &entry);
+            trace->is_of_gpu ? job_record(job) : traffic_operation(&traffic, &entry);
         record[COL_DEVICE] = traits->device;
         record[COMM_STEP] = entry.step;
         record[COMM_START] = integer_value(task->start);
         record[COMM_ELAPSED] = integer_value(task->end - task->start);
-        if (trace.is_of_gpu)
-            gpu_describe_collective(&naming, &trace, task, record);
+        if (trace->is_of_gpu)
+            gpu_describe_collective(&naming, trace, task, record);
         job_emit(job);
     }
     gpu_naming_free(&naming);
     traffic_free(&traffic);
-    trace_free(&trace);
+    trace_keep(trace);
 }
 
 static void warn_if_no_calls(const struct trace *trace, const struct job *job)

@@ -60,8 +60,10 @@ void trace_load(struct trace *trace, const struct capture *capture, enum role ro
 void trace_read(struct trace *trace, struct source *source);
 void trace_finish(struct trace *trace, const char *name);
 
-/* The same for a job, whose rank and epoch it sets. */
+/* The same for a job, which it then places. */
 void trace_load_for(struct trace *trace, struct job *job, enum role role);
+/* Sets the job's rank and epoch. */
+void trace_place_job(const struct trace *trace, struct job *job);
 void trace_free(struct trace *trace);
 
 /* The rest is for those who take the events, and is about the one in hand. */
