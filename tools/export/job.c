@@ -2,6 +2,7 @@
  * Each thread holds at most AHEAD_BYTES of output. */
 #include "job.h"
 
+#include "cache.h"
 #include "db/database.h"
 
 enum {
@@ -35,6 +36,7 @@ struct outlet {
     struct buffer held;
     struct buffer file; /* the name of the one that the records come from */
     uint64_t line;
+    struct cache *filling;           /* takes the records instead of the writers; or NULL */
     struct writer writers[MAX_JOBS]; /* the first is the job's own thread's */
 };
 
@@ -72,6 +74,10 @@ static void flush(struct outlet *outlet, struct writer *writer)
 
 static void flush_if_due(struct outlet *outlet)
 {
+    if (outlet->filling && outlet->held.length) {
+        cache_spoil(outlet->filling);
+        outlet->held.length = 0;
+    }
     const size_t bytes = lane_bytes(outlet->writers->lane) + outlet->held.length;
     if (bytes > FLUSH_BYTES && (bytes > AHEAD_BYTES || outlet->run->turn.now == outlet->ticket))
         flush(outlet, outlet->writers);
@@ -87,6 +93,10 @@ static void put(const struct outlet *outlet, struct writer *writer, const struct
 {
     const struct destination *to = &outlet->run->to;
     const struct order *order = outlet->order;
+    if (outlet->filling) {
+        cache_put(outlet->filling, record);
+        return;
+    }
     if (order->ranks_left_out && number_list_holds(order->ranks_left_out, record->values[COL_RANK]))
         return;
     if (to->audit && !writer->probe)
@@ -106,7 +116,10 @@ void job_locate(struct job *job, const char *path, uint64_t line)
         return;
     outlet->file.length = 0;
     buffer_printf(&outlet->file, "%s", path);
-    lane_begin_file(outlet->writers->lane, path);
+    if (outlet->filling)
+        cache_put(outlet->filling, &(struct record){ .path = path });
+    else
+        lane_begin_file(outlet->writers->lane, path);
 }
 
 static void fill(struct value *value, struct value fallback)
@@ -193,6 +206,8 @@ void job_read_tables(struct job *job, mend_function *mend, const void *context)
 
     /* The reader's threads write and report for themselves, which they may only in our turn. */
     struct outlet *outlet = job->outlet;
+    if (outlet->filling)
+        job->threads = 1;
     if (job->threads > 1) {
         prepare_writers(outlet, job->threads);
         flush(outlet, outlet->writers);
@@ -205,6 +220,38 @@ void job_read_tables(struct job *job, mend_function *mend, const void *context)
         table_run(job->file, job->capture->identity, &consumer, job->threads);
     diag_hold(&outlet->held);
     free(schema.wanted);
+}
+
+/* `job` is a copy, which the provider may change. */
+static void fill_cache(struct job job, struct cache *cache)
+{
+    struct outlet *outlet = job.outlet;
+    job.schema = cache_to_fill(cache);
+    job.join = JOIN_AS_ASKED;
+    outlet->filling = cache;
+    job.provider->read(&job);
+    flush_if_due(outlet);
+    outlet->filling = NULL;
+    outlet->file.length = 0;
+}
+
+/* False if the job must read for itself. */
+static bool answer_from_cache(struct job *job)
+{
+    struct outlet *outlet = job->outlet;
+    struct cache *cache = cache_open(job);
+    if (cache && cache_to_fill(cache))
+        fill_cache(*job, cache);
+    const bool answers = cache && cache_rewind(cache);
+    for (const struct record *record; answers && (record = cache_next(cache));) {
+        if (record->values)
+            put(outlet, outlet->writers, record);
+        else
+            job_locate(job, record->path, 0);
+        flush_if_due(outlet);
+    }
+    cache_close(cache);
+    return answers;
 }
 
 static void carry_out(struct outlet *outlet, const struct order *order)
@@ -222,10 +269,10 @@ static void carry_out(struct outlet *outlet, const struct order *order)
     outlet->order = order;
     outlet->file.length = 0;
     outlet->writers->selected = 0;
-    if (order->provider->read)
-        order->provider->read(&job);
-    else
+    if (!order->provider->read)
         job_read_tables(&job, NULL, NULL);
+    else if (!answer_from_cache(&job))
+        order->provider->read(&job);
     for (struct writer *writer = outlet->writers; writer < outlet->writers + job.threads;
          writer++) {
         probe_close(writer->probe);

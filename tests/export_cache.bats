@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# The cache that prof-report has prof-export keep: no answer or message may depend on it.
+# shellcheck disable=SC2016,SC2154
+load helper
+
+# cached COMMAND: with every column of the kinds that are kept.
+cached() {
+    mkdir -p cache
+    PROF_CACHE=cache PROF_CACHE_COLUMNS=$(prof-export kernels,calls,comm,links,memory,tensors \
+        --list-columns | grep -o '^[a-z]*[.][a-z0-9_]*' | paste -sd,) "$@"
+}
+
+# is_unchanged_by_cache COMMAND: in its records, its messages and its status.
+is_unchanged_by_cache() {
+    try 0 "$1 2>&1; echo \$?"
+    local plain=$output
+    cached try 0 "$1 2>&1; echo \$?"
+    same "$output" "$plain"
+}
+
+@test "threads: whichever question fills the cache, all get the answers of the profile" {
+    for form in text db gpu; do
+        generate $form ranks=2 form=$form
+        for question in 'prof-steps gaps' 'prof-kernels --by op,source,module' 'prof-kernels -r 1' \
+            'prof-steps gaps --by cause --step 2' 'prof-steps gaps --each' 'prof-replay path' \
+            'prof-plot spans' 'prof-comm ops' 'prof-comm links' 'prof-memory holders' \
+            'prof-memory tensors -n 3' 'prof-memory curve --by stream' 'prof-kernels --step 9'; do
+            is_unchanged_by_cache "$question $form -j2"
+        done
+        [ -n "$(find cache -name 'kernels-*' -size +4k)" ]
+        rm -r cache
+    done
+}
+
+@test "the second question is answered from the cache, unless it needs more or the file changed" {
+    generate run form=gpu
+    trace=run/rank0.pt.trace.json
+    mkdir cache
+    export PROF_CACHE=cache PROF_CACHE_COLUMNS=kernels.name
+    try 0 'prof-kernels run --by name'
+    first=$output
+    sed 's/gemm/GEMM/' $trace >changed
+    touch -r $trace changed
+    cat changed >$trace
+    touch -r changed $trace
+    try 0 'prof-kernels run --by name'
+    prints "$first"
+    try 0 'prof-kernels run --by name,stream | grep GEMM'
+    touch -d 2001-01-01 $trace
+    try 0 'prof-kernels run --by name | grep GEMM'
+}
+
+@test "a fault is reported to each who meets it, with the vendor's file and line" {
+    generate run
+    table=run/rank0_ascend_pt/ASCEND_PROFILER_OUTPUT/kernel_details.csv
+    cp $table whole.csv
+    prof-export kernels whole.csv -c name,type,core,start_us,duration_us |
+        sed '3s/,[0-9.]*$/,-1/' >$table
+    is_unchanged_by_cache 'prof-kernels run --by op'
+    [[ $output == *kernel_details.csv:3:* ]]
+
+    rm -r cache
+    cp whole.csv $table
+    truncate -s -2000 "${table%/*}/trace_view.json"
+    for question in 'prof-replay path' 'prof-kernels --by op' 'prof-kernels --by op --skip-bad'; do
+        is_unchanged_by_cache "$question run"
+        [[ $output == *trace_view.json* ]]
+    done
+}
