@@ -78,6 +78,18 @@ graphs() {
     prints 'stream 9 allocated,300'
 }
 
+@test "series counts the points of every curve, in each grouping" {
+    records
+    sed '/PTA+GE/d' memory.csv >parts.csv
+    for file in memory.csv parts.csv; do
+        for by in none component stream; do
+            agree "prof-memory series $file -c by,points,series | sed -n 's/^$by,//p' | sort" \
+                "prof-memory curve $file --by $by -c series --no-header | sort | uniq -c |
+                    sed 's/^ *//; s/ /,/' | sort"
+        done
+    done
+}
+
 @test "a card without rows of the sum is drawn from its parts" {
     put in.csv $RECORD MindSpore,,1,5,,
     try 0 'prof-memory curve in.csv -c series,bytes --no-header'

@@ -1,4 +1,4 @@
-/* curve.c - the view curve: memory over time, as one row for each point.
+/* curve.c - the views curve and series: memory over time, as one row for each point or curve.
  * The files are not in time order, so points go through a sorter, which spills to disk. With
  * --points, each series holds about 300 bytes for each point asked for. */
 #include "cards.h"
@@ -7,7 +7,9 @@
 
 enum { CURVE_SERIES = IDENTITY_COLUMN_COUNT, CURVE_TIME, CURVE_BYTES, CURVE_COLUMN_COUNT };
 
-enum curves_by { GLOBAL, BY_COMPONENT, BY_STREAM };
+enum curves_by { GLOBAL, BY_COMPONENT, BY_STREAM, BY_COUNT };
+
+static const char *const by_names[BY_COUNT] = { "none", "component", "stream" };
 
 static const struct {
     size_t column;
@@ -22,6 +24,7 @@ struct series {
     const struct card *card; /* NULL until its first point */
     enum component_role role;
     struct value name;
+    int64_t point_count;
     struct downsample *downsample; /* only with --points */
 };
 
@@ -33,7 +36,7 @@ struct track {
 static const size_t track_key[] = { MEMORY_COMPONENT, MEMORY_STREAM };
 
 struct chart {
-    struct groups *tracks;
+    struct groups *tracks[BY_COUNT];
     bool has_sum;
 };
 
@@ -46,7 +49,7 @@ struct curve_point {
 struct drawing {
     const struct request *request;
     enum curves_by by;
-    struct sorter *sorter;
+    struct sorter *sorter; /* NULL if the points are only counted */
     uint64_t point_count;
     bool saw_stream;
     struct arena names;
@@ -54,20 +57,19 @@ struct drawing {
 };
 
 /* The sum is drawn instead of its parts, unless the parts were asked for or the card has no sum. */
-static bool is_drawn(const struct drawing *drawing, const struct card *card,
-                     enum component_role role)
+static bool is_drawn(enum curves_by by, const struct card *card, enum component_role role)
 {
-    if (drawing->by == BY_COMPONENT)
+    if (by == BY_COMPONENT)
         return role != COMPONENT_SUM;
     if (role == COMPONENT_OTHER)
-        return drawing->by == GLOBAL;
+        return by == GLOBAL;
     return role == COMPONENT_SUM || !((const struct chart *)card->state)->has_sum;
 }
 
-static struct value series_name(struct drawing *drawing, const struct value *record,
-                                const char *figure)
+static struct value series_name(struct drawing *drawing, enum curves_by by,
+                                const struct value *record, const char *figure)
 {
-    char *name = drawing->by == BY_STREAM
+    char *name = by == BY_STREAM
                      ? format("stream %" PRId64 " %s", record[MEMORY_STREAM].integer, figure)
                      : format("%.*s %s", TEXT_ARGS(value_text(record[MEMORY_COMPONENT])), figure);
     const struct text kept = text_copy(&drawing->names, text_trim(text_of(name)));
@@ -82,57 +84,96 @@ static void add_point(struct drawing *drawing, const struct series *series, int6
                &(struct curve_point){ series, time, bytes.integer, drawing->point_count++ });
 }
 
+static void add_to_track(struct drawing *drawing, enum curves_by by, const struct card *card,
+                         enum component_role role, const struct value *record)
+{
+    const int64_t limit = drawing->request->points, time = record[MEMORY_TIME].integer;
+    struct groups **tracks = &((struct chart *)card->state)->tracks[by];
+    if (!*tracks)
+        *tracks = groups_new(by == BY_STREAM ? 2 : 1, sizeof(struct track));
+    struct track *track = groups_get(*tracks, record, track_key);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        struct series *series = &track->series[i];
+        const struct value bytes = record[figures[i].column];
+        if (!known(bytes))
+            continue;
+        if (!series->point_count++)
+            *series =
+                (struct series){ card, role, series_name(drawing, by, record, figures[i].name), 1,
+                                 limit < 0 ? NULL : downsample_new((size_t)limit) };
+        if (series->downsample)
+            downsample_add(series->downsample, time, bytes);
+        else if (drawing->sorter)
+            add_point(drawing, series, time, bytes);
+    }
+}
+
+static enum component_role note_role(struct card *card, const struct value *record)
+{
+    const enum component_role role = component_role_of(record[MEMORY_COMPONENT]);
+    ((struct chart *)card->state)->has_sum |= role == COMPONENT_SUM;
+    return role;
+}
+
+static bool is_on_curve(enum curves_by by, const struct card *card, enum component_role role,
+                        const struct value *record)
+{
+    return is_drawn(by, card, role) && (by != BY_STREAM || known(record[MEMORY_STREAM]));
+}
+
 static void take(void *context, struct card *card, const struct record *record)
 {
     struct drawing *drawing = context;
     const struct request *request = drawing->request;
     const struct value *values = record->values, time = values[MEMORY_TIME];
-    const enum component_role role = component_role_of(values[MEMORY_COMPONENT]);
-    struct chart *chart = card->state;
-    if (!chart->tracks)
-        chart->tracks = groups_new(drawing->by == BY_STREAM ? 2 : 1, sizeof(struct track));
-    chart->has_sum |= role == COMPONENT_SUM;
+    const enum component_role role = note_role(card, values);
     drawing->saw_stream |= known(values[MEMORY_STREAM]);
+    if (is_on_curve(drawing->by, card, role, values) &&
+        name_matches(request, values[MEMORY_COMPONENT]) &&
+        number_list_holds(request->streams, values[MEMORY_STREAM]) &&
+        record_has(record, &kind_memory, MEMORY_TIME) &&
+        (!request->time.given || within(request->time, shown_time(request, card, time))))
+        add_to_track(drawing, drawing->by, card, role, values);
+}
 
-    if (!is_drawn(drawing, card, role) || !name_matches(request, values[MEMORY_COMPONENT]) ||
-        (drawing->by == BY_STREAM && !known(values[MEMORY_STREAM])) ||
-        !number_list_holds(request->streams, values[MEMORY_STREAM]) ||
-        !record_has(record, &kind_memory, MEMORY_TIME) ||
-        (request->time.given && !within(request->time, shown_time(request, card, time))))
-        return;
+static const struct chart *chart_at(const struct cards *cards, size_t index)
+{
+    return ((const struct card *)groups_block(cards->all, index))->state;
+}
 
-    struct track *track = groups_get(chart->tracks, values, track_key);
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        struct series *series = &track->series[i];
-        const struct value bytes = values[figures[i].column];
-        if (!known(bytes))
-            continue;
-        if (!series->card)
-            *series =
-                (struct series){ card, role, series_name(drawing, values, figures[i].name),
-                                 request->points < 0 ? NULL
-                                                     : downsample_new((size_t)request->points) };
-        if (series->downsample)
-            downsample_add(series->downsample, time.integer, bytes);
-        else
-            add_point(drawing, series, time.integer, bytes);
+/* Visits each series that has a point, card by card. */
+static void each_series(struct drawing *drawing, const struct cards *cards,
+                        void (*visit)(struct drawing *, const struct series *))
+{
+    for (size_t card = 0; card < groups_count(cards->all); card++) {
+        const struct groups *tracks = chart_at(cards, card)->tracks[drawing->by];
+        for (size_t i = 0; tracks && i < groups_count(tracks); i++) {
+            const struct track *track = groups_block(tracks, i);
+            for (size_t figure = 0; figure < COUNT_OF(figures); figure++)
+                if (track->series[figure].point_count)
+                    visit(drawing, &track->series[figure]);
+        }
     }
 }
 
-static void add_downsampled(struct drawing *drawing, const struct chart *chart)
+static void close_drawing(struct drawing *drawing, struct cards *cards)
 {
-    for (size_t index = 0; index < groups_count(chart->tracks); index++) {
-        const struct track *track = groups_block(chart->tracks, index);
-        for (size_t figure = 0; figure < COUNT_OF(figures); figure++) {
-            const struct series *series = &track->series[figure];
-            size_t count = 0;
-            const struct point *points =
-                series->downsample ? downsample_finish(series->downsample, &count) : NULL;
-            for (size_t i = 0; i < count; i++)
-                add_point(drawing, series, points[i].x, points[i].y);
-            downsample_free(series->downsample);
-        }
-    }
+    output_close(drawing->output);
+    arena_free(&drawing->names);
+    for (size_t i = 0; i < groups_count(cards->all); i++)
+        for (enum curves_by by = GLOBAL; by < BY_COUNT; by++)
+            groups_free(chart_at(cards, i)->tracks[by]);
+    cards_free(cards);
+}
+
+static void add_downsampled(struct drawing *drawing, const struct series *series)
+{
+    size_t count = 0;
+    const struct point *points =
+        series->downsample ? downsample_finish(series->downsample, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        add_point(drawing, series, points[i].x, points[i].y);
+    downsample_free(series->downsample);
 }
 
 static int by_card_and_time(const void *left, const void *right)
@@ -148,7 +189,7 @@ static void write_point(void *context, const void *item)
     const struct drawing *drawing = context;
     const struct curve_point *point = item;
     const struct card *card = point->series->card;
-    if (!is_drawn(drawing, card, point->series->role))
+    if (!is_drawn(drawing->by, card, point->series->role))
         return;
     struct value row[CURVE_COLUMN_COUNT];
     memcpy(row, card->identity, IDENTITY_COLUMN_COUNT * sizeof *row);
@@ -160,37 +201,39 @@ static void write_point(void *context, const void *item)
 
 static enum curves_by curves_by_named(const char *by)
 {
-    if (!by || strcmp(by, "none") == 0)
-        return GLOBAL;
-    if (strcmp(by, "component") == 0)
-        return BY_COMPONENT;
-    if (strcmp(by, "stream") == 0)
-        return BY_STREAM;
+    for (enum curves_by named = GLOBAL; named < BY_COUNT; named++)
+        if (!by || strcmp(by, by_names[named]) == 0)
+            return named;
     diag_misuse("--by: expected stream or component for a curve, found \"%s\"", by);
 }
 
-static const struct chart *chart_at(const struct cards *cards, size_t index)
+static void start_result(struct schema *result)
 {
-    return ((const struct card *)groups_block(cards->all, index))->state;
+    schema_init(result, NULL);
+    schema_add_all(result, kind_memory.columns, IDENTITY_COLUMN_COUNT);
+    schema_add(result, (struct column){ "series", TYPE_TEXT,
+                                        "a component or stream, and the figure: APP reserved" });
+}
+
+static void want_points(struct schema *input, const struct output *output)
+{
+    schema_init(input, &kind_memory);
+    SCHEMA_WANT(input, MEMORY_COMPONENT, MEMORY_TIME, MEMORY_ALLOCATED, MEMORY_RESERVED,
+                MEMORY_ACTIVE);
+    input->wanted[COL_DIR] = output_uses(output, COL_DIR);
 }
 
 void show_curve(const struct request *request)
 {
     struct drawing drawing = { .request = request, .by = curves_by_named(request->options.by) };
     struct schema input, result;
-    schema_init(&result, NULL);
-    schema_add_all(&result, kind_memory.columns, IDENTITY_COLUMN_COUNT);
-    schema_add(&result, (struct column){ "series", TYPE_TEXT,
-                                         "a component or stream, and the figure: APP reserved" });
+    start_result(&result);
     schema_add(&result, time_column(request, "time_us", "when the series took this value"));
     schema_add(&result, (struct column){ "bytes", TYPE_BYTES, "its value until the next point" });
     drawing.output = output_open(&request->options, &result);
     drawing.sorter = sorter_new(sizeof(struct curve_point), by_card_and_time);
 
-    schema_init(&input, &kind_memory);
-    SCHEMA_WANT(&input, MEMORY_COMPONENT, MEMORY_TIME, MEMORY_ALLOCATED, MEMORY_RESERVED,
-                MEMORY_ACTIVE);
-    input.wanted[COL_DIR] = output_uses(drawing.output, COL_DIR);
+    want_points(&input, drawing.output);
     if (drawing.by == BY_STREAM || request->streams)
         SCHEMA_WANT(&input, MEMORY_STREAM);
     struct cards cards = { .request = request,
@@ -202,16 +245,64 @@ void show_curve(const struct request *request)
     cards_read(&cards);
     if (input.wanted[MEMORY_STREAM] && groups_count(cards.all) && !drawing.saw_stream)
         diag_warn("no memory record names its stream, so there is no curve by stream");
-    for (size_t i = 0; i < groups_count(cards.all); i++)
-        add_downsampled(&drawing, chart_at(&cards, i));
+    each_series(&drawing, &cards, add_downsampled);
     sorter_drain(drawing.sorter, write_point, &drawing);
 
-    output_close(drawing.output);
     sorter_free(drawing.sorter);
-    arena_free(&drawing.names);
-    for (size_t i = 0; i < groups_count(cards.all); i++)
-        groups_free(chart_at(&cards, i)->tracks);
-    cards_free(&cards);
+    close_drawing(&drawing, &cards);
+    schema_free(&result);
+    schema_free(&input);
+}
+
+/* The view series */
+
+enum { SERIES_BY = CURVE_SERIES + 1, SERIES_POINTS, SERIES_COLUMN_COUNT };
+
+static void count_record(void *context, struct card *card, const struct record *record)
+{
+    struct drawing *drawing = context;
+    const enum component_role role = note_role(card, record->values);
+    if (!name_matches(drawing->request, record->values[MEMORY_COMPONENT]) ||
+        !record_has(record, &kind_memory, MEMORY_TIME))
+        return;
+    for (enum curves_by by = GLOBAL; by < BY_COUNT; by++)
+        if (is_on_curve(by, card, role, record->values))
+            add_to_track(drawing, by, card, role, record->values);
+}
+
+static void write_series(struct drawing *drawing, const struct series *series)
+{
+    if (!is_drawn(drawing->by, series->card, series->role))
+        return;
+    struct value row[SERIES_COLUMN_COUNT];
+    memcpy(row, series->card->identity, IDENTITY_COLUMN_COUNT * sizeof *row);
+    row[CURVE_SERIES] = series->name;
+    row[SERIES_BY] = string_value(by_names[drawing->by]);
+    row[SERIES_POINTS] = integer_value(series->point_count);
+    output_put(drawing->output, row);
+}
+
+void show_series(const struct request *request)
+{
+    struct schema input, result;
+    start_result(&result);
+    schema_add(&result, (struct column){ "by", TYPE_TEXT, "the --by of a curve that draws it" });
+    schema_add(&result, (struct column){ "points", TYPE_INTEGER, "how many it has, unthinned" });
+    struct drawing drawing = { request, .output = output_open(&request->options, &result) };
+
+    want_points(&input, drawing.output);
+    SCHEMA_WANT(&input, MEMORY_STREAM);
+    struct cards cards = { .request = request,
+                           .schema = &input,
+                           .state_size = sizeof(struct chart),
+                           .skips_origin = true,
+                           .take = count_record,
+                           .context = &drawing };
+    cards_read(&cards);
+    for (drawing.by = GLOBAL; drawing.by < BY_COUNT; drawing.by++)
+        each_series(&drawing, &cards, write_series);
+
+    close_drawing(&drawing, &cards);
     schema_free(&result);
     schema_free(&input);
 }

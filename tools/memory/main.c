@@ -2,7 +2,7 @@
  * This file is the command line; each view states its own cost. */
 #include "views.h"
 
-enum { PEAK, CURVE, TENSORS, HOLDERS, COMPONENTS, STATIC, STATIC_CURVE, VIEW_COUNT };
+enum { PEAK, CURVE, TENSORS, HOLDERS, COMPONENTS, STATIC, STATIC_CURVE, SERIES, VIEW_COUNT };
 
 static const struct view views[VIEW_COUNT + 1] = {
     [PEAK] = { "peak", "the most that each component allocated, reserved and used, and when" },
@@ -12,6 +12,7 @@ static const struct view views[VIEW_COUNT + 1] = {
     [COMPONENTS] = { "components", "the most that each part of CANN reserved" },
     [STATIC] = { "static", "search the tensors of static graphs" },
     [STATIC_CURVE] = { "static-curve", "the memory of static graphs, node by node" },
+    [SERIES] = { "series", "the curves that there are, and how many points each has" },
 };
 
 static void (*const show[VIEW_COUNT])(const struct request *) = {
@@ -22,6 +23,7 @@ static void (*const show[VIEW_COUNT])(const struct request *) = {
     [COMPONENTS] = show_components,
     [STATIC] = show_static,
     [STATIC_CURVE] = show_static_curve,
+    [SERIES] = show_series,
 };
 
 static struct request request = { .points = -1, .at = AT_PEAK, .min_size = INT64_C(100) * MIB };

@@ -25,6 +25,7 @@ struct request {
 void show_peak(const struct request *request);
 void show_components(const struct request *request);
 void show_curve(const struct request *request);
+void show_series(const struct request *request);
 void show_tensors(const struct request *request);
 void show_holders(const struct request *request);
 void show_static(const struct request *request);
