@@ -215,22 +215,55 @@ replace() {
     done
 }
 
-@test "a full disk leaves the old page" {
-    tiny run
+@test "a full TMPDIR is one error and leaves the old page, wherever it strikes" {
+    generate run form=db kernels=400
     mkdir tmp
     put page.html old
-    try 1 'trap "" XFSZ; ulimit -f 20; TMPDIR=tmp prof-report run -o page.html'
-    says 'cannot assemble the page'
-    same "$(<page.html)$(ls -A tmp)" old
+    for blocks in 0 1 4 20 100; do
+        try 1 "(trap '' XFSZ; ulimit -f $blocks; TMPDIR=tmp prof-report run -o page.html) 2>&1 | cat"
+        prints "prof-report: cannot assemble the page: $PWD/tmp is full; set TMPDIR to a directory with room"
+        same "$(<page.html)$(ls -A tmp)" old
+    done
 }
 
-@test "a signal leaves nothing behind" {
+@test "a signal leaves no file and no process behind" {
     tiny run
     mkdir tmp out
     install_copy
-    replace prof-kernels 'kill -TERM $PPID'
-    try 1 'TMPDIR=tmp copy/bin/prof-report run -o out/page.html'
+    replace prof-kernels 'mktemp >/dev/null' 'sleep 600 &' 'echo $$ $! >pids' 'kill -TERM $REPORT' wait
+    try 1 'export REPORT=$$ TMPDIR=tmp; exec copy/bin/prof-report run -o out/page.html'
+    says_nothing
     same "$(find tmp out -mindepth 1)" ''
+    read -r tool child <pids
+    same "$(cat /proc/{"$tool","$child"}/cmdline 2>/dev/null)" ''
+}
+
+@test "messages keep the order of the page, whichever section ends first" {
+    tiny run
+    mkfifo turn
+    install_copy
+    replace prof-advise 'read -r _ <turn' 'echo prof-advise: cut >&2' 'exit 1'
+    replace prof-replay 'echo prof-replay: early >&2' 'echo prof-advise: cut >&2' 'exit 1'
+    replace prof-kernels 'case $* in *op,source*) echo >turn ;; esac' \
+        "exec '$BUILD/bin/prof-kernels' \"\$@\""
+    try 0 'copy/bin/prof-report run -j2 --without steps -o page.html'
+    same "$stderr" $'prof-advise: cut\nprof-replay: early'
+    holds "$(section page.html findings)" 'prof-advise: cut'
+    lacks "$(section page.html path)" 'prof-advise: cut'
+}
+
+# Linux adds what a process has read to its parent's count. The padding outweighs all the rest.
+@test "a trace is read once for each kind of record" {
+    generate run form=gpu
+    trace=run/rank0.pt.trace.json
+    sed -i '0,/"traceEvents": *\[/s//&\n/' $trace
+    { sed '/"traceEvents"/q' $trace && head -c 30M /dev/zero | tr '\0' '\n' &&
+        sed '0,/"traceEvents"/d' $trace; } >padded
+    mv padded $trace
+    try 0 'prof-report run -q -j2 -o page.html && sed -n "s/^rchar: //p" /proc/$$/io'
+    holds "$(figures page.html | xargs)" causes-table operators-table calls-table
+    times=$((output / (30 << 20)))
+    ((times >= 1 && times <= 9)) || fail "it was read $times times"
 }
 
 @test "the budgets hold at their edges, and the page says when they bite" {
@@ -267,6 +300,14 @@ replace() {
     try 1 'grep -aE "<b>|<i>|$(printf "\033")" page.html'
     pipelines_agree page.html
     [ ! -e ran ]
+}
+
+@test "a path's control characters and stray bytes are spelled out in the pipelines" {
+    path=$'a\tb\n\e[31m\r\'\\$\xff'
+    tiny "$path"
+    try 0 'prof-report a*b* --title t -q --without findings -o page.html'
+    holds "$(pipeline page.html kernels-table)" "\$'a\\tb\\n\\033[31m\\r\\'\\\\\$\\377'"
+    pipelines_agree page.html
 }
 
 @test "it finds its files and tools through a link, and not on PATH" {

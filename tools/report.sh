@@ -2,7 +2,8 @@
 # report.sh - one HTML page about a profile, composed from the other tools' output.
 # Each tool's result becomes a file in $work, and share/report/page.html says where it goes;
 # the scripts beside it have the pipelines.
-# Memory is that of the hungriest tool; TMPDIR holds the records until the page is written.
+# Memory is that of the tools that run at one time; TMPDIR holds the records until the page is
+# written.
 
 set -eu
 export LC_ALL=C
@@ -10,6 +11,8 @@ export LC_ALL=C
 VERSION=@VERSION@ # make fills this in
 SECTIONS=changes,findings,path,timeline,steps,idle,stragglers,links,kernels,operators,calls
 SECTIONS=$SECTIONS,prediction,memory
+
+terminal=2 # the descriptor that progress goes to
 
 usage() {
     cat <<USAGE
@@ -38,7 +41,7 @@ $(echo "$SECTIONS" | sed 's/,/, /g' | fold -sw 56 | sed 's/ $//; s/^/           
                        and N tensors and components ($max_rows)
   -r, --rank LIST      keep these ranks, such as 0,2,4-7
       --step LIST      keep these steps
-  -j, --jobs N         threads of each tool
+  -j, --jobs N         sections at a time, and threads of each tool
       --skip-bad       bad rows only warn
       --strict         warnings fail
   -q, --quiet          no warnings or progress; the page still has the warnings
@@ -51,7 +54,8 @@ USAGE
 
 # progress [TEXT]: replaces the line on the terminal.
 progress() {
-    [ -n "$quiet" ] || [ ! -t 2 ] || printf '\r\033[K%s' "${1:+prof-report: $1}" >&2
+    [ -n "$quiet" ] || [ ! -t "$terminal" ] ||
+        printf '\r\033[K%s' "${1:+prof-report: $1}" >&"$terminal"
 }
 
 # die STATUS MESSAGE
@@ -60,31 +64,6 @@ die() {
     printf 'prof-report: %s' "$2" | tr '\001-\037\177' '[?*]' >&2
     echo >&2
     exit "$1"
-}
-
-escape() {
-    sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/"/\&quot;/g'
-}
-
-# words WORD...: as they would be typed.
-words() {
-    gap=
-    for word; do
-        case $word in
-        '' | *[!A-Za-z0-9@%+=:,./_-]*)
-            word=$(printf '%s.' "$word" | sed "s/'/'\\\\''/g") && word="'${word%.}'"
-            ;;
-        esac
-        printf '%s%s' "$gap" "$word"
-        gap=' '
-    done
-}
-
-# first_time LOG: passes on the lines that are not yet in the file LOG, and adds them to it.
-first_time() {
-    while IFS= read -r line; do
-        grep -qsxF -e "$line" "$1" || printf '%s\n' "$line" | tee -a "$1"
-    done
 }
 
 # The command line
@@ -185,8 +164,6 @@ plan_output() {
 }
 
 write_page() {
-    progress
-    awk -f "$share/fill.awk" "$share" "$work" >"$work/page" || die 1 'cannot assemble the page'
     if [ -n "$final" ]; then
         scratch=${final%/*}/.prof-report-${work##*.}.tmp
         cat "$work/page" >"$scratch" || die 1 "$output: cannot write"
@@ -199,104 +176,39 @@ write_page() {
     fi
 }
 
-# Running the tools. Records called NAME are in NAME.csv, and their pipeline is in NAME.sh.
+# The page
 
-# call TOOL ARGUMENT...: its messages go to $work/said, and its exit status to $status.
-call() {
-    tool=$1 status=0 && shift
-    "$bin/$tool" "$@" ${jobs:+-j "$jobs"} 2>"$work/said" || status=$?
-}
-
-# tell: the lines of stdin go to stderr, each only once.
-tell() {
-    progress
-    first_time "$work/told" >&2
-}
-
-# note: the lines of stdin go to the page under the $topic, each only once.
-# If no steps are marked the page says so at its top, and need not say it again for each tool.
-note() {
-    sed 's/^prof-[a-z]*: //; s/^warning: //' | first_time "$work/$topic.noted" | escape | sed "
-        $([ -n "$marked" ] || echo '/counts as one step/d')
-        s|.*|<p class=\"note\">&</p>|" >>"$work/$topic-notes"
-}
-
-give_up() {
-    tell <"$work/said"
-    [ "$status" -eq 2 ] || status=1
-    remedy=${section:+; --without $section leaves that section out}
-    die "$status" "$tool failed, so there is no report$remedy"
-}
-
-# insist: the tool that was called must have succeeded. Its warnings are told and noted.
-insist() {
-    [ "$status" -eq 0 ] || give_up
-    [ -s "$work/said" ] || return 0
-    [ -n "$quiet" ] || tell <"$work/said"
-    note <"$work/said"
-}
-
-# attempt TOOL ARGUMENT...: a failure ends the report.
-attempt() {
-    call "$@"
-    insist
-}
-
-# probe NAME TOOL ARGUMENT...: records from a profile, in silence, for the script to choose by.
-# Bad data makes it fail; misuse or a crash ends the report.
-probe() {
-    records=$work/$1 && shift
-    set -- "$@" ${ranks:+-r "$ranks"} ${skip_bad:+"$skip_bad"}
-    words "$@" >"$records.sh"
-    call "$@" >"$records.csv" </dev/null
-    [ "$status" -le 1 ] || give_up
-    return "$status"
-}
-
-# ask NAME TOOL ARGUMENT...: records that the page cannot do without.
-ask() {
-    probe "$@" ${strict:+"$strict"} || give_up
-    insist
-}
-
-ask_in_steps() {
-    ask "$@" ${steps:+--step "$steps"}
-}
-
-# tolerate NAME: the tool that made the records has failed, and the report goes on. Several tools
-# meet the same cut trace, and only the first one's section has the error. Warnings stay in `said`.
-tolerate() {
-    : >"$work/$topic-failed"
-    sed '/^[^ ]* warning: /d' "$work/said" | first_time "$work/errors" >"$work/new-errors"
-    sed -i '/^[^ ]* warning: /!d' "$work/said"
-    [ -n "$quiet" ] || tell <"$work/new-errors"
-    if [ -s "$work/new-errors" ]; then
-        escape <"$work/new-errors" | sed 's|.*|<p class="note error">&</p>|' >>"$work/$topic-notes"
-        [ "$(count "$1")" -le 0 ] || echo 'This lacks what could not be read.' | note
-    else
-        echo 'This lacks what could not be read; the error is further up.' | note
+make_parts() {
+    section='' marked='' topic=profile
+    text title "${title:-$(basename -- "$(readlink -f -- "$run")")}"
+    text version "$VERSION"
+    text max-points "$max_points"
+    text max-rows "$max_rows"
+    [ -z "$steps" ] || text step-list "$steps"
+    [ -z "$ranks" ] || text rank-list "$ranks"
+    [ -n "$baseline" ] || without=$without,changes
+    open_cache
+    survey run
+    name_things
+    table run-ranks 32
+    name_settings
+    if [ -n "$baseline" ]; then
+        text baseline "$baseline"
+        [ -z "$per_step" ] || : >"$work/per-step"
+        survey baseline
     fi
+    make_sections
+    close_cache
+    gather records
+    gather overview-pipelines
 }
 
-# try_in_steps NAME TOOL ARGUMENT...: records that not every profile can give. The tool's warnings
-# are for the page alone. After an error the rows that it wrote are kept; with none, this fails.
-try_in_steps() {
-    probe "$@" ${steps:+--step "$steps"} || tolerate "$1"
-    note <"$work/said"
-    [ "$status" -eq 0 ] || [ "$(count "$1")" -gt 0 ]
-}
-
-# pipe FROM TO TOOL ARGUMENT...: the two may be the same.
-pipe() {
-    from=$work/$1 to=$work/$2 && shift 2
-    before=$(cat "$from.sh")
-    printf '%s | %s' "$before" "$(words "$@")" >"$to.sh"
-    attempt "$@" <"$from.csv" >"$work/piped" && mv "$work/piped" "$to.csv"
-}
-
-# count NAME: a newline between quotes ends no record.
-count() {
-    awk '(quotes += gsub(/"/, "")) % 2 == 0 { n++ } END { print n - 1 }' "$work/$1.csv"
+# Reads what make_parts reports, and prints the messages.
+assemble_page() {
+    awk -f "$share/messages.awk" "$work" "profile,$SECTIONS" "$quiet" || return
+    awk -f "$share/fill.awk" "$share" "$work" >"$work/page" && return
+    echo 'prof-report: cannot assemble the page'
+    return 1
 }
 
 main() {
@@ -306,6 +218,10 @@ main() {
     bin=$(dirname -- "$(readlink -f -- "$0")")
     share=$bin/../share/prof/report
     [ -d "$share" ] || die 1 "$share is missing; install the tools again"
+    # shellcheck source=share/report/tools.sh
+    . "$share/tools.sh"
+    # shellcheck source=share/report/jobs.sh
+    . "$share/jobs.sh"
     # shellcheck source=share/report/survey.sh
     . "$share/survey.sh"
     # shellcheck source=share/report/parts.sh
@@ -323,36 +239,13 @@ main() {
     # shellcheck source=share/report/memory.sh
     . "$share/memory.sh"
 
-    work='' scratch='' section='' marked='' topic=profile
+    work='' scratch=''
     trap 'rm -rf -- ${work:+"$work"} ${scratch:+"$scratch"}' EXIT
-    trap 'exit 1' HUP INT PIPE TERM
-    work=$(mktemp -d --tmpdir prof-report.XXXXXX) || die 1 'set TMPDIR to a directory with room'
+    trap 'exit 1' HUP INT PIPE QUIT TERM
+    work=$(mktemp -d --tmpdir prof-report.XXXXXX 2>/dev/null) ||
+        die 1 "cannot make a directory in ${TMPDIR:-/tmp}; set TMPDIR to a directory with room"
     case $work in /*) ;; *) work=$PWD/$work ;; esac
-
-    text title "${title:-$(basename -- "$(readlink -f -- "$run")")}"
-    text version "$VERSION"
-    text max-points "$max_points"
-    text max-rows "$max_rows"
-    [ -z "$steps" ] || text step-list "$steps"
-    [ -z "$ranks" ] || text rank-list "$ranks"
-    survey run
-    name_things
-    table run-ranks 32
-    name_settings
-    if [ -n "$baseline" ]; then
-        text baseline "$baseline"
-        [ -z "$per_step" ] || : >"$work/per-step"
-        survey baseline
-    else
-        without=$without,changes
-    fi
-    for section in $(echo "$SECTIONS" | tr , ' '); do
-        case $without, in *,$section,*) continue ;; esac
-        progress "$section"
-        topic=$section
-        : >"$work/$section"
-        "make_$section"
-    done
+    supervise make_parts assemble_page
     write_page
 }
 

@@ -14,13 +14,15 @@ kind_of() {
     esac
 }
 
-# names_streams SIDE: whether any memory record does. A GPU's never do, and its curve by stream
-# would only draw a warning. Unknown values sort last.
-names_streams() {
-    profile_of "$1"
-    [ -e "$work/$1-streams.csv" ] ||
-        ask "$1-streams" prof-export memory "$profile" -c stream --sort stream -n 1
-    grep -q '[0-9]' "$work/$1-streams.csv"
+# survey_curves SET: sets $size and $curves, the numbers of its points and of its curves.
+survey_curves() {
+    series=${1%%-*}-series
+    profile_of "${1%%-*}"
+    [ -e "$work/$series.csv" ] ||
+        probe "$series" prof-memory series "$profile" -c by,points --no-header || give_up
+    size=$(awk -F, -v by="${1#*-}" '$1 == (by == "global" ? "none" : by) { n++; sum += $2 }
+        END { printf "%d %.0f", n, sum }' "$work/$series.csv")
+    curves=${size% *} size=${size#* }
 }
 
 # ask_set SET ARGUMENT...
@@ -39,28 +41,23 @@ ask_set() {
     ask "$set" prof-memory "$view" "$profile" "$@"
 }
 
-# measure SET LIMIT: sets $size, up to the limit. prof-memory holds all the points of a curve that
-# it does not thin, so it is spared a profile whose records alone reach the limit.
+# measure SET LIMIT: sets $size, up to the limit. Curves are only counted; other sets are made.
 measure() {
     if [ "$(kind_of "$1")" = memory ]; then
-        events=${1%%-*}-events
-        profile_of "${1%%-*}"
-        [ -e "$work/$events.csv" ] || ask "$events" prof-export memory "$profile" -c time_us -n "$2"
-        size=$(count "$events")
-        [ "$size" -lt "$2" ] || return 0
+        survey_curves "$1"
+        size=$((size < $2 ? size : $2))
+    else
+        ask_set "$1" -n "$2"
+        size=$(count "$1")
     fi
-    ask_set "$1" -n "$2"
-    size=$(count "$1")
 }
 
 # thin SET POINTS: its curves get equal shares of the points. A static curve cannot be thinned.
 thin() {
     points=0
     if [ "$(kind_of "$1")" = memory ]; then
-        ask_set "$1" --points "$THIN_LEAST"
-        pipe "$1" curves prof-table --tsv --no-header -c rank,capture,device,series
-        [ -s "$work/curves.csv" ] || return 0
-        points=$(($2 / $(sort -u "$work/curves.csv" | wc -l)))
+        survey_curves "$1"
+        points=$(($2 / curves))
     fi
     if [ "$points" -ge "$THIN_LEAST" ]; then
         ask_set "$1" --points "$points"
@@ -83,14 +80,14 @@ keep_largest() {
 # embed_within BUDGET SHRINK NAME...: from the smallest up, each set may take an equal share of
 # what is left. So none shrinks unless their sum is over the budget.
 embed_within() {
-    left=$1 shrink=$2 && shift 2
+    left=$1 limit=$(($1 + 1)) shrink=$2 && shift 2
     for name; do
         for set in "run-$name" "baseline-$name"; do
             has "${set%%-*}" "$(kind_of "$set")" || continue
             [ "$name" != holders ] || has "${set%%-*}" memory || continue
-            [ "$name" != stream ] || names_streams "${set%%-*}" || continue
-            measure "$set" $((left + 1))
-            echo "$size $set"
+            measure "$set" "$limit"
+            # A GPU's records name no streams, and a curve by stream would only draw a warning.
+            [ "$size $name" = '0 stream' ] || echo "$size $set"
         done
     done >"$work/sizes"
     sort -n -o "$work/sizes" "$work/sizes"
@@ -100,9 +97,11 @@ embed_within() {
         if [ "$size" -gt $((left / sets)) ]; then
             "$shrink" "$set" $((left / sets))
             size=$(count "$set") cut=' data-cut'
+        elif [ ! -e "$work/$set.csv" ]; then
+            ask_set "$set" -n "$limit"
         fi
         profile_of "${set%%-*}"
-        operand=$(words "$profile" ${skip_bad:+"$skip_bad"} | escape | sed 's/\r/\&#13;/g')
+        operand=$(escape "$(words_after '' "$profile" ${skip_bad:+"$skip_bad"})")
         # A set without records still tells whether it was cut, but its pipeline shows nothing.
         if [ "$size" -gt 0 ]; then place=explorer; else place=empty; fi
         embed "$set" "$place" "data-profile=\"$operand\"$cut"

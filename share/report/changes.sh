@@ -1,16 +1,17 @@
 # changes.sh - the part of prof-report that compares the run with its baseline.
 # shellcheck shell=sh disable=SC2034,SC2154 # the options, $work and $topic are prof-report's
 
-# compare NAME ARGUMENT...: the records baseline-NAME against NAME, as changed-NAME.
+# compare NAME ARGUMENT...: the records baseline-NAME against run-NAME, as changed-NAME.
 # prof-diff names its inputs in warnings, so they get names that mean something to the reader.
 compare() {
-    base=$work/baseline-$1 other=$work/$1 to=$work/changed-$1 && shift
+    name=$1 && shift
     set -- "$@" ${strict:+"$strict"}
-    printf 'prof-diff <(%s) <(%s) ' "$(cat "$base.sh")" "$(cat "$other.sh")" >"$to.sh"
-    words "$@" >>"$to.sh"
-    cp "$base.csv" "$work/the baseline"
-    cp "$other.csv" "$work/this run"
-    (cd "$work" && attempt prof-diff 'the baseline' 'this run' "$@") >"$to.csv"
+    read_pipeline "baseline-$name" && before=$pipeline
+    read_pipeline "run-$name"
+    words_after "prof-diff <($before) <($pipeline) " "$@" >"$work/changed-$name.sh"
+    cp "$work/baseline-$name.csv" "$work/the baseline"
+    cp "$work/run-$name.csv" "$work/this run"
+    (cd "$work" && attempt prof-diff 'the baseline' 'this run' "$@") >"$work/changed-$name.csv"
 }
 
 compare_wholes() {
@@ -31,13 +32,13 @@ compare_wholes() {
     table overall 100
 }
 
-# divide_calls SIDE NAME: statistics have no steps, so they are divided by the number of those.
+# divide_calls SIDE: statistics have no steps, so they are divided by the number of those.
 divide_calls() {
     profile_of "$1"
     ask counted prof-export ranks "$profile" -c step_count -w '.has | test("api")' --no-header
     [ -s "$work/counted.csv" ] && ! grep -qv '^[1-9]' "$work/counted.csv" || return 1
     ask totals prof-api "$profile"
-    pipe totals "$2" prof-table --csv --jq \
+    pipe totals "$1-calls" prof-table --csv --jq \
         "{level, name, total_us: (.total_us / ($(paste -sd+ "$work/counted.csv")))}"
 }
 
@@ -46,12 +47,12 @@ ask_both_calls() {
     by_step=
     if [ -n "$per_step" ] && [ -z "$steps" ] &&
         grep -h api "$work/run-has.csv" "$work/baseline-has.csv" | grep -qv calls; then
-        divide_calls baseline baseline-calls && divide_calls run calls
+        divide_calls baseline && divide_calls run
     else
         by_step=$per_step
         set -- ${per_step:+--by rank,step,level,name}
         ask_in_steps baseline-calls prof-api "$baseline" "$@"
-        ask_in_steps calls prof-api "$run" "$@"
+        ask_in_steps run-calls prof-api "$run" "$@"
     fi
 }
 
@@ -95,7 +96,7 @@ make_changes() {
     [ -e "$work/lacks-calls" ] || compare_calls
     if has baseline memory && has run memory; then
         ask baseline-peaks prof-memory peak "$baseline"
-        ask peaks prof-memory peak "$run"
+        ask run-peaks prof-memory peak "$run"
         compare peaks --value allocated_bytes,reserved_bytes
         # A GPU's allocator and an NPU's have different names.
         if grep -q ,both, "$work/changed-peaks.csv"; then

@@ -15,10 +15,8 @@ fill_template() {
 tile() {
     shown=$1 tile=$2-tile && shift 2
     fill_template "$shown" "$tile" "$@"
-    pipeline "$shown" >>"$work/overview-pipelines"
-    if [ -e "$work/$tile" ] && [ -e "$work/$topic-notes" ]; then
-        sed '/^<p class="note error">/d' "$work/$topic-notes" >>"$work/$tile"
-    fi
+    pipeline "$shown" >>"$work/$section.overview-pipelines"
+    [ ! -e "$work/$tile" ] || report tile "$tile"
 }
 
 # A rank is held up by ranks that -r leaves out, so blame and paths go by the whole job.
@@ -32,18 +30,17 @@ whole_job() {
 # Most rules read kernels, so without any it means little that nothing is found.
 chose_kernels() {
     probe chosen prof-export kernels "$run" -c name -n 1 ${steps:+--step "$steps"} &&
-        [ "$(count chosen)" -gt 0 ]
+        has_records chosen
 }
 
 make_findings() {
     has run kernels steps || return 0
     try_in_steps findings prof-advise "$run" -c +gain_pct || return 0
     pipeline findings >"$work/findings-pipeline"
-    if [ "$(count findings)" -eq 0 ]; then
+    if ! has_records findings; then
         if chose_kernels; then : >"$work/healthy"; fi
         return
     fi
-    [ -s "$work/findings-notes" ] || rm "$work/findings-notes"
     table findings 32 -c rule,ranks,count,stake_us,stake_pct,gain_us
     pipe findings later prof-table --ndjson
     sed -i "1,${FIRST_FINDINGS}d" "$work/later.csv"
@@ -78,13 +75,8 @@ make_path() {
 # A capture's last step is too short, so it counts only if it is all that was chosen.
 headline_step() {
     ask_in_steps mean-step prof-steps "$run" --by none --whole -c +partial
-    [ "$(count mean-step)" -gt 0 ] || ask_in_steps mean-step prof-steps "$run" --by none -c +partial
+    has_records mean-step || ask_in_steps mean-step prof-steps "$run" --by none -c +partial
     tile mean-step step --jq ". + {marked: \"$marked\"}"
-    # The profile's own warnings stand right under this tile, and need not repeat it.
-    if [ -e "$work/step-tile" ] && [ -e "$work/profile-notes" ]; then
-        grep -vxFf "$work/step-tile" "$work/profile-notes" >"$work/other-notes" || :
-        mv "$work/other-notes" "$work/profile-notes"
-    fi
 }
 
 headline_straggler() {

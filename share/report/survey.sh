@@ -11,33 +11,34 @@ is_stream_of_ranks() {
     [ -n "$ranks" ] && [ -f "$profile" ] || return
     whole_job probe listed prof-export ranks "$profile" -c rank,has --no-header || return
     kind=$(sed -n 's/^,\([a-z-]*\).*/\1/p' "$work/listed.csv")
-    [ -n "$kind" ] && probe listed prof-export "$kind" "$profile" -n 1 &&
-        [ "$(count listed)" -gt 0 ]
+    [ -n "$kind" ] && probe listed prof-export "$kind" "$profile" -n 1 && has_records listed
 }
 
 survey() {
     profile_of "$1"
+    # prof-export knows the profile's own files, and calls an output that would replace one misuse.
+    unshown=${final:+--callers-output=$output}
     if is_stream_of_ranks; then
         whole_job ask "$1-ranks" prof-export ranks "$profile"
     else
         ask "$1-ranks" prof-export ranks "$profile"
     fi
-    # prof-export knows the profile's own files, and calls an output that would replace one misuse.
-    if [ -n "$final" ]; then
-        probe own prof-export ranks "$profile" -c rank --callers-output="$output" || :
-    fi
+    unshown=
     pipe "$1-ranks" "$1-has" prof-table --csv --no-header -c has
     pipe "$1-ranks" "$1-profilers" prof-table --csv --no-header -c framework
+    kinds=\;$(sort -u "$work/$1-has.csv" | tr '\n' ';')
+    if [ "$1" = run ]; then run_kinds=$kinds baseline_kinds=''; else baseline_kinds=$kinds; fi
     ! grep -qvxE '(""|raw)?' "$work/$1-has.csv" || return 0
     ask nothing prof-export kernels "$profile" # to have it say what is there
-    die 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
+    abandon 1 "$profile: there is nothing to report${ranks:+ in ranks $ranks}"
 }
 
 # has SIDE KIND...: whether some rank has one of them.
 has() {
-    held=$work/$1-has.csv && shift
+    if [ "$1" = run ]; then kinds=$run_kinds; else kinds=$baseline_kinds; fi
+    shift
     for kind; do
-        ! grep -qsE "(^|;)$kind(;|\$)" "$held" || return 0
+        case $kinds in *";$kind;"*) return 0 ;; esac
     done
     return 1
 }
@@ -50,8 +51,8 @@ has_steps() { has "$1" steps kernels && grep -qvx msprof-op "$work/$1-profilers.
 
 # has_values NAME COLUMN: whether any of the records has a value there.
 has_values() {
-    pipe "$1" known prof-table --csv --no-header -c "$2" --sort "$2" -n 1
-    grep -qvx '""' "$work/known.csv"
+    pipe "$1" "$topic-known" prof-table --csv --no-header -c "$2" --sort "$2" -n 1
+    grep -qvx '""' "$work/$topic-known.csv"
 }
 
 # marks_steps SIDE: only a directory, a database or a trace lists its steps without being read.

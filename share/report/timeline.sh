@@ -4,5 +4,5 @@
 make_timeline() {
     has run kernels comm calls || return 0
     try_in_steps spans prof-plot spans "$run" -n "$max_rows" || return 0
-    [ "$(head -n 2 "$work/spans.csv" | wc -l)" -lt 2 ] || embed spans timeline
+    if has_records spans; then embed spans timeline; fi
 }
