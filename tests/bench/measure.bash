@@ -54,13 +54,18 @@ measure() {
 }
 
 # against_baseline NAME COMMAND...: the same command with the binaries in $BASELINE must give the
-# same answer. A twentieth is allowed for noise.
+# same answer, unless they cannot run it. The goal is $SPEEDUP, or else to be no slower; a twentieth
+# is allowed for noise.
 against_baseline() {
-    local name=$1 older=("${@:2}")
+    local name=$1 older=("${@:2}") answer
     older=("${older[@]//prof-/$BASELINE/prof-}")
-    same "$name of the baseline" "$("${older[@]}" | "${ANSWER:-cat}" | cksum)" "${answers[$name]}"
+    if ! answer=$("${older[@]}" 2>/dev/null | "${ANSWER:-cat}" | cksum); then
+        echo "  the baseline cannot do this"
+        return
+    fi
+    same "$name of the baseline" "$answer" "${answers[$name]}"
     commands[the baseline]=$(printf '%q ' "${older[@]}")
-    within "$name" "the baseline" 1.05
+    faster "$name" "the baseline" "${SPEEDUP:-0.95}"
 }
 
 # same WHAT FOUND EXPECTED
@@ -98,9 +103,13 @@ ratio() {
     awk "BEGIN { printf \"%.2f\", $1 / $2 }"
 }
 
-# goal TEXT FIGURE RELATION LIMIT
+# goal TEXT FIGURE RELATION LIMIT: an empty limit sets no goal.
 goal() {
     local verdict=met
+    if [ -z "$4" ]; then
+        echo "  $1"
+        return
+    fi
     holds "$2 $3 $4" || verdict=MISSED missed=$((missed + 1))
     printf '  %s; goal %s %s: %s\n' "$1" "$3" "$4" "$verdict"
 }

@@ -4,7 +4,8 @@
 set -euo pipefail
 export LC_ALL=C PYTHONDONTWRITEBYTECODE=1
 
-PARTS=(kernels export pipe directory database launches comm replay advise predict startup report)
+PARTS=(kernels export pipe directory where table database traces launches comm replay advise predict
+    plot memory startup report)
 HERE=$(cd "$(dirname "$0")" && pwd)
 BUILD=${PROF_BUILD:-$HERE/../../build}
 PATH=$BUILD/bin:$BUILD/tests/bin:$PATH
@@ -13,6 +14,10 @@ OUTPUT=rank0_ascend_pt/ASCEND_PROFILER_OUTPUT
 
 # shellcheck source=tests/bench/measure.bash
 . "$HERE/measure.bash"
+# shellcheck source=tests/bench/traces.bash
+. "$HERE/traces.bash"
+# shellcheck source=tests/bench/memory.bash
+. "$HERE/memory.bash"
 # shellcheck source=tests/bench/launches.bash
 . "$HERE/launches.bash"
 # shellcheck source=tests/bench/replay.bash
@@ -51,7 +56,7 @@ part_kernels() {
     measure "libcsv counting cells" floor-cells kernels.csv
     same "libcsv" "$(floor-cells kernels.csv)" $((47 * $(wc -l <kernels.csv)))
     measure "wc -l" wc -l kernels.csv
-    faster prof-kernels "$fastest" 5
+    faster prof-kernels "$fastest" 6
     faster prof-kernels "libcsv counting cells" 4
     lighter prof-kernels 16
     echo "  $(ratio "${seconds[prof-kernels]}" "${seconds[wc -l]}") times the time of wc -l"
@@ -75,7 +80,7 @@ part_pipe() {
     heading "kernels by type, through a pipe" kernels.csv
     ANSWER=summary measure "$ours" bash -o pipefail -c 'prof-export kernels kernels.csv | prof-kernels'
     summary_peers "$ours"
-    faster "$ours" "$fastest" 1
+    faster "$ours" "$fastest" 1.5
 }
 
 part_directory() {
@@ -85,14 +90,50 @@ part_directory() {
     lighter "prof-kernels of a directory" 16
 }
 
-part_database() {
-    local file=database/$OUTPUT/ascend_pytorch_profiler_0.db
+# selects EXPRESSION AWK-CONDITION [TIMES]: awk must select the same from the core and the duration.
+selects() {
+    local BASELINE='' name="-w '$1'"
+    ANSWER=summary measure "$name" prof-kernels kernels.csv -w "$1"
+    same "$name" "${answers[$name]}" "$(prof-export kernels kernels.csv -c core,duration_us,type |
+        awk -F, "NR == 1 || $2" | prof-kernels | summary | cksum)"
+    within "$name" prof-kernels "${3:-}"
+}
+
+# shellcheck disable=SC2016
+part_where() {
+    kernel_file
+    heading "kernels by type, of those that an expression selects" kernels.csv
+    BASELINE='' ANSWER=summary measure prof-kernels prof-kernels kernels.csv
+    selects '.core == "AI_CORE"' '$1 == "AI_CORE"' 1.5
+    selects '.duration_us > 1000' '$2 > 1000' 3
+    selects '.duration_us / 2 > 500' '$2 > 1000'
+}
+
+part_table() {
+    local BENCH_RUNS=${BENCH_RUNS:-5}
+    kernel_file
+    prof-export kernels kernels.csv -o records.csv
+    heading "the kernels' records as a table" records.csv
+    measure prof-table prof-table records.csv
+    same "rows of the table" "$(prof-table records.csv | grep -c ' [mu]s ')" $(($(wc -l <records.csv) - 1))
+    BASELINE='' measure "prof-export kernels" prof-export kernels kernels.csv
+    within prof-table "prof-export kernels" 5
+}
+
+# The profile `database`: $DATABASE, or 600 MB that are generated.
+DATABASE_FILE=database/$OUTPUT/ascend_pytorch_profiler_0.db
+database() {
     if [ -n "${DATABASE:-}" ]; then
         rm -rf database database.recipe
-        install -D -m 644 "$DATABASE" "$file"
+        install -D -m 644 "$DATABASE" "$DATABASE_FILE"
     else
-        profile database steps="$(sized 1000)" kernels=187 files=ascend_pytorch_profiler
+        profile database steps="$(sized 2000)" kernels=187 files=ascend_pytorch_profiler
     fi
+}
+
+part_database() {
+    local file=$DATABASE_FILE
+    database
     heading "export_summary of ${DATABASE:-a generated database}" "$file"
     floor-scan "$file" | awk '{ printf "%s %s %s", (NR > 1 ? "," : "  rows:"), $1, $2 } END { print "" }'
     rm -rf exported
@@ -106,7 +147,7 @@ part_database() {
     same "exported calls" \
         "$(awk -F, '{ calls += $2 } END { print calls }' "$(find exported -name api_statistic.csv)")" \
         "$(sqlite3 "$file" 'SELECT count(*) FROM CANN_API')"
-    within export_summary "a bare scan" 1.2
+    within export_summary "a bare scan" 1.0
     lighter export_summary 100
 }
 
@@ -174,6 +215,11 @@ part_report() {
     measure prof-report prof-report -q "$run" --source 910B -o report.html
     size=$(ratio "$(wc -c <report.html)" 1e6)
     goal "a page of $size MB" "$size" '<' 5
+
+    local BENCH_RUNS=${BENCH_RUNS:-3}
+    database
+    heading "the report on ${DATABASE:-a generated database}" "$DATABASE_FILE"
+    SPEEDUP=3 measure "prof-report of the database" prof-report -q database -o report.html
 }
 
 [ $# -gt 0 ] || set -- "${PARTS[@]}"
@@ -184,6 +230,7 @@ for program in hyperfine time sqlite3; do
     type -P "$program" >/dev/null || die "$program is missing; run: tests/setup.sh test bench"
 done
 [ -z "${DATABASE:-}" ] || DATABASE=$(realpath -e "$DATABASE")
+[ -z "${TRACE:-}" ] || TRACE=$(realpath -e "$TRACE")
 [ -z "${BASELINE:-}" ] || BASELINE=$(realpath -e "$BASELINE")
 [ -z "${PROF_SAMPLES:-}" ] || PROF_SAMPLES=$(realpath -e "$PROF_SAMPLES")
 [[ $PYTHON != */* ]] || PYTHON=$(realpath -s "$PYTHON")
