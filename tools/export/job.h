@@ -39,7 +39,7 @@ static inline bool job_wants(const struct job *job, size_t column)
 /* The job's one record, as wide as the schema, with every value unknown again. */
 struct value *job_record(struct job *job);
 /* Fills in the capture's place where that record lacks it, and writes the record if it is selected.
- * Its text is only borrowed. For the job's own thread. */
+ * Its text is only borrowed. One thread at a time. */
 void job_emit(struct job *job);
 /* Says that the next records come from this line of this file, rather than from job->file. */
 void job_locate(struct job *job, const char *path, uint64_t line);

@@ -6,14 +6,13 @@
 
 #include <sqlite3.h>
 
-/* One thread takes all the rows of a table, and could not keep up with more. */
+/* The rows of a table are taken by one thread at a time, so more would only wait. */
 enum { MAX_CONNECTIONS = 6 };
 
 struct database {
     sqlite3 *handles[MAX_CONNECTIONS]; /* the first is the caller's; the others are for slices */
     const char *name;
     char *uri;
-    int64_t size;
     unsigned threads;
     bool failed, has_bad_rows;
 };

@@ -137,11 +137,12 @@ static int64_t pragma(struct database *database, const char *query)
 }
 
 /* SQLite notices a page that is missing, but fills up a page that is cut short with zeros. */
-static void check_last_page(struct database *database)
+static void check_last_page(struct database *database, const char *path)
 {
     const int64_t page = pragma(database, "PRAGMA page_size");
-    if (!page || database->size % page == 0 ||
-        database->size / page >= pragma(database, "PRAGMA page_count"))
+    struct stat status;
+    if (!page || stat(path, &status) != 0 || status.st_size % page == 0 ||
+        status.st_size / page >= pragma(database, "PRAGMA page_count"))
         return;
     diag_bad("%s: cannot read the database: it ends inside a page; " DAMAGED, database->name);
     database->failed = true;
@@ -155,15 +156,13 @@ struct database *database_open(const struct file *file)
     if (!path)
         return NULL;
     struct database *database = allocate(1, sizeof *database);
-    struct stat status;
     /* A log may grow between two connections, which would then see different rows. */
     const bool has_log = has_side_file(path, "-wal");
     *database = (struct database){ .name = file->name,
                                    .uri = uri_of(path, has_log),
-                                   .size = stat(path, &status) == 0 ? status.st_size : 0,
                                    .threads = has_log ? 1 : allowed_threads };
     if (open_handle(&database->handles[0], database->uri))
-        check_last_page(database);
+        check_last_page(database, path);
     else
         fail(database);
     if (!database->failed)

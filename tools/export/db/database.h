@@ -54,7 +54,8 @@ void rows_close(struct rows *rows);
 
 typedef void row_function(void *context, struct rows *rows);
 
-/* The same pass, faster, for long tables. `take` gets the rows in order, on the caller's thread. */
+/* The same pass, faster, for long tables. `take` gets one row at a time, in order, but on any
+ * thread; it must not use the database. Its messages count as the caller's. */
 void rows_each(struct database *database, const char *table, const char *columns,
                row_function *take, void *context);
 

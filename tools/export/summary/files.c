@@ -1,11 +1,12 @@
 /* files.c - api_statistic.csv and kernel_details.csv under msprof-analyze's headers, with
- * its N/A and its quoted shapes. Each thread holds the text of a thousand rows. */
+ * its N/A and its quoted shapes. Each thread holds the text of a thousand rows, and of the
+ * operations that it has met last. */
 #include "../sources.h"
 #include "summary.h"
 
 #include <math.h>
 
-enum { BATCH_ROWS = 1024 };
+enum { BATCH_ROWS = 1024, KEPT_OPERATIONS = 4096 };
 
 enum coverage unless_summary_of_kernels(const struct capture *capture)
 {
@@ -51,30 +52,38 @@ static char *print_counter(char *to, double number)
 {
     if (number < 0 || number >= 1e9)
         return print_real(to, number, 0);
-    const int64_t scaled = llround(number * 1e9), one = 1000000000;
+    const uint32_t one = 1000000000, whole = (uint32_t)number;
+    if (whole == number)
+        return print_integer(to, whole);
+    const int64_t scaled = llround(number * one);
+    uint32_t fraction = (uint32_t)(scaled % one);
     to = print_integer(to, scaled / one);
-    if (scaled % one == 0)
+    if (!fraction)
         return to;
     /* The 1 in front keeps the leading zeros, and is then overwritten by the point. */
-    char *end = print_integer(to, one + scaled % one);
+    fraction += one;
+    fraction = fraction % 1000000 ? fraction : fraction / 1000000;
+    char *end = print_integer(to, fraction);
     *to = '.';
     while (end[-1] == '0')
         end--;
     return end;
 }
 
-static void add_counter(struct buffer *line, struct value value, double unit)
+static void add_counters(struct buffer *line, const struct counters *counters, size_t position)
 {
-    if (!known(value)) {
-        add_integer(line, UNKNOWN);
-        return;
+    char *at = buffer_room(line, counters->count * (NUMBER_ROOM + 1));
+    for (const struct counter *counter = counters->items;
+         counter < counters->items + counters->count; counter++) {
+        const struct value value = counter_value(counter, position);
+        if (!known(value))
+            at = mempcpy(at, "N/A", strlen("N/A"));
+        else if (value.real == 0) /* half of all cells, since most kernels use one core */
+            *at++ = '0';
+        else
+            at = print_counter(at, value.real / counter->unit);
+        *at++ = ',';
     }
-    if (value.real == 0) { /* half of all cells, since most kernels use one core */
-        buffer_add(line, "0,", 2);
-        return;
-    }
-    char *at = print_counter(buffer_room(line, NUMBER_ROOM + 1), value.real / unit);
-    *at++ = ',';
     line->length = (size_t)(at - line->bytes);
 }
 
@@ -139,38 +148,58 @@ static void add_header(struct buffer *line, const struct kernel_writer *writer)
     buffer_add_string(line, "task_wait_time,step_id\n");
 }
 
-static void add_row(struct buffer *line, const struct kernel_writer *writer, size_t position)
-{
-    const struct task whole = timeline_task(writer->timeline, position), *task = &whole;
-    const struct value *traits = task->operation->traits;
-    add_text(line, traits[TRAIT_NAME]);
-    add_text(line, traits[TRAIT_TYPE]);
-    add_text(line, traits[TRAIT_CORE]);
-    add_time(line, integer_value(task->end - task->start));
-    add_text(line, traits[TRAIT_INPUT_SHAPES]);
-    add_text(line, traits[TRAIT_OUTPUT_SHAPES]);
-    add_integer(line, task->id < 0 ? UNKNOWN : traits[TRAIT_BLOCK_DIM]);
-    add_text(line, traits[TRAIT_INPUT_DTYPES]);
-    add_text(line, traits[TRAIT_OUTPUT_DTYPES]);
-    add_integer(line, traits[TRAIT_MIX_BLOCK_DIM]);
-    add_text(line, traits[TRAIT_INPUT_FORMATS]);
-    add_text(line, traits[TRAIT_OUTPUT_FORMATS]);
-    if (writer->timeline->has_states)
-        add_text(line, traits[TRAIT_STATE]);
-    add_time(line, integer_value(task->start));
-    add_integer(line, id_value(task->queue.device));
-    add_integer(line,
-                integer_value(task->queue.model)); /* "none" is 4294967295 in the vendor's too */
-    add_integer(line, id_value(task->queue.stream));
-    add_integer(line, id_value(task->queue.context));
-    add_integer(line, id_value(task->number));
+/* An operation's cells, which stand before and after the duration. Most run many times. */
+struct operation_cells {
+    const struct operation *operation;
+    bool has_block_dim;
+    struct buffer text;
+    size_t before;
+};
 
-    const struct counters *counters = writer->timeline->counters;
-    for (size_t i = 0; i < counters->count; i++)
-        add_counter(line, counter_value(&counters->items[i], position), counters->items[i].unit);
-    add_time(line, integer_value(timeline_wait(writer->timeline, position)));
-    if (task->window)
-        add_integer(line, integer_value(task->window->step));
+static void describe(struct operation_cells *cells, bool has_states)
+{
+    const struct value *traits = cells->operation->traits;
+    struct buffer *text = &cells->text;
+    text->length = 0;
+    add_text(text, traits[TRAIT_NAME]);
+    add_text(text, traits[TRAIT_TYPE]);
+    add_text(text, traits[TRAIT_CORE]);
+    cells->before = text->length;
+    add_text(text, traits[TRAIT_INPUT_SHAPES]);
+    add_text(text, traits[TRAIT_OUTPUT_SHAPES]);
+    add_integer(text, cells->has_block_dim ? traits[TRAIT_BLOCK_DIM] : UNKNOWN);
+    add_text(text, traits[TRAIT_INPUT_DTYPES]);
+    add_text(text, traits[TRAIT_OUTPUT_DTYPES]);
+    add_integer(text, traits[TRAIT_MIX_BLOCK_DIM]);
+    add_text(text, traits[TRAIT_INPUT_FORMATS]);
+    add_text(text, traits[TRAIT_OUTPUT_FORMATS]);
+    if (has_states)
+        add_text(text, traits[TRAIT_STATE]);
+}
+
+static void add_row(struct buffer *line, const struct timeline *timeline, size_t position,
+                    struct operation_cells kept[KEPT_OPERATIONS])
+{
+    const struct task task = timeline_task(timeline, position);
+    struct operation_cells *cells = &kept[task.operation->number % KEPT_OPERATIONS];
+    if (cells->operation != task.operation || cells->has_block_dim != (task.id >= 0)) {
+        *cells = (struct operation_cells){ task.operation, task.id >= 0, cells->text };
+        describe(cells, timeline->has_states);
+    }
+    buffer_add(line, cells->text.bytes, cells->before);
+    add_time(line, integer_value(task.end - task.start));
+    buffer_add(line, cells->text.bytes + cells->before, cells->text.length - cells->before);
+    add_time(line, integer_value(task.start));
+    add_integer(line, id_value(task.queue.device));
+    add_integer(line,
+                integer_value(task.queue.model)); /* "none" is 4294967295 in the vendor's too */
+    add_integer(line, id_value(task.queue.stream));
+    add_integer(line, id_value(task.queue.context));
+    add_integer(line, id_value(task.number));
+    add_counters(line, timeline->counters, position);
+    add_time(line, integer_value(timeline_wait(timeline, position)));
+    if (task.window)
+        add_integer(line, integer_value(task.window->step));
     else
         buffer_add_char(line, ',');
     end_line(line);
@@ -181,16 +210,20 @@ static void write_batches(void *context, unsigned worker)
     (void)worker;
     struct kernel_writer *writer = context;
     const size_t count = writer->timeline->tasks.count;
+    struct operation_cells *kept = allocate(KEPT_OPERATIONS, sizeof *kept);
     struct buffer text = { 0 };
     for (size_t batch; (batch = writer->next_batch++) * BATCH_ROWS < count; text.length = 0) {
         for (size_t i = batch * BATCH_ROWS; i < MIN(count, (batch + 1) * BATCH_ROWS); i++)
-            add_row(&text, writer, i);
+            add_row(&text, writer->timeline, i, kept);
         turn_wait(&writer->turn, batch);
         struct buffer *before = diag_hold(&writer->messages);
         outfile_write(writer->file, text.bytes, text.length);
         diag_hold(before);
         turn_pass(&writer->turn);
     }
+    for (size_t i = 0; i < KEPT_OPERATIONS; i++)
+        buffer_free(&kept[i].text);
+    free(kept);
     buffer_free(&text);
 }
 
