@@ -1,30 +1,14 @@
 /* calls.h - the host's calls, gathered from a database or a trace, and written as `calls` or `api`.
- * Statistics cost a few hundred bytes for each name on each thread; keeping the calls themselves,
- * to put them in order and nest them, costs 32 bytes a call, and as much again while sorting. */
+ * Statistics cost a few hundred bytes for each name on each thread. */
 #ifndef EXPORT_CALLS_H
 #define EXPORT_CALLS_H
 
+#include "call_list.h"
 #include "db/database.h"
 #include "db/idmap.h"
 #include "marked_steps.h"
 
 struct job;
-
-enum site_part { SITE_PROCESS, SITE_THREAD, SITE_LEVEL, SITE_MODE, SITE_NAME, SITE_PART_COUNT };
-
-/* What the calls of one function on one thread have in common. */
-struct site {
-    struct stats stats;
-    int64_t self;
-    struct value parts[SITE_PART_COUNT]; /* at first the key; a source may replace ids by texts */
-    bool left_out;                       /* set by a source that finds it to be no host call */
-    struct nest *nest;
-};
-
-struct call {
-    int64_t start, duration, self;
-    struct site *site;
-};
 
 enum keeping { KEEP_NOTHING, KEEP_STATISTICS, KEEP_CALLS };
 
@@ -32,10 +16,7 @@ enum keeping { KEEP_NOTHING, KEEP_STATISTICS, KEEP_CALLS };
 struct calls {
     enum keeping keeping;
     struct groups *sites;
-    struct {
-        struct call *items;
-        size_t count, capacity;
-    } list;
+    struct sorter *list;
     struct marked_steps steps;
     struct names *levels;
 };

@@ -2,6 +2,7 @@
  * it holds for a while 16 bytes for each connection and about 40 for each call stack. */
 #include "framework.h"
 
+#include "../launch/sort.h"
 #include "idmap.h"
 
 /* A row of CONNECTION_IDS. PYTORCH_API's connectionId is the `key`, and no id of CANN's. */
@@ -28,6 +29,7 @@ struct loader {
         struct frame *items;
         size_t count, capacity;
     } frames;
+    struct idmap texts;   /* from a text's id to its enum text_fact */
     struct points passes; /* operators that may be the ends of a link between the passes */
 };
 
@@ -36,12 +38,51 @@ static struct text text_at(const struct loader *loader, struct rows *rows, int c
     return value_text(names_find(loader->strings, row_integer(rows, column)));
 }
 
+/* A few thousand texts are named by millions of rows, so each is examined once. */
+enum text_fact {
+    IS_USERS_FRAME = 1 << 0,
+    IS_ENQUEUE = 1 << 1,
+    IS_DEQUEUE = 1 << 2,
+    IS_MODULE = 1 << 3,
+    IS_STEP = 1 << 4,
+    HAS_LETTER = 1 << 5
+};
+
+static bool has_letter(struct text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (is_letter(text.at[i]))
+            return true;
+    return false;
+}
+
+static size_t facts_of(struct loader *loader, struct value id)
+{
+    const size_t kept = idmap_look_up(&loader->texts, id);
+    if (kept != NOT_FOUND)
+        return kept;
+    const struct text text = value_text(names_find(loader->strings, id));
+    const size_t facts = (is_users_frame(text) ? IS_USERS_FRAME : 0) |
+                         (text_starts(text, "Enqueue") ? IS_ENQUEUE : 0) |
+                         (text_starts(text, "Dequeue") ? IS_DEQUEUE : 0) |
+                         (module_in_frame(text).length ? IS_MODULE : 0) |
+                         (known(step_in_name(text)) ? IS_STEP : 0) |
+                         (has_letter(text) ? HAS_LETTER : 0);
+    return known(id) ? idmap_add(&loader->texts, id.integer, facts) : facts;
+}
+
 static void take_connection(void *context, struct rows *rows)
 {
     struct loader *loader = context;
     const struct value key = row_integer(rows, 0), id = row_integer(rows, 1);
     if (known(key) && known(id))
         APPEND(&loader->connections, (struct connection){ key.integer, id.integer });
+}
+
+static int compare_keys(const void *left, const void *right, void *context)
+{
+    (void)context;
+    return COMPARE(((const struct connection *)left)->key, ((const struct connection *)right)->key);
 }
 
 /* The key's last connection that lies before `later`, or of all if that is NULL; else NULL. */
@@ -70,29 +111,29 @@ static void take_frame(void *context, struct rows *rows)
     struct frame *best = &loader->frames.items[at];
     if (depth >= best->badness)
         return;
-    const int64_t badness =
-        depth + (is_users_frame(text_at(loader, rows, TEXT)) ? 0 : IN_A_PACKAGE);
+    const int64_t badness = depth + (facts_of(loader, text) & IS_USERS_FRAME ? 0 : IN_A_PACKAGE);
     if (badness < best->badness)
         *best = (struct frame){ text.integer, (uint32_t)badness };
 }
 
-enum { START, END, THREAD, NAME, TYPE, CONNECTION, SEQUENCE, SHAPES, DTYPES, CALL_STACK };
+enum { START, END, THREAD, NAME, TYPE, CONNECTION, SEQUENCE, CALL_STACK, SHAPES, DTYPES };
+
+/* Each column takes its time, so the list ends with the last that is needed. */
+static const char *span_columns(unsigned needs)
+{
+#define QUEUE_COLUMNS "startNs endNs globalTid name ?type ?connectionId"
+#define OPERATOR_COLUMNS QUEUE_COLUMNS " ?sequenceNumber ?callchainId"
+    return needs & NEEDS_SHAPES      ? OPERATOR_COLUMNS " ?inputShapes ?inputDtypes"
+           : needs & NEEDS_OPERATORS ? OPERATOR_COLUMNS
+                                     : QUEUE_COLUMNS;
+}
 
 static struct text source_of(const struct loader *loader, struct rows *rows)
 {
-    const struct value stack = row_integer(rows, CALL_STACK);
-    const size_t at = known(stack) ? idmap_find(&loader->stacks, stack.integer) : NOT_FOUND;
+    const size_t at = idmap_look_up(&loader->stacks, row_integer(rows, CALL_STACK));
     return value_text(at == NOT_FOUND ? UNKNOWN
                                       : names_find(loader->strings,
                                                    integer_value(loader->frames.items[at].text)));
-}
-
-static bool has_letter(struct text text)
-{
-    for (size_t i = 0; i < text.length; i++)
-        if (is_letter(text.at[i]))
-            return true;
-    return false;
 }
 
 /* Adds a point for each id that the row is connected to. */
@@ -115,7 +156,7 @@ static void add_operator(struct loader *loader, struct rows *rows, struct host_p
                                   .role = role_of_ascend_span(name, sequence) };
     if (loader->needs & NEEDS_SHAPES) {
         /* So far, torch_npu has written each into the column of the other. */
-        const bool are_swapped = has_letter(text_at(loader, rows, SHAPES));
+        const bool are_swapped = facts_of(loader, row_integer(rows, SHAPES)) & HAS_LETTER;
         call.shapes = text_at(loader, rows, are_swapped ? DTYPES : SHAPES);
         call.dtypes = text_at(loader, rows, are_swapped ? SHAPES : DTYPES);
     }
@@ -136,13 +177,11 @@ static void take_span(void *context, struct rows *rows)
 {
     struct loader *loader = context;
     const struct value type = row_integer(rows, TYPE);
-    const struct text name = text_at(loader, rows, NAME);
-    const bool is_queue = !value_is(type, API_TYPE_OPERATOR) &&
-                          (text_starts(name, "Enqueue") || text_starts(name, "Dequeue"));
-    const bool is_module = module_in_frame(name).length;
-    const bool is_operator = !is_queue && !is_module &&
-                             (!known(type) || type.integer == API_TYPE_OPERATOR) &&
-                             !known(step_in_name(name));
+    const size_t facts = facts_of(loader, row_integer(rows, NAME));
+    const bool is_queue = !value_is(type, API_TYPE_OPERATOR) && facts & (IS_ENQUEUE | IS_DEQUEUE);
+    const bool is_module = facts & IS_MODULE;
+    const bool is_operator = !is_queue && !(facts & (IS_MODULE | IS_STEP)) &&
+                             (!known(type) || type.integer == API_TYPE_OPERATOR);
     const unsigned need = is_queue      ? NEEDS_LAUNCHES
                           : is_module   ? NEEDS_MODULES
                           : is_operator ? NEEDS_OPERATORS
@@ -157,8 +196,9 @@ static void take_span(void *context, struct rows *rows)
     if (is_operator)
         add_operator(loader, rows, start, time);
     else if (is_module)
-        host_add_named(loader->host, start.thread, LAYER_MODULES, time, module_in_frame(name));
-    else if (text_starts(name, "Enqueue"))
+        host_add_named(loader->host, start.thread, LAYER_MODULES, time,
+                       module_in_frame(text_at(loader, rows, NAME)));
+    else if (facts & IS_ENQUEUE)
         add_connected(loader, rows, start, &loader->host->enqueues);
     else
         add_dequeue(loader, rows, start.thread, time);
@@ -207,14 +247,12 @@ void framework_load(struct host *host, unsigned needs, struct database *database
 {
     struct loader loader = { host, needs, strings };
     rows_each(database, "CONNECTION_IDS", "id connectionId", take_connection, &loader);
-    sort_array(loader.connections.items, loader.connections.count, sizeof *loader.connections.items,
-               compare_int64);
+    sort_nearly_sorted(loader.connections.items, loader.connections.count,
+                       (struct ordering){ sizeof *loader.connections.items, compare_keys });
     if (needs & NEEDS_SOURCES)
         rows_each(database, "PYTORCH_CALLCHAINS", "id stack stackDepth", take_frame, &loader);
-    rows_each(database, "PYTORCH_API",
-              "startNs endNs globalTid name ?type ?connectionId ?sequenceNumber ?inputShapes "
-              "?inputDtypes ?callchainId",
-              take_span, &loader);
+    rows_each(database, "PYTORCH_API", span_columns(needs), take_span, &loader);
+    idmap_free(&loader.texts);
     free(loader.connections.items);
     idmap_free(&loader.stacks);
     free(loader.frames.items);

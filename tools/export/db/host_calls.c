@@ -2,7 +2,7 @@
 #include "../calls.h"
 #include "../sources.h"
 
-#define CALL_COLUMNS "startNs endNs type globalTid name ?connectionId"
+#define CALL_COLUMNS "startNs endNs type globalTid name"
 enum { START, END, TYPE, GLOBAL_THREAD, NAME, CONNECTION };
 
 void marked_steps_load(struct marked_steps *steps, struct database *database)
@@ -19,26 +19,25 @@ void marked_steps_load(struct marked_steps *steps, struct database *database)
 
 static void add_call(struct calls *calls, struct rows *rows, struct value level, struct range span)
 {
-
     const struct value key[SITE_PART_COUNT] = { [SITE_THREAD] = row_thread(rows, GLOBAL_THREAD),
                                                 [SITE_LEVEL] = level,
                                                 [SITE_NAME] = row_integer(rows, NAME) };
     calls_add(calls, key, span.min, span.max - span.min);
 }
 
-static void note_launch(const struct calls *calls, struct rows *rows, struct range span,
-                        struct idmap *launches)
-{
-    const struct marked_step *step = marked_step_at(&calls->steps, span.min);
-    const struct value connection = row_integer(rows, CONNECTION);
-    if (step && span.max <= step->end && known(connection))
-        idmap_add(launches, connection.integer, (size_t)(step - calls->steps.items));
-}
-
 struct cann_loader {
     struct calls *calls;
     struct idmap *launches;
 };
+
+static void note_launch(const struct cann_loader *loader, struct rows *rows, struct range span)
+{
+    const struct marked_steps *steps = &loader->calls->steps;
+    const struct marked_step *step = marked_step_at(steps, span.min);
+    const struct value connection = row_integer(rows, CONNECTION);
+    if (step && span.max <= step->end && known(connection))
+        idmap_add(loader->launches, connection.integer, (size_t)(step - steps->items));
+}
 
 static void take_cann_call(void *context, struct rows *rows)
 {
@@ -49,7 +48,7 @@ static void take_cann_call(void *context, struct rows *rows)
     if ((!launch && !loader->calls->keeping) || !row_span(rows, START, &span))
         return;
     if (launch)
-        note_launch(loader->calls, rows, span, loader->launches);
+        note_launch(loader, rows, span);
     if (loader->calls->keeping)
         add_call(loader->calls, rows, type, span);
 }
@@ -60,8 +59,8 @@ void calls_load_cann(struct calls *calls, struct database *database, struct idma
     if (!calls->keeping && !calls->steps.count)
         return;
     calls->levels = names_load(database, "ENUM_API_TYPE");
-    rows_each(database, "CANN_API", CALL_COLUMNS, take_cann_call,
-              &(struct cann_loader){ calls, launches });
+    rows_each(database, "CANN_API", launches ? CALL_COLUMNS " ?connectionId" : CALL_COLUMNS,
+              take_cann_call, &(struct cann_loader){ calls, launches });
 }
 
 /* PYTORCH_API's other types are Python's frames and the queue between two threads. */

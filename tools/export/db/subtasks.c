@@ -1,6 +1,7 @@
 /* subtasks.c - COMMUNICATION_TASK_INFO, timed by TASK: the small tasks of each collective. */
 #include "collectives.h"
 
+#include "../launch/sort.h"
 #include "idmap.h"
 
 /* A row of TASK. */
@@ -74,70 +75,83 @@ static struct collective *find_collective(const struct index *index, int64_t id,
     return first < index->count && index->items[first]->id == id ? index->items[first] : NULL;
 }
 
-static void load_descriptions(struct collectives *collectives, struct database *database,
-                              const struct index *index)
+struct loader {
+    struct collectives *collectives;
+    const struct index *index;
+    struct names *links, *rdma_types;
+    struct idmap ids; /* the globalTaskIds that are described */
+    struct runs runs;
+};
+
+static void take_description(void *context, struct rows *rows)
 {
     enum { ID, OPERATION, TYPE, LINK, RDMA, FROM, TO, SIZE, PLANE, MASTER };
-    struct names *links = names_load(database, "ENUM_HCCL_LINK_TYPE");
-    struct names *rdma_types = names_load(database, "ENUM_HCCL_RDMA_TYPE");
-    struct rows *rows = rows_open(database, "COMMUNICATION_TASK_INFO",
-                                  "globalTaskId opId taskType linkType ?rdmaType srcRank dstRank "
-                                  "size ?planeId ?isMaster",
-                                  NULL);
-    while (rows_next(rows)) {
-        const struct value size = row_integer(rows, SIZE), master = row_integer(rows, MASTER);
-        struct subtask subtask = {
-            .id = row_integer(rows, ID).integer,
-            .collective = find_collective(index, row_integer(rows, OPERATION).integer, 0),
-            .bytes = size.integer,
-            .from = row_id(rows, FROM),
-            .to = row_id(rows, TO),
-            .plane = row_id(rows, PLANE),
-            .order = (uint32_t)collectives->subtasks.count,
-            .is_master = master.integer == 1,
-            .is_sized = known(size) && size.integer >= 0,
-        };
-        collectives->marks_masters |= known(master);
-        classify(&subtask,
-                 value_text(names_find(collectives->timeline.strings, row_integer(rows, TYPE))),
-                 value_text(names_find(links, row_integer(rows, LINK))),
-                 value_text(names_find(rdma_types, row_integer(rows, RDMA))));
-        if (subtask.collective)
-            APPEND(&collectives->subtasks, subtask);
+    struct loader *loader = context;
+    struct collectives *collectives = loader->collectives;
+    const struct value size = row_integer(rows, SIZE), master = row_integer(rows, MASTER);
+    struct subtask subtask = {
+        .id = row_integer(rows, ID).integer,
+        .collective = find_collective(loader->index, row_integer(rows, OPERATION).integer, 0),
+        .bytes = size.integer,
+        .from = row_id(rows, FROM),
+        .to = row_id(rows, TO),
+        .plane = row_id(rows, PLANE),
+        .order = (uint32_t)collectives->subtasks.count,
+        .is_master = master.integer == 1,
+        .is_sized = known(size) && size.integer >= 0,
+    };
+    collectives->marks_masters |= known(master);
+    classify(&subtask,
+             value_text(names_find(collectives->timeline.strings, row_integer(rows, TYPE))),
+             value_text(names_find(loader->links, row_integer(rows, LINK))),
+             value_text(names_find(loader->rdma_types, row_integer(rows, RDMA))));
+    if (subtask.collective) {
+        APPEND(&collectives->subtasks, subtask);
+        idmap_add(&loader->ids, subtask.id, 0);
     }
-    rows_close(rows);
-    names_free(links);
-    names_free(rdma_types);
 }
 
-/* Nothing indexes TASK by id, so it is scanned. */
-static struct runs load_runs(const struct subtasks *described, struct database *database)
+static void take_run(void *context, struct rows *rows)
 {
-    struct runs runs = { 0 };
-    struct idmap ids = { 0 };
-    for (size_t i = 0; i < described->count; i++)
-        idmap_add(&ids, described->items[i].id, i);
-    struct rows *rows = rows_open(database, "TASK", "globalTaskId startNs endNs", NULL);
-    for (struct range span; ids.count && rows_next(rows);) {
-        const int64_t id = row_integer(rows, 0).integer;
-        if (idmap_find(&ids, id) != NOT_FOUND && row_span(rows, 1, &span))
-            APPEND(&runs, (struct run){ id, span.min, span.max });
-    }
-    rows_close(rows);
-    idmap_free(&ids);
-    return runs;
+    struct loader *loader = context;
+    const int64_t id = row_integer(rows, 0).integer;
+    struct range span;
+    if (idmap_find(&loader->ids, id) != NOT_FOUND && row_span(rows, 1, &span))
+        APPEND(&loader->runs, (struct run){ id, span.min, span.max });
 }
 
-static int compare_runs(const void *left, const void *right)
+/* Adds the descriptions to the collectives, and returns their runs. */
+static struct runs read_tables(struct collectives *collectives, struct database *database,
+                               const struct index *index)
 {
+    struct loader loader = { collectives, index };
+    loader.links = names_load(database, "ENUM_HCCL_LINK_TYPE");
+    loader.rdma_types = names_load(database, "ENUM_HCCL_RDMA_TYPE");
+    rows_each(
+        database, "COMMUNICATION_TASK_INFO",
+        "globalTaskId opId taskType linkType ?rdmaType srcRank dstRank size ?planeId ?isMaster",
+        take_description, &loader);
+    /* Nothing indexes TASK by id, so it is scanned. */
+    if (loader.ids.count)
+        rows_each(database, "TASK", "globalTaskId startNs endNs", take_run, &loader);
+    names_free(loader.links);
+    names_free(loader.rdma_types);
+    idmap_free(&loader.ids);
+    return loader.runs;
+}
+
+static int compare_runs(const void *left, const void *right, void *context)
+{
+    (void)context;
     const struct run *a = left, *b = right;
     if (a->id != b->id)
         return COMPARE(a->id, b->id);
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->end, b->end);
 }
 
-static int by_id_and_collective(const void *left, const void *right)
+static int by_id_and_collective(const void *left, const void *right, void *context)
 {
+    (void)context;
     const struct subtask *a = left, *b = right;
     const int64_t first = a->collective->task.start, second = b->collective->task.start;
     if (a->id != b->id)
@@ -166,8 +180,10 @@ static struct subtasks join_runs(struct subtasks described, struct runs runs,
                                  const struct index *index)
 {
     struct subtasks joined = { 0 };
-    sort_array(described.items, described.count, sizeof *described.items, by_id_and_collective);
-    sort_array(runs.items, runs.count, sizeof *runs.items, compare_runs);
+    sort_nearly_sorted(described.items, described.count,
+                       (struct ordering){ sizeof *described.items, by_id_and_collective });
+    sort_nearly_sorted(runs.items, runs.count,
+                       (struct ordering){ sizeof *runs.items, compare_runs });
     for (size_t i = 0, at = 0, taken = NOT_FOUND; i < runs.count; i++) {
         const struct run run = runs.items[i];
         while (described.items[at].id < run.id ||
@@ -198,8 +214,9 @@ static int by_start(const void *left, const void *right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->order, b->order);
 }
 
-static int by_collective_and_plane(const void *left, const void *right)
+static int by_collective_and_plane(const void *left, const void *right, void *context)
 {
+    (void)context;
     const struct subtask *a = left, *b = right;
     if (a->collective != b->collective)
         return COMPARE(a->collective, b->collective);
@@ -252,12 +269,13 @@ void subtasks_load(struct collectives *collectives, struct database *database)
     for (size_t i = 0; i < collectives->count; i++)
         APPEND(&index, &collectives->items[i]);
     sort_array(index.items, index.count, sizeof *index.items, by_id_and_start);
-    load_descriptions(collectives, database, &index);
+    const struct runs runs = read_tables(collectives, database, &index);
     struct subtasks *all = &collectives->subtasks;
-    *all = join_runs(*all, load_runs(all, database), &index);
+    *all = join_runs(*all, runs, &index);
     free(index.items);
 
-    sort_array(all->items, all->count, sizeof *all->items, by_collective_and_plane);
+    sort_nearly_sorted(all->items, all->count,
+                       (struct ordering){ sizeof *all->items, by_collective_and_plane });
     struct groups *links = groups_new(2, sizeof(struct link));
     for (size_t first = 0, count; first < all->count; first += count) {
         struct subtask *own = &all->items[first];

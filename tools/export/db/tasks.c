@@ -1,5 +1,6 @@
 /* tasks.c - joins a database's task tables. None has an index that a join could use, so each is
  * scanned once, and its ids are kept in a map. */
+#include "../launch/sort.h"
 #include "timeline.h"
 
 /* A communication operation, whose device and graph may be known only to its tasks. */
@@ -328,9 +329,9 @@ void timeline_load_tasks(struct timeline *timeline, struct database *database, s
     widen_windows_by_graphs(&loader);
     add_collectives(&loader);
     groups_free(loader.queues);
-    if (timeline->tasks.count)
-        qsort_r(timeline->tasks.items, timeline->tasks.count, sizeof *timeline->tasks.items,
-                compare_tasks, timeline->queues.items);
+    sort_nearly_sorted(
+        timeline->tasks.items, timeline->tasks.count,
+        (struct ordering){ sizeof *timeline->tasks.items, compare_tasks, timeline->queues.items });
     complete_windows(&loader);
     assign_windows(timeline);
     idmap_free(&loader.step_windows);
