@@ -16,6 +16,13 @@ static inline uint64_t other_than_digits(uint64_t word)
     return ((word + EACH_BYTE(0x76)) | word) & EACH_BYTE(0x80);
 }
 
+/* Not 0 if the word holds anything but digits and at most one point. */
+static inline uint64_t beyond_one_point(uint64_t word)
+{
+    const uint64_t others = other_than_digits(word);
+    return (others & (others - 1)) | ((word ^ EACH_BYTE('.' ^ '0')) & (others >> 7) * 0xff);
+}
+
 /* Each step joins neighbours: digits into pairs, pairs into fours, fours into the number. */
 static inline uint64_t join_digits(uint64_t word)
 {

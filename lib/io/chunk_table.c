@@ -267,6 +267,7 @@ INLINE bool convert_row(struct chunk *chunk, const struct row *row, enum scanner
     end = convert_fields(chunk, row, scanner, SHORTCUT_MICROS, end);
     end = convert_fields(chunk, row, scanner, SHORTCUT_INTEGER, end);
     end = convert_fields(chunk, row, scanner, SHORTCUT_SHAPE, end);
+    end = convert_fields(chunk, row, scanner, SHORTCUT_UNTYPED, end);
     end = convert_fields(chunk, row, scanner, SHORTCUT_NONE, end);
     return end == first || convert_leftovers(chunk, row, first, (size_t)(end - first));
 }

@@ -24,6 +24,9 @@ enum shortcut field_shortcut(const struct field *field)
         return field->unit == US && field->mark != MARK_COMMA && field->mark != MARK_UNKNOWN
                    ? SHORTCUT_MICROS
                    : SHORTCUT_NONE;
+    case TYPE_ANY:
+    case TYPE_ANY_STAMP:
+        return field->verbatim && field->mark != MARK_COMMA ? SHORTCUT_UNTYPED : SHORTCUT_NONE;
     default:
         return SHORTCUT_NONE;
     }

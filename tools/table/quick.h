@@ -51,7 +51,7 @@ INLINE bool read_short_number(struct text text, struct short_number *number)
     const uint64_t before = (point >> 7) - 1;
     *number = (struct short_number){ (word & before) << 8 | (word & ~before << 8),
                                      (size_t)__builtin_clzll(point) / 8 + 1 };
-    return !(point & (point - 1)) && text.at[text.length - number->fraction] == '.';
+    return !beyond_one_point(word);
 }
 
 /* Up to three digits before the point need no separator. */
