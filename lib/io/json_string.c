@@ -68,9 +68,9 @@ void json_append_string(struct buffer *buffer, struct text text)
 {
     buffer_add_char(buffer, '"');
     size_t plain = 0, i = 0;
-    for (; i + sizeof(lanes) <= text.length; i += sizeof(lanes)) {
-        const lanes bytes = load_lanes(text.at + i);
-        if (first_lane(json_special(bytes) | (bytes == 0x7f)) < sizeof(lanes))
+    for (; i + 16 <= text.length; i += 16) {
+        const sixteen_bytes bytes = load_sixteen(text.at + i);
+        if (first_of_sixteen(json_special(bytes) | (bytes == 0x7f)) < 16)
             break;
     }
     for (; i < text.length; i++) {

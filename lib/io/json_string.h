@@ -4,24 +4,17 @@
 
 #include "base/base.h"
 
-/* Sixteen bytes, which every x86-64 and aarch64 compares at once. Those outside ASCII are negative.
- * A comparison sets all the bits of each lane in which it holds. */
-typedef signed char lanes __attribute__((vector_size(16)));
-
-static inline lanes load_lanes(const char *at)
+static inline sixteen_bytes load_sixteen(const char *at)
 {
-    lanes bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    return bytes;
+    return *(const sixteen_bytes *)at;
 }
 
-/* The first lane in which a comparison held; 16 if there is none. */
-static inline size_t first_lane(lanes held)
+/* The first byte for which a comparison held; 16 if there is none. */
+static inline size_t first_of_sixteen(sixteen_bytes held)
 {
 #ifdef __SSE2__
-    typedef char plain_lanes __attribute__((vector_size(16)));
-    return (unsigned)__builtin_ctz((unsigned)__builtin_ia32_pmovmskb128((plain_lanes)held) |
-                                   1U << 16);
+    typedef char chars __attribute__((vector_size(16)));
+    return (unsigned)__builtin_ctz((unsigned)__builtin_ia32_pmovmskb128((chars)held) | 1U << 16);
 #else
     uint64_t halves[2];
     memcpy(halves, &held, sizeof halves);
@@ -32,7 +25,7 @@ static inline size_t first_lane(lanes held)
 }
 
 /* Quotes, backslashes, control characters and bytes outside ASCII. */
-static inline lanes json_special(lanes bytes)
+static inline sixteen_bytes json_special(sixteen_bytes bytes)
 {
     return (bytes == '"') | (bytes == '\\') | (bytes < ' ');
 }
@@ -41,9 +34,9 @@ static inline lanes json_special(lanes bytes)
 static inline size_t json_plain_length(const char *start, const char *end)
 {
     const char *at = start;
-    for (; (size_t)(end - at) >= sizeof(lanes); at += sizeof(lanes)) {
-        const size_t plain = first_lane(json_special(load_lanes(at)));
-        if (plain < sizeof(lanes))
+    for (; (size_t)(end - at) >= 16; at += 16) {
+        const size_t plain = first_of_sixteen(json_special(load_sixteen(at)));
+        if (plain < 16)
             return (size_t)(at - start) + plain;
     }
     while (at < end && (signed char)*at >= ' ' && *at != '"' && *at != '\\')

@@ -181,11 +181,12 @@ INLINE const char *skim_member(struct members *members, unsigned meaning, const 
 
 INLINE bool lead_is_at(const struct lead *lead, const char *at)
 {
-    for (size_t done = 0;; done += sizeof(lanes)) {
-        const size_t same = first_lane(load_lanes(at + done) != load_lanes(lead->bytes + done));
+    for (size_t done = 0;; done += 16) {
+        const size_t same =
+            first_of_sixteen(load_sixteen(at + done) != load_sixteen(lead->bytes + done));
         if (done + same >= lead->length)
             return true;
-        if (same < sizeof(lanes))
+        if (same < 16)
             return false;
     }
 }

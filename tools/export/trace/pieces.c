@@ -17,7 +17,7 @@ struct piece {
     struct buffer bytes;
     uint64_t offset;
     struct members members;
-    char apart[64]; /* keeps each thread's counters off the next one's cache line */
+    char apart[CACHE_LINE]; /* keeps each thread's counters off the next one's cache line */
 };
 
 struct reading {

@@ -8,7 +8,7 @@
 
 #include "io/io.h"
 
-enum { SKIM_PADDING = sizeof(lanes) };
+enum { SKIM_PADDING = 16 };
 
 extern const char skim_refused[SKIM_PADDING];
 
@@ -18,11 +18,9 @@ INLINE const char *skim_blanks(const char *at)
         return at;
     if (at[0] == ' ' && (uint8_t)at[1] > ' ')
         return at + 1;
+    /* Each turn takes a line's end and its indentation. */
     while (is_blank(*at))
-        for (size_t spaces = sizeof(lanes), skipped = 1; spaces == sizeof(lanes); skipped = 0) {
-            spaces = first_lane(load_lanes(at + skipped) != ' ');
-            at += skipped + spaces;
-        }
+        at += 1 + first_of_sixteen(load_sixteen(at + 1) != ' ');
     return at;
 }
 
@@ -38,17 +36,17 @@ INLINE const char *skim_mark(const char *at, char c)
 INLINE const char *skim_plain(const char *at)
 {
     size_t plain;
-    while ((plain = first_lane(json_special(load_lanes(at)))) == sizeof(lanes))
-        at += sizeof(lanes);
+    while ((plain = first_of_sixteen(json_special(load_sixteen(at)))) == 16)
+        at += 16;
     return at + plain;
 }
 
 INLINE const char *skim_digits(const char *at)
 {
-    for (;; at += sizeof(lanes)) {
-        const lanes bytes = load_lanes(at);
-        const size_t digits = first_lane((bytes < '0') | (bytes > '9'));
-        if (digits < sizeof(lanes))
+    for (;; at += 16) {
+        const sixteen_bytes bytes = load_sixteen(at);
+        const size_t digits = first_of_sixteen((bytes < '0') | (bytes > '9'));
+        if (digits < 16)
             return at + digits;
     }
 }
