@@ -63,12 +63,14 @@ find_blame() {
 
 make_path() {
     has run kernels || return 0
-    whole_job try_in_steps path-kinds prof-replay path "$run" || return 0
+    whole_job try_in_steps path prof-replay path "$run" --by "$member,kind,type" || return 0
+    pipe path path-kinds prof-replay path -q
     fill_template path-kinds path-meters
     if find_blame; then fill_template waited absent-ranks-note; fi
+    # The page shows the short way to the same rows.
+    words_after '' prof-replay path "$run" ${steps:+--step "$steps"} ${skip_bad:+"$skip_bad"} \
+        >"$work/path-kinds.sh"
     pipeline path-kinds >"$work/path-pipeline"
-    whole_job try_in_steps path prof-replay path "$run" --by "$member,kind,type" ||
-        return 0
     table path 8 --bar share_pct
 }
 
