@@ -152,11 +152,11 @@ alike() {
 
 @test "threads: a trace reads the same in pieces of any size" {
     generate npu steps=2 kernels=40 files=trace_view
-    generate gpu steps=2 kernels=40 form=gpu
+    generate gpu steps=2 kernels=400 form=gpu
     alike 0 'kernels,calls,device-events npu -c kernels.+op,kernels.op_shapes,kernels.source'
     [ "${#lines[@]}" -gt 300 ]
     alike 0 'kernels gpu -c +op,op_shapes,source'
-    [ "${#lines[@]}" -gt 80 ]
+    [ "${#lines[@]}" -gt 800 ]
 }
 
 @test "threads: what looks like the end of an event misleads no piece, and a fault keeps its offset" {

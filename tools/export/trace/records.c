@@ -11,23 +11,61 @@ static unsigned needs_of_step(const struct job *job, size_t column)
     return job_wants(job, column) ? NEEDS_LAUNCHES : 0;
 }
 
+/* Finding a kernel's operators takes as long as writing it, so one thread does that for a batch
+ * while another writes the batch before. */
+enum { BATCH_KERNELS = 256, BATCH_THREADS = 2 };
+
+struct kernel_writing {
+    struct job *job;
+    const struct activity *activity;
+    struct buffer *messages;  /* where the job's thread holds its own */
+    struct groups *last_ends; /* by device */
+    atomic_size_t tickets;
+    struct turn turn;
+};
+
+static void emit_kernel(const struct kernel_writing *writing, const struct value *filled)
+{
+    struct value *kernel =
+        memcpy(job_record(writing->job), filled, KERNEL_COLUMN_COUNT * sizeof *filled);
+    const int64_t start = kernel[KERNEL_START].integer;
+    struct value *last_end = groups_get(writing->last_ends, &kernel[COL_DEVICE], NULL);
+    kernel[KERNEL_WAIT] = integer_value(known(*last_end) ? MAX(0, start - last_end->integer) : 0);
+    *last_end = integer_value(start + kernel[KERNEL_DURATION].integer);
+    job_emit(writing->job);
+}
+
+static void write_kernels(void *context, unsigned worker)
+{
+    (void)worker;
+    struct kernel_writing *writing = context;
+    const struct activity *activity = writing->activity;
+    struct value(*kernels)[KERNEL_COLUMN_COUNT] = allocate(BATCH_KERNELS, sizeof *kernels);
+    diag_hold(writing->messages);
+    for (size_t ticket; (ticket = writing->tickets++) * BATCH_KERNELS < activity->tasks.count;) {
+        const size_t first = ticket * BATCH_KERNELS;
+        const size_t count = MIN(activity->tasks.count - first, BATCH_KERNELS);
+        memset(kernels, 0, count * sizeof *kernels);
+        for (size_t i = 0; i < count; i++)
+            activity_fill_kernel(activity, &activity->tasks.items[first + i], kernels[i]);
+        turn_wait(&writing->turn, ticket);
+        for (size_t i = 0; i < count; i++)
+            emit_kernel(writing, kernels[i]);
+        turn_pass(&writing->turn);
+    }
+    free(kernels);
+}
+
 void read_trace_kernels(struct job *job)
 {
     struct trace *trace = trace_fetch(
         job, NEEDS_KERNELS | needs_of_step(job, KERNEL_STEP) | needs_of_launch_columns(job), 0);
-    struct groups *last_ends = groups_new(1, sizeof(struct value)); /* by device */
-    for (size_t i = 0; i < trace->activity.tasks.count; i++) {
-        const struct device_task *task = &trace->activity.tasks.items[i];
-        struct value *kernel = job_record(job);
-        activity_fill_kernel(&trace->activity, task, kernel);
-        struct value *last_end = groups_get(last_ends, &kernel[COL_DEVICE], NULL);
-        kernel[KERNEL_WAIT] =
-            integer_value(known(*last_end) ? MAX(0, task->start - last_end->integer) : 0);
-        *last_end = integer_value(task->end);
-        job_emit(job);
-    }
+    struct kernel_writing writing = { job, &trace->activity, diag_hold(NULL),
+                                      groups_new(1, sizeof(struct value)), .turn = TURN_INIT };
+    threads_run(trace_needs(trace, NEEDS_OPERATORS) ? MIN(job->threads, BATCH_THREADS) : 1,
+                write_kernels, &writing);
     file_note_lacks(job->file, LACKS_TYPES);
-    groups_free(last_ends);
+    groups_free(writing.last_ends);
     trace_keep(trace);
 }
 
