@@ -58,8 +58,26 @@ static inline void rows_advance(struct rows *rows, const struct value *cells)
         diag_progress((uint64_t)PROGRESS_ROWS * TYPICAL_ROW_BYTES);
 }
 
-/* In slices.c: rows_each() on several threads. It reports no damage. False if rows are left, after
- * the first rows->number, which is all of them where slices would not pay. */
-bool slices_read(struct rows *rows, row_function *take, void *context);
+/* One call of rows_each(). It starts again, in a plainer way, where a faster one has failed. */
+struct pass {
+    struct rows *rows;
+    row_function *take;
+    void *context;
+    uint64_t taken_before; /* rows, in an earlier attempt */
+};
+
+static inline void pass_on(struct pass *pass, const struct value *cells)
+{
+    if (pass->taken_before) {
+        pass->taken_before--;
+        return;
+    }
+    rows_advance(pass->rows, cells);
+    pass->take(pass->context, pass->rows);
+}
+
+/* In slices.c: the pass on several threads. It reports no damage. False if rows are left, as all
+ * are where slices would not pay. */
+bool slices_read(struct pass *pass);
 
 #endif

@@ -60,10 +60,10 @@ static void add_counter(struct loader *loader, int64_t id)
     APPEND(loader->counters, counter);
 }
 
-/* The counter in the row's first column, or NOT_FOUND. */
-static size_t counter_in(struct loader *loader, struct rows *rows)
+/* The counter that the row names, or NOT_FOUND. */
+INLINE size_t counter_in(struct loader *loader, struct rows *rows, int column)
 {
-    const struct value name = row_integer(rows, 0);
+    const struct value name = row_integer(rows, column);
     const size_t which = idmap_look_up(&loader->names, name), next = loader->counters->count;
     if (which != NOT_FOUND || !known(name))
         return which;
@@ -79,7 +79,7 @@ static size_t counter_in(struct loader *loader, struct rows *rows)
 
 static void take_name(void *loader, struct rows *rows)
 {
-    counter_in(loader, rows);
+    counter_in(loader, rows, 0);
 }
 
 /* The profiler's arithmetic leaves an exact half as 1582.4999999999998. */
@@ -106,9 +106,9 @@ static void add_value(struct loader *loader, size_t which, size_t first, double 
 
 static void take_value(void *context, struct rows *rows)
 {
-    enum { TASK = 1, VALUE };
+    enum { VALUE, NAME, TASK };
     struct loader *loader = context;
-    const size_t which = counter_in(loader, rows);
+    const size_t which = counter_in(loader, rows, NAME);
     if (which == NOT_FOUND)
         return;
     const struct value task = row_integer(rows, TASK), cell = row_real(rows, VALUE);
@@ -152,7 +152,7 @@ struct counters *counters_load(struct database *database, const struct timeline 
 {
     struct loader loader = { allocate(1, sizeof *loader.counters), timeline->strings, choice };
     index_runs(&loader, timeline);
-    rows_each(database, "TASK_PMU_INFO", "name globalTaskId value", take_value, &loader);
+    rows_each(database, "TASK_PMU_INFO", "value name globalTaskId", take_value, &loader);
     for (size_t i = 0; i < MAX_COUNTERS; i++)
         free(loader.latest[i].items);
     free(loader.next_run.items);

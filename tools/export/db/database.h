@@ -55,7 +55,8 @@ void rows_close(struct rows *rows);
 typedef void row_function(void *context, struct rows *rows);
 
 /* The same pass, faster, for long tables. `take` gets one row at a time, in order, but on any
- * thread; it must not use the database. Its messages count as the caller's. */
+ * thread; it must not use the database. Its messages count as the caller's. It is fastest if the
+ * table's last column is named first, as SQLite then finds all the others with it. */
 void rows_each(struct database *database, const char *table, const char *columns,
                row_function *take, void *context);
 

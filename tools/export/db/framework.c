@@ -99,7 +99,7 @@ static const struct connection *connection_of(const struct loader *loader, struc
 /* The innermost of the user's frames is best, and then the innermost of all. */
 static void take_frame(void *context, struct rows *rows)
 {
-    enum { STACK, TEXT, DEPTH, IN_A_PACKAGE = 1 << 30 };
+    enum { DEPTH, TEXT, STACK, IN_A_PACKAGE = 1 << 30 };
     struct loader *loader = context;
     const struct value stack = row_integer(rows, STACK), text = row_integer(rows, TEXT);
     const int64_t depth = row_integer(rows, DEPTH).integer;
@@ -116,12 +116,12 @@ static void take_frame(void *context, struct rows *rows)
         *best = (struct frame){ text.integer, (uint32_t)badness };
 }
 
-enum { START, END, THREAD, NAME, TYPE, CONNECTION, SEQUENCE, CALL_STACK, SHAPES, DTYPES };
+enum { TYPE, START, END, THREAD, NAME, CONNECTION, SEQUENCE, CALL_STACK, SHAPES, DTYPES };
 
 /* Each column takes its time, so the list ends with the last that is needed. */
 static const char *span_columns(unsigned needs)
 {
-#define QUEUE_COLUMNS "startNs endNs globalTid name ?type ?connectionId"
+#define QUEUE_COLUMNS "?type startNs endNs globalTid name ?connectionId"
 #define OPERATOR_COLUMNS QUEUE_COLUMNS " ?sequenceNumber ?callchainId"
     return needs & NEEDS_SHAPES      ? OPERATOR_COLUMNS " ?inputShapes ?inputDtypes"
            : needs & NEEDS_OPERATORS ? OPERATOR_COLUMNS
@@ -231,9 +231,9 @@ static void link_passes(struct loader *loader)
 
 static void take_mark(void *context, struct rows *rows)
 {
-    enum { EVENT_TYPE = NAME + 1, DOMAIN, PUSHED_RANGE = 1, STARTED_RANGE = 2 };
+    enum { DOMAIN = NAME + 1, PUSHED_RANGE = 1, STARTED_RANGE = 2 };
     struct loader *loader = context;
-    const struct value type = row_integer(rows, EVENT_TYPE);
+    const struct value type = row_integer(rows, TYPE);
     const bool is_module = text_is(text_at(loader, rows, DOMAIN), "Module");
     struct range time;
     if ((value_is(type, PUSHED_RANGE) || value_is(type, STARTED_RANGE)) &&
@@ -250,7 +250,7 @@ void framework_load(struct host *host, unsigned needs, struct database *database
     sort_nearly_sorted(loader.connections.items, loader.connections.count,
                        (struct ordering){ sizeof *loader.connections.items, compare_keys });
     if (needs & NEEDS_SOURCES)
-        rows_each(database, "PYTORCH_CALLCHAINS", "id stack stackDepth", take_frame, &loader);
+        rows_each(database, "PYTORCH_CALLCHAINS", "stackDepth stack id", take_frame, &loader);
     rows_each(database, "PYTORCH_API", span_columns(needs), take_span, &loader);
     idmap_free(&loader.texts);
     free(loader.connections.items);
@@ -259,6 +259,6 @@ void framework_load(struct host *host, unsigned needs, struct database *database
     link_passes(&loader);
     points_free(&loader.passes);
     if (needs & NEEDS_OPERATORS)
-        rows_each(database, "MSTX_EVENTS", "startNs endNs globalTid message eventType ?domainId",
+        rows_each(database, "MSTX_EVENTS", "eventType startNs endNs globalTid message ?domainId",
                   take_mark, &loader);
 }

@@ -2,15 +2,15 @@
 #include "../calls.h"
 #include "../sources.h"
 
-#define CALL_COLUMNS "startNs endNs type globalTid name"
-enum { START, END, TYPE, GLOBAL_THREAD, NAME, CONNECTION };
+#define CALL_COLUMNS "type name startNs endNs globalTid"
+enum { TYPE, NAME, START, END, GLOBAL_THREAD, CONNECTION };
 
 void marked_steps_load(struct marked_steps *steps, struct database *database)
 {
     struct rows *rows = rows_open(database, "STEP_TIME", "startNs endNs id", NULL);
     for (struct range span; rows_next(rows);) {
         const struct value step = row_integer(rows, 2);
-        if (known(step) && row_span(rows, START, &span))
+        if (known(step) && row_span(rows, 0, &span))
             APPEND(steps, (struct marked_step){ step.integer, span.min, span.max });
     }
     rows_close(rows);

@@ -67,24 +67,12 @@ bool rows_next(struct rows *rows)
     return true;
 }
 
-struct pass {
-    struct rows *rows;
-    row_function *take;
-    void *context;
-    uint64_t taken_before; /* the rows that came in slices, up to some damage */
-};
-
 static void take_row(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     struct pass *pass = sqlite3_user_data(call);
-    if (pass->taken_before) {
-        pass->taken_before--;
-        return;
-    }
     for (int i = 0; i < count; i++)
         read_cell(&pass->rows->own_cells[i], arguments[i]);
-    rows_advance(pass->rows, pass->rows->own_cells);
-    pass->take(pass->context, pass->rows);
+    pass_on(pass, pass->rows->own_cells);
 }
 
 void rows_each(struct database *database, const char *table, const char *columns,
@@ -92,7 +80,7 @@ void rows_each(struct database *database, const char *table, const char *columns
 {
     struct rows *rows = rows_new(database, table, columns);
     struct pass pass = { rows, take, context };
-    if (rows->table && !database->failed && !slices_read(rows, take, context)) {
+    if (rows->table && !database->failed && !slices_read(&pass)) {
         pass.taken_before = rows->number;
         connection_add_aggregate(database->handles[0], "take", take_row, &pass);
         prepare_scan(rows, "take", NULL);

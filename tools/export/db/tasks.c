@@ -18,9 +18,10 @@ struct loader {
         size_t count, capacity;
     } collective_rows;
 
-    struct idmap kernels;      /* from globalTaskId to an operation */
-    struct idmap collectives;  /* from connectionId to a collective's row */
-    struct idmap launches;     /* from connectionId to a host's step */
+    struct idmap kernels;     /* from globalTaskId to an operation */
+    struct idmap collectives; /* from connectionId to a collective's row */
+    struct idmap launches;    /* from connectionId to a host's step */
+    uint32_t last_queue;
     struct groups *queues;     /* of 1 more than a queue's position */
     struct groups *graph_runs; /* of struct launched, by a task's id and connection */
     struct idmap step_windows; /* from device and host's step to a window */
@@ -28,6 +29,9 @@ struct loader {
 
 static uint32_t queue_number(struct loader *loader, struct queue queue)
 {
+    const struct queue *queues = loader->timeline->queues.items;
+    if (queues && memcmp(&queues[loader->last_queue], &queue, sizeof queue) == 0)
+        return loader->last_queue;
     const struct value key[] = {
         integer_value((int64_t)((uint64_t)queue.device << 32 | queue.stream)),
         integer_value((int64_t)((uint64_t)queue.model << 32 | queue.context)),
@@ -37,7 +41,7 @@ static uint32_t queue_number(struct loader *loader, struct queue queue)
         APPEND(&loader->timeline->queues, queue);
         *after = (uint32_t)loader->timeline->queues.count;
     }
-    return *after - 1;
+    return loader->last_queue = *after - 1;
 }
 
 /* Finds or adds an operation. Its key holds string ids, which timeline_resolve() looks up. */
@@ -155,6 +159,7 @@ static struct window *window_of(struct loader *loader, uint32_t device, size_t s
 }
 
 enum task_cell {
+    TASK_MODEL,
     TASK_START,
     TASK_END,
     TASK_ID,
@@ -162,7 +167,6 @@ enum task_cell {
     TASK_DEVICE,
     TASK_STREAM,
     TASK_NUMBER,
-    TASK_MODEL,
     TASK_CONTEXT
 };
 
@@ -309,8 +313,8 @@ static void read_tables(struct loader *loader, struct database *database)
     rows_each(database, "COMMUNICATION_OP", "startNs endNs opName ?opType ?connectionId ?deviceId",
               take_collective, loader);
     rows_each(database, "TASK",
-              "startNs endNs globalTaskId ?connectionId ?deviceId ?streamId "
-              "?taskId ?modelId ?contextId",
+              "?modelId startNs endNs globalTaskId ?connectionId ?deviceId ?streamId "
+              "?taskId ?contextId",
               take_task, loader);
     idmap_free(&loader->kernels);
     idmap_free(&loader->collectives);
