@@ -43,10 +43,8 @@ char *format(const char *pattern, ...)
     return result.bytes;
 }
 
-void *reserve(void *array, size_t *capacity, size_t count, size_t size)
+void *enlarge(void *array, size_t *capacity, size_t count, size_t size)
 {
-    if (array && count <= *capacity)
-        return array;
     *capacity = MAX(MAX(count, 8), *capacity + *capacity / 2);
     return reallocate(array, *capacity, size);
 }
@@ -60,11 +58,6 @@ void sort_array(void *array, size_t count, size_t size, int (*compare)(const voi
 int compare_int64(const void *left, const void *right)
 {
     return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
-}
-
-void buffer_add_string(struct buffer *buffer, const char *string)
-{
-    buffer_add(buffer, string, strlen(string));
 }
 
 void buffer_printf(struct buffer *buffer, const char *pattern, ...)

@@ -22,6 +22,8 @@
 /* For the slow path beside such a function, which would keep it from being inlined. */
 #define RARE static __attribute__((noinline))
 
+#define LIKELY(condition) __builtin_expect(!!(condition), true)
+
 #define NOT_FOUND SIZE_MAX
 
 enum { MAX_RECORD_BYTES = 16 << 20, MAX_COLUMNS = 4096, MAX_JOBS = 64 };
@@ -34,9 +36,14 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 char *format(const char *pattern, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
-/* Returns `array` with room for `count` items; new items are not zeroed. */
-void *reserve(void *array, size_t *capacity, size_t count, size_t size)
+void *enlarge(void *array, size_t *capacity, size_t count, size_t size)
     __attribute__((returns_nonnull));
+
+/* Returns `array` with room for `count` items; new items are not zeroed. */
+static inline void *reserve(void *array, size_t *capacity, size_t count, size_t size)
+{
+    return array && count <= *capacity ? array : enlarge(array, capacity, count, size);
+}
 
 /* Adds `item` to any struct with the members items, count and capacity. */
 #define APPEND(list, ...)                                                                        \
@@ -103,7 +110,11 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
     buffer->length++;
 }
 
-void buffer_add_string(struct buffer *buffer, const char *string);
+static inline void buffer_add_string(struct buffer *buffer, const char *string)
+{
+    buffer_add(buffer, string, strlen(string));
+}
+
 void buffer_printf(struct buffer *buffer, const char *pattern, ...) PRINTF_LIKE(2, 3);
 void buffer_vprintf(struct buffer *buffer, const char *pattern, va_list arguments)
     PRINTF_LIKE(2, 0);

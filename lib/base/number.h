@@ -89,7 +89,7 @@ INLINE char *print_size(char *to, uint64_t size)
 /* Returns the number without its sign. */
 static inline uint64_t print_sign(char **to, int64_t number)
 {
-    if (__builtin_expect(number >= 0, true))
+    if (LIKELY(number >= 0))
         return (uint64_t)number;
     *(*to)++ = '-';
     return -(uint64_t)number;

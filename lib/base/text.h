@@ -52,9 +52,19 @@ static inline bool text_ends(struct text text, const char *suffix)
            text_is((struct text){ text.at + text.length - length, length }, suffix);
 }
 
+/* Texts are short, and memmem() fills a table at every call. */
 static inline bool text_contains(struct text text, const char *part)
 {
-    return text.length && memmem(text.at, text.length, part, strlen(part));
+    const size_t length = strlen(part);
+    if (!length)
+        return text.length;
+    while (text.length >= length) {
+        const char *first = memchr(text.at, part[0], text.length - length + 1);
+        if (!first || memcmp(first, part, length) == 0)
+            return first;
+        text = (struct text){ first + 1, text.length - (size_t)(first + 1 - text.at) };
+    }
+    return false;
 }
 
 /* What follows the first `count` bytes. */

@@ -6,11 +6,14 @@
 #include "plan.h"
 #include "scan.h"
 
+enum { BATCH_ROWS = 32 };
+
 /* What stays the same from chunk to chunk, and is shared by the threads. */
 struct reading {
     const struct header *header;
     const struct consumer *consumer;
     struct plan plan;
+    size_t record_size; /* in values */
     struct {
         size_t *items;
         size_t count, capacity;
@@ -34,11 +37,11 @@ struct chunk {
     struct buffer rewritten; /* by libcsv */
     struct json json;
     struct converter converter;
-    const struct field **leftovers; /* room for those of a row that allow no short cut */
-    struct value *values;
-    struct record record; /* the one at hand, with those values */
-    struct buffer kept;   /* for take(): each record's line and wanted values */
-    struct text late_key; /* an NDJSON key for which there is no column */
+    struct value *batch_values; /* BATCH_ROWS records */
+    struct value *values;       /* one of those */
+    struct record record;       /* the one at hand, with those values */
+    struct buffer kept;         /* for take(): each record's line and wanted values */
+    struct text late_key;       /* an NDJSON key for which there is no column */
 };
 
 /* Each of these shortens the chunk to its whole records, counts their lines in scan.lines, and

@@ -1,9 +1,7 @@
 /* chunk_table.c - the rows of a chunk of CSV or TSV. */
-#include "chunk.h"
-
+#include "batch.h"
 #include "cells.h"
 #include "odd_rows.h"
-#include "vector_digits.h"
 
 #include <inttypes.h>
 
@@ -28,49 +26,6 @@ size_t chunk_cut_table(struct chunk *chunk)
     return taken;
 }
 
-/* Cell i lies between bounds[i] and bounds[i + 1], both left out. */
-struct row {
-    uint32_t *bounds;
-    size_t start, end, count;
-};
-
-INLINE struct text raw_cell(const struct chunk *chunk, const struct row *row, size_t cell)
-{
-    const uint32_t start = row->bounds[cell] + 1;
-    return (struct text){ chunk->bytes + start, row->bounds[cell + 1] - start };
-}
-
-INLINE void split(const struct chunk *chunk, struct row *row, size_t wanted)
-{
-    row->bounds[0] = (uint32_t)row->start - 1;
-    row->count = scan_row(&chunk->scan, row->start, row->bounds + 1, wanted, &row->end);
-    if (row->count <= wanted && row->end > row->start && chunk->bytes[row->end - 1] == '\r')
-        row->bounds[row->count]--;
-}
-
-/* Rows are split many at a time. The branches of that follow no pattern, and in between those of
- * converting they would keep the processor from learning the kernels' order. */
-enum { BATCH_ROWS = 64 };
-
-struct batch {
-    struct row rows[BATCH_ROWS];
-    uint32_t bounds[1 + MAX_COLUMNS + SCAN_SPARE];
-};
-
-/* Returns the end of the rows that it has split, from the byte `start` on. */
-INLINE const struct row *split_batch(const struct chunk *chunk, struct batch *batch, size_t start,
-                                     size_t wanted)
-{
-    const struct row *const end = batch->rows + MIN(BATCH_ROWS, (1 + MAX_COLUMNS) / (1 + wanted));
-    struct row *to = batch->rows;
-    for (struct row row = { batch->bounds, start }; to < end && row.start < chunk->length;
-         row = (struct row){ row.bounds + 1 + wanted, row.end + 1 }) {
-        split(chunk, &row, wanted);
-        *to++ = row;
-    }
-    return to;
-}
-
 static bool follows_header(const struct chunk *chunk)
 {
     return chunk->record.line == chunk->reading->header->lines + 1;
@@ -85,11 +40,10 @@ static inline bool is_last_row(const struct chunk *chunk, const struct row *row)
 static inline struct text bare_cell(const struct chunk *chunk, const struct row *row, size_t cell)
 {
     const struct text raw = raw_cell(chunk, row, cell);
-    const bool quoted = raw.length >= 2 && raw.at[0] == '"';
-    return quoted ? (struct text){ raw.at + 1, raw.length - 2 } : raw;
+    return LIKELY(raw.at[0] != '"') ? raw : (struct text){ raw.at + 1, raw.length - 2 };
 }
 
-static bool starts_like_header(const struct layout *layout, struct text first)
+RARE bool starts_like_header(const struct layout *layout, struct text first)
 {
     for (size_t i = 0; i < layout->width; i++)
         if (text_equal(first, layout->names[i]))
@@ -108,7 +62,8 @@ INLINE bool is_plainly_a_record(const struct chunk *chunk, const struct row *row
         return false;
     if (!reading->consumer->schema->kind)
         return true;
-    if (!is_digit(chunk->bytes[row->start]) && is_totals_word(bare_cell(chunk, row, 0)))
+    const char first = chunk->bytes[row->start];
+    if (!is_digit(first) && first != ',' && is_totals_word(bare_cell(chunk, row, 0)))
         return false;
     if (reading->label_cell == NOT_FOUND)
         return true;
@@ -122,7 +77,7 @@ RARE const struct text *plain_cells(struct chunk *chunk, const struct row *row)
     struct text *cells = arena_allocate(arena, row->count * sizeof *cells);
     struct row whole = { arena_allocate(arena, (1 + row->count + SCAN_SPARE) * sizeof(uint32_t)),
                          row->start };
-    split(chunk, &whole, row->count);
+    row_split(chunk, &whole, row->count);
     for (size_t i = 0; i < row->count; i++)
         cells[i] = text_trim(cell_unquote(raw_cell(chunk, &whole, i), arena));
     /* cat leaves each file's byte order mark before its header. */
@@ -198,23 +153,17 @@ INLINE bool is_skipped(struct chunk *chunk, const struct row *row)
            text_is_nocase(plain_cells(chunk, row)[layout->skipped_cell], layout->skipped_text);
 }
 
-/* In the order of their columns, since only a row's first bad cell is reported. */
-RARE bool convert_leftovers(struct chunk *chunk, const struct row *row, const struct field **fields,
-                            size_t count)
+/* Reports the first bad cell. */
+RARE bool convert_leftovers(struct chunk *chunk, const struct row *row)
 {
-    for (size_t i = 1; i < count; i++) {
-        const struct field *field = fields[i];
-        size_t place = i;
-        for (; place && fields[place - 1]->column > field->column; place--)
-            fields[place] = fields[place - 1];
-        fields[place] = field;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const struct field *field = fields[i];
+    const struct plan *plan = &chunk->reading->plan;
+    for (const struct field *field = plan->items; field < plan->items + plan->count; field++) {
+        struct value *value = &chunk->values[field->column];
+        if (!is_leftover(*value))
+            continue;
         const struct text cell =
             cell_unquote(raw_cell(chunk, row, field->cell), &chunk->converter.arena);
-        const char *expected =
-            field_convert(field, cell, &chunk->converter, &chunk->values[field->column]);
+        const char *expected = field_convert(field, cell, &chunk->converter, value);
         if (expected) {
             chunk_bad_cell(chunk, field, expected, cell);
             return false;
@@ -223,59 +172,12 @@ RARE bool convert_leftovers(struct chunk *chunk, const struct row *row, const st
     return true;
 }
 
-INLINE bool try_vectors(enum shortcut shortcut, const char *at, size_t length, struct value *value)
-{
-    uint64_t number;
-    if (length - 1 >= 8 || !(shortcut == SHORTCUT_MICROS    ? vector_micros(at, length, &number)
-                             : shortcut == SHORTCUT_INTEGER ? vector_integer(at, length, &number)
-                                                            : false))
-        return false;
-    *value = integer_value((int64_t)number);
-    return true;
-}
-
-/* Each short cut gets a loop of its own, which keeps its constants in registers. Adds the fields
- * that it cannot convert at `leftover`, and returns the end of those. */
-INLINE const struct field **convert_fields(struct chunk *chunk, const struct row *row,
-                                           enum scanner scanner, enum shortcut shortcut,
-                                           const struct field **leftover)
-{
-    const struct field *const *starts = &chunk->reading->plan.starts[shortcut];
-    const char *const bytes = chunk->bytes;
-    const uint32_t *const bounds = row->bounds;
-    struct value *const record = chunk->values;
-    for (const struct field *field = starts[0], *const end = starts[1]; field < end; field++) {
-        const uint32_t *const bound = bounds + field->cell;
-        const size_t start = bound[0] + 1, length = bound[1] - start;
-        struct value *value = &record[field->column];
-        if (scanner == SCANNER_VECTOR &&
-            __builtin_expect(try_vectors(shortcut, bytes + start, length, value), true))
-            continue;
-        if (length && try_shortcut(shortcut, bytes + start, length, &chunk->converter, value))
-            continue;
-        *value = UNKNOWN;
-        if (length && (length != 3 || memcmp(bytes + start, "N/A", 3) != 0 || field->verbatim))
-            *leftover++ = field;
-    }
-    return leftover;
-}
-
-INLINE bool convert_row(struct chunk *chunk, const struct row *row, enum scanner scanner)
-{
-    const struct field **const first = chunk->leftovers, **end = first;
-    end = convert_fields(chunk, row, scanner, SHORTCUT_TEXT, end);
-    end = convert_fields(chunk, row, scanner, SHORTCUT_MICROS, end);
-    end = convert_fields(chunk, row, scanner, SHORTCUT_INTEGER, end);
-    end = convert_fields(chunk, row, scanner, SHORTCUT_SHAPE, end);
-    end = convert_fields(chunk, row, scanner, SHORTCUT_UNTYPED, end);
-    end = convert_fields(chunk, row, scanner, SHORTCUT_NONE, end);
-    return end == first || convert_leftovers(chunk, row, first, (size_t)(end - first));
-}
-
 /* An editor may leave out the last newline, and so may a copy that stopped inside the last cell. */
 static void warn_of_last_cell(const struct chunk *chunk, const struct row *row)
 {
-    if (chunk->reading->consumer->schema->kind && chunk->reading->plan.cells_needed == row->count)
+    const struct reading *reading = chunk->reading;
+    if (!reading->is_numbered && reading->consumer->schema->kind &&
+        reading->plan.cells_needed == row->count)
         warn_of_row(chunk, "the last line has no newline, so its last cell may be cut off");
 }
 
@@ -310,42 +212,37 @@ static size_t cells_wanted(const struct reading *reading)
     return MAX(MAX(reading->plan.cells_needed, glanced_at), 1);
 }
 
-INLINE void convert_table(struct chunk *chunk, enum scanner scanner)
+static void emit_batch(struct chunk *chunk, const struct batch *batch)
 {
-    const size_t width = chunk->reading->header->layout.width;
-    const size_t wanted = cells_wanted(chunk->reading);
-    const bool is_numbered = chunk->reading->is_numbered;
-    struct batch batch;
-    for (size_t start = 0; start < chunk->length;) {
-        const struct row *const end = split_batch(chunk, &batch, start, wanted);
-        for (const struct row *row = batch.rows; row < end; row++) {
-            if (is_numbered ? takes_numbered_row(chunk, row, width)
-                            : takes_row(chunk, row, width)) {
-                if (convert_row(chunk, row, scanner))
-                    chunk_emit(chunk);
-            } else if (chunk->at_other_header) {
-                return;
-            }
-            if (chunk->cut_short && !is_numbered && is_last_row(chunk, row) && row->count == width)
-                warn_of_last_cell(chunk, row);
-            chunk->record.line++;
-            if (chunk->scan.quoted_newlines)
-                chunk->record.line += text_count(
-                    (struct text){ chunk->bytes + row->start, row->end - row->start }, '\n');
+    const struct reading *reading = chunk->reading;
+    const size_t width = reading->header->layout.width;
+    struct value *values = chunk->batch_values;
+    for (size_t i = 0; i < batch->count; i++, values += reading->record_size) {
+        const struct row *row = &batch->rows[i];
+        chunk->record.values = chunk->values = values;
+        if (reading->is_numbered ? takes_numbered_row(chunk, row, width)
+                                 : takes_row(chunk, row, width)) {
+            if (!batch->has_leftovers[i] || convert_leftovers(chunk, row))
+                chunk_emit(chunk);
+        } else if (chunk->at_other_header) {
+            return;
         }
-        start = end[-1].end + 1;
+        if (chunk->cut_short && is_last_row(chunk, row) && row->count == width)
+            warn_of_last_cell(chunk, row);
+        chunk->record.line++;
+        if (chunk->scan.quoted_newlines)
+            chunk->record.line +=
+                text_count((struct text){ chunk->bytes + row->start, row->end - row->start }, '\n');
     }
-}
-
-VECTOR static void convert_with_vectors(struct chunk *chunk)
-{
-    convert_table(chunk, SCANNER_VECTOR);
 }
 
 void chunk_convert_table(struct chunk *chunk)
 {
-    if (chunk->reading->scanner == SCANNER_VECTOR)
-        convert_with_vectors(chunk);
-    else
-        convert_table(chunk, SCANNER_PORTABLE);
+    const size_t wanted = cells_wanted(chunk->reading);
+    struct batch batch;
+    for (size_t start = 0; start < chunk->length && !chunk->at_other_header;
+         start = batch.rows[batch.count - 1].end + 1) {
+        batch_read(&batch, chunk, start, wanted);
+        emit_batch(chunk, &batch);
+    }
 }

@@ -13,8 +13,7 @@ enum shortcut {
     SHORTCUT_SHAPE,
     SHORTCUT_INTEGER,
     SHORTCUT_MICROS,
-    SHORTCUT_UNTYPED,
-    SHORTCUT_COUNT
+    SHORTCUT_UNTYPED
 };
 
 /* Says which cell becomes which column, and how. */

@@ -1,17 +1,6 @@
 /* plan.c - pairing the wanted columns with cells. */
 #include "plan.h"
 
-static void sort_by_shortcut(struct plan *plan)
-{
-    struct field *to = plan->by_shortcut = allocate(plan->count + 1, sizeof *to);
-    for (enum shortcut shortcut = 0; shortcut <= SHORTCUT_COUNT; shortcut++) {
-        plan->starts[shortcut] = to;
-        for (size_t i = 0; i < plan->count; i++)
-            if (plan->items[i].shortcut == shortcut)
-                *to++ = plan->items[i];
-    }
-}
-
 void plan_make(struct plan *plan, const struct header *header, const struct schema *schema)
 {
     const struct layout *layout = &header->layout;
@@ -45,11 +34,4 @@ void plan_make(struct plan *plan, const struct header *header, const struct sche
         plan->cells_needed = MAX(plan->cells_needed, field.cell + 1);
         APPEND(plan, field);
     }
-    sort_by_shortcut(plan);
-}
-
-void plan_free(struct plan *plan)
-{
-    free(plan->items);
-    free(plan->by_shortcut);
 }

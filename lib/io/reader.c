@@ -79,14 +79,13 @@ static struct worker *worker_of(struct run *run, unsigned index)
 {
     if (run->workers[index])
         return run->workers[index];
-    const struct schema *schema = run->reading.consumer->schema;
     struct worker *worker = allocate(1, sizeof *worker);
-    struct value *values = allocate(schema->count, sizeof *values);
+    struct value *values = allocate(BATCH_ROWS * run->reading.record_size, sizeof *values);
     worker->chunk = (struct chunk){ .reading = &run->reading,
                                     .worker = index,
+                                    .batch_values = values,
                                     .values = values,
                                     .record = { values, run->source->name } };
-    worker->chunk.leftovers = allocate(schema->count, sizeof(const struct field *));
     buffer_room(&worker->bytes, HEADROOM + run->chunk_bytes + 1 + SCAN_PADDING);
     return run->workers[index] = worker;
 }
@@ -100,8 +99,7 @@ static void free_worker(struct worker *worker)
     buffer_free(&chunk->rewritten);
     json_close(&chunk->json);
     arena_free(&chunk->converter.arena);
-    free(chunk->leftovers);
-    free(chunk->values);
+    free(chunk->batch_values);
     buffer_free(&chunk->kept);
     buffer_free(&worker->bytes);
     buffer_free(&worker->messages);
@@ -282,6 +280,7 @@ static void do_chunks(void *run, unsigned index)
 static void prepare(struct reading *reading)
 {
     const struct schema *schema = reading->consumer->schema;
+    reading->record_size = schema->count;
     plan_make(&reading->plan, reading->header, schema);
     reading->mend = schema->kind && reading->header->layout.vendor ? schema->kind->mend : NULL;
     reading->label_cell = schema->kind ? label_cell_of(&reading->header->layout) : NOT_FOUND;
@@ -293,15 +292,6 @@ static void prepare(struct reading *reading)
         if (schema->wanted[i] && !filled && reading->mend)
             APPEND(&reading->absent, i);
     }
-}
-
-/* The tests make chunks tiny, to put their ends everywhere. */
-static size_t chunk_bytes(void)
-{
-    const char *setting = getenv("PROF_CHUNK_BYTES");
-    int64_t size;
-    const bool set = setting && parse_integer(text_of(setting), &size) && size > 0;
-    return set ? (size_t)MIN(size, MAX_RECORD_BYTES) : CHUNK_BYTES;
 }
 
 /* The profilers end every line, so their header without a newline was cut off. */
@@ -329,7 +319,7 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
                      .is_numbered = reader->source->is_numbered, .scanner = scanner_best() },
         .source = reader->source,
 
-        .chunk_bytes = chunk_bytes(),
+        .chunk_bytes = chunk_bytes_or(CHUNK_BYTES),
         .start = source_tell(reader->source),
         .messages = diag_hold(NULL),
         .cutting = TURN_INIT,
@@ -347,7 +337,7 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     for (size_t i = 0; i < COUNT_OF(run.workers); i++)
         free_worker(run.workers[i]);
     buffer_free(&run.carry);
-    plan_free(&run.reading.plan);
+    free(run.reading.plan.items);
     free(run.reading.wanted.items);
     free(run.reading.absent.items);
     /* Other threads may have read later rows by the first header, so no result can stand. */

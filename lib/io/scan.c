@@ -17,8 +17,6 @@ struct tile {
     uint64_t quotes_before[1 + TILE_BLOCKS]; /* how many the text has before the block */
 };
 
-/* Four words side by side, anywhere in memory. */
-typedef uint64_t words __attribute__((vector_size(32), aligned(1), may_alias));
 #define WORDS_AT(at) (*(const words *)(at))
 #define JOINED(words) ((words)[0] | (words)[1] | (words)[2] | (words)[3])
 

@@ -28,6 +28,9 @@ enum scanner { SCANNER_PORTABLE, SCANNER_VECTOR };
 #define VECTOR
 #endif
 
+/* Four words side by side, anywhere in memory. */
+typedef uint64_t words __attribute__((vector_size(32), aligned(1), may_alias));
+
 /* The vector scanner where the processor has one, unless PROF_SCANNER is `portable`. */
 enum scanner scanner_best(void);
 

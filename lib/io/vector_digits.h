@@ -1,50 +1,85 @@
-/* vector_digits.h - short numbers, read with the vector scanner's instructions where those help. */
+/* vector_digits.h - four short numbers at once, in AVX2. Other machines read each by digits.h. */
 #ifndef PROF_IO_VECTOR_DIGITS_H
 #define PROF_IO_VECTOR_DIGITS_H
 
 #include "scan.h"
 
+/* Cell i starts after bounds[i * stride], and ends at the bound that follows that one. */
+struct four_cells {
+    const char *bytes;
+    const uint32_t *bounds;
+    size_t stride;
+};
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-/* By a number's length and the place of its point, which of its bytes are the eight digits of its
- * thousandths. 0x80 stands for a zero. If they are not eight, this picks a byte that is no digit.
- */
-extern uint8_t micros_shuffles[9][16][8];
-
-/* The eight bytes that the shuffle picks as a number, if all are digits. */
-VECTOR static inline bool join_shuffled(__m128i bytes, __m128i shuffle, uint64_t *number)
+/* As load_digits(), for each cell. A cell that is empty or too long is marked in `faults`. */
+VECTOR static inline words load_four(struct four_cells cells, words *faults)
 {
-    const __m128i digits = _mm_shuffle_epi8(_mm_xor_si128(bytes, _mm_set1_epi8('0')), shuffle);
-    const __m128i pairs = _mm_maddubs_epi16(digits, _mm_set1_epi16(1 << 8 | 10));
-    const __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
-    const __m128i eight =
-        _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
-    *number = (uint32_t)_mm_cvtsi128_si32(eight);
-    return !_mm_cvtsi128_si64(_mm_subs_epu8(digits, _mm_set1_epi8(9)));
+    const uint32_t *a = cells.bounds, *b = a + cells.stride, *c = b + cells.stride,
+                   *d = c + cells.stride;
+    const words bounds = { load_word((const char *)a), load_word((const char *)b),
+                           load_word((const char *)c), load_word((const char *)d) };
+    const words bytes = { load_word(cells.bytes + (*a + 1)), load_word(cells.bytes + (*b + 1)),
+                          load_word(cells.bytes + (*c + 1)), load_word(cells.bytes + (*d + 1)) };
+    const words unused = (9 + bounds - (bounds >> 32)) & UINT32_MAX;
+    *faults = unused >> 3;
+    return (words)_mm256_sllv_epi64((__m256i)(bytes ^ EACH_BYTE('0')), (__m256i)(unused << 3));
 }
 
-/* Each of these takes 1 to 8 bytes, and may refuse what digits.h reads. */
-
-VECTOR static inline bool vector_integer(const char *at, size_t length, uint64_t *number)
+/* As join_digits(). Anything but a digit is marked in `faults`. */
+VECTOR static inline __m256i join_four(words digits, words *faults)
 {
-    static const int8_t ramp[16] = { -1, -1, -1, -1, -1, -1, -1, -1, 0, 1, 2, 3, 4, 5, 6, 7 };
-    return join_shuffled(_mm_loadl_epi64((const void *)at),
-                         _mm_loadl_epi64((const void *)(ramp + length)), number);
+    const __m256i pairs = _mm256_maddubs_epi16((__m256i)digits, _mm256_set1_epi16(1 << 8 | 10));
+    const __m256i fours = _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100));
+    *faults |= (words)_mm256_subs_epu8((__m256i)digits, _mm256_set1_epi8(9));
+    return _mm256_add_epi64(_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)),
+                            _mm256_srli_epi64(fours, 32));
 }
 
-VECTOR static inline bool vector_micros(const char *at, size_t length, uint64_t *ns)
+VECTOR static inline unsigned faulty_cells(words faults)
 {
-    const __m128i bytes = _mm_loadl_epi64((const void *)at);
-    const unsigned points = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('.')));
-    const size_t place = _tzcnt_u64(points | 1U << 8);
-    return join_shuffled(bytes, _mm_loadl_epi64((const void *)micros_shuffles[length][place]), ns);
+    return (unsigned)_mm256_movemask_pd((__m256d)(faults == 0)) ^ 0xf;
+}
+
+/* Each of these returns a bit for each cell that it could not read. */
+
+/* One to eight digits. */
+VECTOR static inline unsigned four_integers(struct four_cells cells, words *numbers)
+{
+    words faults;
+    const words digits = load_four(cells, &faults);
+    *numbers = (words)join_four(digits, &faults);
+    return faulty_cells(faults);
+}
+
+/* Up to eight bytes, with one to three decimals, as thousandths. */
+VECTOR static inline unsigned four_micros(struct four_cells cells, words *numbers)
+{
+    /* By the byte that the point is in, what the last digit counts. */
+    const uint64_t scales = 1ULL << 32 | 10ULL << 40 | 100ULL << 48;
+    words faults;
+    const words bytes = load_four(cells, &faults);
+    const words point = (words)_mm256_cmpeq_epi8((__m256i)bytes, _mm256_set1_epi8('.' ^ '0'));
+    const words before = (point & EACH_BYTE(1)) - 1;
+    const __m256i scale = _mm256_sad_epu8((__m256i)(point & scales), _mm256_setzero_si256());
+    faults |= (point & before) | (words)((words)scale == 0);
+    const words digits = (bytes & before) << 8 | (bytes & ~(before | point));
+    *numbers = (words)_mm256_mul_epu32(join_four(digits, &faults), scale);
+    return faulty_cells(faults);
 }
 
 #else
 
-#define vector_integer quick_integer
-#define vector_micros quick_micros
+static inline unsigned four_integers(struct four_cells cells, words *numbers)
+{
+    (void)cells;
+    *numbers = (words){ 0 };
+    return 0xf;
+}
+
+#define four_micros four_integers
 
 #endif
 

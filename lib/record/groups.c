@@ -3,6 +3,8 @@
 
 #include <stdalign.h>
 
+enum { SPARSE_SLOTS = 512 };
+
 struct slot {
     uint64_t hash;
     char *block; /* followed by the key */
@@ -61,9 +63,10 @@ INLINE uint64_t mix_text(uint64_t hash, const char *at, size_t length)
         return mix(hash, load(at, 1) | load(at + length / 2, 1) << 8, load(at + length - 1, 1));
     if (length < 8)
         return mix(hash, load(at, 4), load(at + length - 4, 4));
-    for (size_t i = 0; i + 16 < length; i += 16)
-        hash = mix(hash, load(at + i, 8), load(at + i + 8, 8));
-    return mix(hash, load(at + MAX(length, 16) - 16, 8), load(at + length - 8, 8));
+    const char *const last = at + length - 8;
+    for (; at + 8 < last; at += 16)
+        hash = mix(hash, load(at, 8), load(at + 8, 8));
+    return mix(hash, load(MIN(at, last), 8), load(last, 8));
 }
 
 static inline const struct value *key_part(const struct value *record, const size_t *columns,
@@ -72,13 +75,13 @@ static inline const struct value *key_part(const struct value *record, const siz
     return &record[columns ? columns[i] : i];
 }
 
-INLINE uint64_t hash_key(const struct groups *groups, const struct value *record,
-                         const size_t *columns)
+INLINE uint64_t hash_key(const struct value *record, const size_t *columns, size_t key_count)
 {
     uint64_t hash = 0x243f6a8885a308d3;
-    for (size_t i = 0; i < groups->key_count; i++) {
+#pragma GCC unroll 2
+    for (size_t i = 0; i < key_count; i++) {
         const struct value *part = key_part(record, columns, i);
-        if (holds_text(*part))
+        if (LIKELY(holds_text(*part)))
             hash = mix_text(hash, part->at, part->length);
         else
             hash = mix(hash, known(*part) ? (uint64_t)part->integer : UINT64_MAX, 0);
@@ -87,19 +90,19 @@ INLINE uint64_t hash_key(const struct groups *groups, const struct value *record
 }
 
 /* Keys are short, and a call to memcmp() would cost more than the comparison. */
-static inline bool same_bytes(const char *a, const char *b, size_t length)
+INLINE bool same_bytes(const char *a, const char *b, size_t length)
 {
     if (length < 4)
         return a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1];
     if (length < 8)
         return load(a, 4) == load(b, 4) && load(a + length - 4, 4) == load(b + length - 4, 4);
-    for (size_t i = 0; i < length - 8; i += 8)
+    for (size_t i = 8; i < length - 8; i += 8)
         if (load(a + i, 8) != load(b + i, 8))
             return false;
-    return load(a + length - 8, 8) == load(b + length - 8, 8);
+    return load(a, 8) == load(b, 8) && load(a + length - 8, 8) == load(b + length - 8, 8);
 }
 
-static inline bool same_value(const struct value *a, const struct value *b)
+INLINE bool same_value(const struct value *a, const struct value *b)
 {
     if (holds_text(*a))
         return holds_text(*b) && a->length == b->length && same_bytes(a->at, b->at, a->length);
@@ -111,21 +114,24 @@ const struct value *groups_key(const struct groups *groups, const void *block)
     return (const struct value *)((const char *)block + groups->block_size);
 }
 
+INLINE bool same_key(const struct value *key, const struct value *record, const size_t *columns,
+                     size_t key_count)
+{
+#pragma GCC unroll 2
+    for (size_t i = 0; i < key_count; i++)
+        if (!same_value(&key[i], key_part(record, columns, i)))
+            return false;
+    return true;
+}
+
 /* The key's slot, or the free one that it would take. */
 INLINE struct slot *probe(const struct groups *groups, uint64_t hash, const struct value *record,
                           const size_t *columns)
 {
     for (size_t at = hash;; at++) {
         struct slot *slot = &groups->slots[at & groups->mask];
-        if (!slot->block)
-            return slot;
-        if (slot->hash != hash)
-            continue;
-        const struct value *key = groups_key(groups, slot->block);
-        size_t i = 0;
-        while (i < groups->key_count && same_value(&key[i], key_part(record, columns, i)))
-            i++;
-        if (i == groups->key_count)
+        if (!slot->block || (slot->hash == hash && same_key(groups_key(groups, slot->block), record,
+                                                            columns, groups->key_count)))
             return slot;
     }
 }
@@ -147,8 +153,8 @@ static void grow(struct groups *groups)
     groups->mask = mask;
 }
 
-RARE char *add_group(struct groups *groups, struct slot *slot, uint64_t hash,
-                     const struct value *record, const size_t *columns)
+static char *add_group(struct groups *groups, struct slot *slot, uint64_t hash,
+                       const struct value *record, const size_t *columns)
 {
     const size_t size = groups->block_size + groups->key_count * sizeof *record;
     char *block = memset(arena_allocate(&groups->arena, MAX(size, 1)), 0, size);
@@ -157,21 +163,42 @@ RARE char *add_group(struct groups *groups, struct slot *slot, uint64_t hash,
         key[i] = value_copy(&groups->arena, *key_part(record, columns, i));
     APPEND(&groups->blocks, block);
     *slot = (struct slot){ hash, block };
-    if (groups->blocks.count * 2 > groups->mask)
+    /* A small table is kept sparse, which costs little and spares nearly all second looks. */
+    if (groups->blocks.count * (groups->mask < SPARSE_SLOTS ? 8 : 2) > groups->mask)
         grow(groups);
     return block;
 }
 
-void *groups_get(struct groups *groups, const struct value *record, const size_t *columns)
+RARE void *find_or_add(struct groups *groups, const struct value *record, const size_t *columns,
+                       uint64_t hash)
 {
-    const uint64_t hash = hash_key(groups, record, columns);
     struct slot *slot = probe(groups, hash, record, columns);
     return slot->block ? slot->block : add_group(groups, slot, hash, record, columns);
 }
 
+/* Nearly every key is found in the first slot. */
+INLINE void *get(struct groups *groups, const struct value *record, const size_t *columns,
+                 size_t key_count)
+{
+    const uint64_t hash = hash_key(record, columns, key_count);
+    const struct slot *slot = &groups->slots[hash & groups->mask];
+    if (LIKELY(slot->hash == hash && slot->block &&
+               same_key(groups_key(groups, slot->block), record, columns, key_count)))
+        return slot->block;
+    return find_or_add(groups, record, columns, hash);
+}
+
+void *groups_get(struct groups *groups, const struct value *record, const size_t *columns)
+{
+    /* The usual case gets code without loops. */
+    if (columns && groups->key_count == 2)
+        return get(groups, record, columns, 2);
+    return get(groups, record, columns, groups->key_count);
+}
+
 void *groups_find(const struct groups *groups, const struct value *record, const size_t *columns)
 {
-    return probe(groups, hash_key(groups, record, columns), record, columns)->block;
+    return probe(groups, hash_key(record, columns, groups->key_count), record, columns)->block;
 }
 
 void groups_absorb(struct groups *into, struct groups *from, void (*merge)(void *into, void *from))

@@ -69,20 +69,25 @@ static void check_shortcuts(struct text text)
     arena_free(&converter.arena);
 }
 
-/* What follows the number, as the next cell does, must make no difference. */
-static void check_vectors(struct text text)
+/* Four cells: the text, and ever less of its start. Each is followed by the rest of the text. */
+VECTOR static void check_vectors(struct text text)
 {
-    if (text.length > 8 || scanner_best() != SCANNER_VECTOR)
-        return;
-    for (const char *filler = ".7,"; *filler; filler++) {
-        char cell[8];
-        uint64_t quick;
+    uint32_t bounds[4][2];
+    for (size_t i = 0; i < 4; i++) {
+        bounds[i][0] = UINT32_MAX;
+        bounds[i][1] = (uint32_t)(text.length - MIN(i, text.length));
+    }
+    const struct four_cells cells = { text.at, (const uint32_t *)bounds, 2 };
+    words integers, micros;
+    const unsigned no_integer = four_integers(cells, &integers);
+    const unsigned no_micros = four_micros(cells, &micros);
+    for (size_t i = 0; i < 4; i++) {
+        const struct text cell = { text.at, bounds[i][1] };
         int64_t careful;
-        memcpy(memset(cell, *filler, sizeof cell), text.at, text.length);
-        if (vector_integer(cell, text.length, &quick))
-            CHECK(parse_integer(text, &careful) && careful == (int64_t)quick);
-        if (vector_micros(cell, text.length, &quick))
-            CHECK(parse_scaled(text, US, &careful) && careful == (int64_t)quick);
+        CHECK(no_integer >> i & 1 ||
+              (parse_integer(cell, &careful) && careful == (int64_t)integers[i]));
+        CHECK(no_micros >> i & 1 ||
+              (parse_scaled(cell, US, &careful) && careful == (int64_t)micros[i]));
     }
 }
 
@@ -96,7 +101,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_printing((int64_t)load_word(padded) >> size % 64);
     check_against_libc(text);
     check_shortcuts(text);
-    check_vectors(text);
+    if (scanner_best() == SCANNER_VECTOR)
+        check_vectors(text);
     for (int quantity = QUANTITY_COUNT; quantity <= QUANTITY_SIZE; quantity++)
         if (parse_range(text, (enum quantity)quantity, &range))
             CHECK(range_holds(range, range.min) && range_holds(range, range.max));
