@@ -62,9 +62,9 @@ load helper
 }
 
 @test "a stream with all its columns gives the advice of its profile" {
-    agree 'prof-advise "$DEMO" -c rule,stake_us,gain_us,finding' \
-        'prof-export kernels,steps,comm,calls,device-events "$DEMO" -c all |
-         prof-advise -c rule,stake_us,gain_us,finding'
+    agree 'prof-advise "$DEMO" -c rule,stake_us,gain_us,finding,remedy' \
+        'prof-export kernels,steps,comm,links,calls,api,settings "$DEMO" -c all |
+         prof-advise -c rule,stake_us,gain_us,finding,remedy'
 }
 
 @test "--time takes timestamps, and a choice that matches nothing draws no warning" {
