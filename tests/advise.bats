@@ -360,14 +360,6 @@ EOF
     prints 'x  a b c d e f g h i j k l m n'
 }
 
-@test "--label names in the commands the profile that a stream came from" {
-    put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,0,10 0,1,1,b,B,AI_CORE,50,10
-    sentence host command "k.csv --label 'my run'"
-    prints "prof-steps gaps 'my run' -r 0 --by after -n 10 | prof-table"
-    sentence host command '--label=-old <k.csv'
-    prints 'prof-steps gaps ./-old -r 0 --by after -n 10 | prof-table'
-}
-
 @test "statistics stand for the calls of their own rank only, and a name's calls are one total" {
     put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,1000,100 1,1,1,a,A,AI_CORE,1000,100
     put api.csv rank,level,name,count,total_us,max_us 0,acl,aclopCompile,4,20,9

@@ -18,7 +18,6 @@ struct advice {
     struct options options;
     int64_t least_share; /* of a finding, in millionths of the steps */
     const char *by;      /* NULL, or rank */
-    const char *label;   /* NULL, or the path that commands name in place of the operands */
     bool ignores_launches;
 
     struct rules rules;

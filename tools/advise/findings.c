@@ -131,11 +131,11 @@ static struct value quoted(const char *word, struct arena *arena)
     return keep_text(arena, &text);
 }
 
-static struct value operands_text(const struct advice *advice, struct arena *arena)
+static struct value operands_text(const struct options *options, struct arena *arena)
 {
     struct buffer text = { 0 };
-    for (size_t i = 0; i < (advice->label ? 1 : advice->options.path_count); i++) {
-        const char *path = advice->label ? advice->label : advice->options.paths[i];
+    for (size_t i = 0; i < options->path_count; i++) {
+        const char *path = options->paths[i];
         if (text_starts(text_of(path), "/dev/fd/") || text_starts(text_of(path), "/proc/self/fd/"))
             continue; /* the shell's <(...), which is gone by then */
         buffer_add_string(&text, *path == '-' && !is_standard_stream(path) ? " ./" : " ");
@@ -202,7 +202,7 @@ static void write_finding(struct advice *advice, const struct finding *finding,
                                           : NULL),
           [FACT_GPU] = integer_value(rank->is_gpu),
           [FACT_PIPELINE] = integer_value(is_in_pipeline(&advice->snapshot, rank)),
-          [FACT_RUN] = operands_text(advice, arena),
+          [FACT_RUN] = operands_text(options, arena),
           [FACT_SELECTION] = selection_text(options, rank, arena),
           [FACT_STEPS] = selection_text(options, NULL, arena),
           [FACT_WHERE] = quoted(rule->fields[WHERE], arena),

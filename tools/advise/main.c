@@ -13,8 +13,6 @@ static const struct flag flags[] = {
     { 0, "list-rules", NULL, FLAG_SWITCH, &lists_rules, "write the rules, and read no profile" },
     { 0, "no-launches", NULL, FLAG_SWITCH, &advice.ignores_launches,
       "do not link kernels with the host, which takes memory" },
-    { 0, "label", "PATH", FLAG_STRING, &advice.label,
-      "the commands name PATH, such as the profile that a stream was saved from" },
     { 'g', "by", "rank", FLAG_STRING, &advice.by, "a row for each rank, not just the worst" },
     { 0 },
 };
