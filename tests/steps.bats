@@ -279,3 +279,10 @@ two_steps() {
     try 0 'prof-steps t.csv --whole -c +partial | prof-steps --whole -c step,partial --no-header'
     prints 1,no 2,no
 }
+
+@test "a stored step with a negative part draws a warning" {
+    put s.csv step,computing_us,comm_exposed_us,free_us 1,5,0,1 2,9,0,-1 3,-2,0,9
+    try 0 'prof-steps s.csv -c step_us --no-header'
+    prints 6.000 8.000 7.000
+    says 's.csv:3: a part of the step is negative' 'such steps: 2'
+}

@@ -77,7 +77,8 @@ struct breakdown {
     struct occupancy *occupancy;
     struct spool *steps;
     struct groups *ranges;
-    int64_t step_count;
+    int64_t step_count, negative_count;
+    char *first_negative;
     size_t partial; /* the input's column, or NOT_FOUND */
 };
 
@@ -174,6 +175,10 @@ static void take_step(void *context, const struct record *record)
     step[SAID_PARTIAL] =
         breakdown->partial == NOT_FOUND ? UNKNOWN : record->values[breakdown->partial];
     note_number(breakdown, 0, record);
+    if ((step[STEP_COMPUTING].integer < 0 || step[STEP_COMM_EXPOSED].integer < 0 ||
+         step[STEP_FREE].integer < 0) &&
+        !breakdown->negative_count++)
+        breakdown->first_negative = record_location(record);
     if (known(step[STEP_COMPUTING]) || known(step[STEP_COMM_EXPOSED]) || known(step[STEP_FREE]))
         spool_put(breakdown->steps, &(struct record){ step, record->path, record->line });
     else
@@ -298,6 +303,10 @@ void show_breakdown(const struct request *request)
     grouping_open(grouping);
 
     read_steps(&breakdown, keys.wanted[COL_DIR]);
+    if (breakdown.negative_count)
+        diag_warn("%s: a part of the step is negative, which --derive avoids; such steps: %" PRId64,
+                  breakdown.first_negative, breakdown.negative_count);
+    free(breakdown.first_negative);
     group_steps(&breakdown);
     grouping_write(grouping, breakdown.by_step ? NULL : longest_first, write_row, NULL);
     grouping_close(grouping);
