@@ -495,6 +495,7 @@ pipeline() {
     sed -i 's/^0,1,A,A,AI_CORE,0,100/0,1,A,A,AI_CORE,30,70/' job.csv
     agree 'prof-replay path job.csv --of 0' 'prof-replay path job.csv --of 0 -g rank,kind | prof-replay path'
     [[ $output == *skew,-30.000* ]]
+    same "$stderr" ''
     try 2 'prof-replay path fine.csv --by name'
     says 'fine.csv: this path is not by name'
     for by in '--scale host:0' '-r 1' '--of 0' --each; do

@@ -7,6 +7,7 @@
 #include "grouping.h"
 #include "input.h"
 #include "late_selection.h"
+#include "memo.h"
 #include "options.h"
 #include "output.h"
 #include "per_kind.h"

@@ -3,8 +3,6 @@
  * thread that asks one expression often compiles it alone. Holds a memo for each on each thread. */
 #include "formula.h"
 
-#include "cli/memo.h"
-
 #include <math.h>
 #include <pthread.h>
 

@@ -211,8 +211,9 @@ static void merge_sums(struct path *path, struct input *input, const struct layo
                         path_columns[key].name);
         SCHEMA_WANT(&sums, key);
     }
-    input_ask(input,
-              (struct input_request){ &(struct consumer){ &sums, path, .take = take_sum }, 1 });
+    /* With may_lack, nothing is said of the steps' numbers, which sums need not have. */
+    const struct consumer consumer = { &sums, path, .take = take_sum };
+    input_ask(input, (struct input_request){ &consumer, 1, .may_lack = true });
     input_close(input);
     schema_free(&sums);
 }
