@@ -45,7 +45,8 @@ durations() {
         '(.name | length > 1) or .wait_us > 8' '"\(.type)" == "A"' '{type} == {type: "A"}' \
         '.["ty" + "pe"] == "A"' '.x = 1 | .type == "A"' 'getpath(["type"]) == "A"' \
         'if (.name | test("a")) then true else tojson | test("B") end' \
-        $'.wait_us > 2 # "\n and .type == "B"' '.type | IN("A", "C")'
+        $'.wait_us > 2 # "\n and .type == "B"' '.type | IN("A", "C")' \
+        '.name |= ascii_upcase | .wait_us == 1' 'null[select(.wait_us == 1) | "x"] == null'
 }
 
 @test "a string does not get the answer of a number or an array with its text" {

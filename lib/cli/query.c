@@ -98,8 +98,7 @@ void query_free(struct query *query)
 bool query_number(struct value value, const struct column *column, double *number)
 {
     if (value.tag == TAG_INTEGER && llabs(value.integer / 2) < 1LL << 52) {
-        const bool is_time = column->type == TYPE_DURATION || column->type == TYPE_STAMP;
-        *number = (double)value.integer / (is_time ? US : 1);
+        *number = (double)value.integer / (type_is_time(column->type) ? US : 1);
         return true;
     }
     if (holds_text(value) || !known(value))

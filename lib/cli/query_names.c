@@ -73,7 +73,7 @@ static const char *read_token(const char *at, struct token *token)
     else if (*at == '"')
         *token = (struct token){ STRING, string_at(at) };
     else
-        *token = (struct token){ SIGN, { at, strchr("=!<>", *at) && at[1] == '=' ? 2 : 1 } };
+        *token = (struct token){ SIGN, { at, strchr("=!<>|", *at) && at[1] == '=' ? 2 : 1 } };
     return at + token->text.length;
 }
 
@@ -177,7 +177,8 @@ static bool follow(struct reading *reading, const struct token *token)
     reading->gives_record = false;
     if (is_among(token, "( [ { if")) {
         const bool is_select = is_among(token - 1, "select");
-        const bool is_argument = token[-1].type == WORD && ends_value(token - 1) && !is_select;
+        const bool is_argument =
+            is_among(token, "(") && token[-1].type == WORD && ends_value(token - 1) && !is_select;
         const bool on_record = scope->is_on_record && !is_argument;
         if (reading->depth + 1 == DEEPEST)
             return false;
