@@ -161,7 +161,7 @@ graphs() {
     agree 'prof-memory tensors -c name,bytes,alloc_us --no-header <in.csv' \
         'awk -F, "NR > 1 { printf \"%s,%d,%d.000\n\", \$1, \$2, \$3 - 1001 }" in.csv'
     try 1 'TMPDIR=missing prof-memory tensors in.csv'
-    says missing/ 'temporary file'
+    says missing 'temporary file'
 }
 
 @test "holders add up to the peak" {

@@ -13,6 +13,7 @@ struct child {
     struct process process;
     int requests;
     struct sections answers;
+    FILE *packed; /* the records of the current section, or NULL */
     bool failed;
 };
 
@@ -69,6 +70,7 @@ void child_finish(struct child *child)
     if (!child)
         return;
     close(child->requests);
+    scratch_close(child->packed);
     sections_close(&child->answers);
     wait_for(child);
     source_close(child->answers.stream);
@@ -145,11 +147,32 @@ bool request_receive(struct source *requests, struct export_request *request, st
     return request->kinds != NULL;
 }
 
+static FILE *open_packed(const char *place)
+{
+    char *name;
+    const uint64_t offset = strtoull(place, &name, 10);
+    char *path = format("%s/%s", getenv("PROF_CACHE"), name + 1);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        diag_fatal("%s: cannot read a temporary file: %s", path, strerror(errno));
+    free(path);
+    scratch_seek(file, offset);
+    return file;
+}
+
 struct source *child_next(struct child *child)
 {
+    scratch_close(child->packed);
+    child->packed = NULL;
     struct source *section = sections_next(&child->answers);
-    if (section && strcmp(section->section, "end") != 0)
+    if (section && strcmp(section->section, "packed") == 0) {
+        child->packed = open_packed(section->name);
+        section = sections_next(&child->answers);
+    }
+    if (section && strcmp(section->section, "end") != 0) {
+        section->packed = child->packed;
         return section;
+    }
     if (!section)
         wait_for(child);
     child->failed |= !section || strcmp(section->name, "0") != 0;

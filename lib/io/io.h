@@ -6,6 +6,7 @@
 #include "file.h"
 #include "json.h"
 #include "layout.h"
+#include "packed.h"
 #include "reader.h"
 #include "section.h"
 #include "source.h"

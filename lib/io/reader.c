@@ -6,6 +6,7 @@
 #include "chunk.h"
 #include "file.h"
 #include "odd_rows.h"
+#include "packed.h"
 
 #include <inttypes.h>
 
@@ -313,6 +314,10 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     if ((consumer->begin && !consumer->begin(consumer->context, &reader->header.layout)) ||
         (consumer->is_done && consumer->is_done(consumer->context)))
         return true;
+    if (reader->source->packed) {
+        packed_run(reader->source->packed, reader->source->name, consumer, settings);
+        return true;
+    }
 
     struct run run = {
         .reading = { &reader->header, consumer, .settings = settings,

@@ -6,6 +6,7 @@
 
 #include "base/base.h"
 
+#include <stdio.h>
 #include <sys/types.h>
 
 enum content {
@@ -27,6 +28,7 @@ struct source {
     const char *section; /* the kind that it holds */
     uint64_t lines_before;
     bool is_numbered; /* each row ends in a cell that gives its line in the file called `name` */
+    FILE *packed; /* if not NULL, it has only a header, and these are its records; see packed.h */
 
     /* The rest is for the sources themselves. */
 

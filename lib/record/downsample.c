@@ -44,13 +44,19 @@ static int by_time(const void *left, const void *right)
     return a->x != b->x ? COMPARE(a->x, b->x) : COMPARE(a->serial, b->serial);
 }
 
+static inline int compare_values(struct value a, struct value b)
+{
+    return a.tag == TAG_INTEGER && b.tag == TAG_INTEGER ? COMPARE(a.integer, b.integer)
+                                                        : value_compare(a, b);
+}
+
 /* Of points with equal values, the earlier is kept. */
 static void merge(struct slot *into, const struct slot *from)
 {
-    const int low = value_compare(from->low.y, into->low.y);
+    const int low = compare_values(from->low.y, into->low.y);
     if (low < 0 || (low == 0 && by_time(&from->low, &into->low) < 0))
         into->low = from->low;
-    const int high = value_compare(from->high.y, into->high.y);
+    const int high = compare_values(from->high.y, into->high.y);
     if (high > 0 || (high == 0 && by_time(&from->high, &into->high) < 0))
         into->high = from->high;
 }
@@ -61,23 +67,47 @@ static bool same_slot(const struct downsample *downsample, const struct slot *a,
     return ((uint64_t)a->low.x ^ (uint64_t)b->low.x) >> downsample->shift == 0;
 }
 
+/* Most series come in order. */
+static void sort_slots(struct downsample *downsample)
+{
+    struct slot *slots = downsample->slots.items;
+    size_t sorted = 1;
+    while (sorted < downsample->slots.count && by_time(&slots[sorted - 1], &slots[sorted]) < 0)
+        sorted++;
+    if (sorted < downsample->slots.count)
+        sort_array(slots, downsample->slots.count, sizeof *slots, by_time);
+}
+
+/* Two neighbours part at the highest bit in which their times differ, so one look at each shows
+ * how many slots every width would leave. */
+static void widen_slots(struct downsample *downsample)
+{
+    const struct slot *slots = downsample->slots.items;
+    size_t parting_at[64] = { 0 }, left = 1;
+    for (size_t i = 1; i < downsample->slots.count; i++) {
+        if (same_slot(downsample, &slots[i - 1], &slots[i]))
+            continue;
+        parting_at[63 - __builtin_clzll((uint64_t)(slots[i - 1].low.x ^ slots[i].low.x))]++;
+        left++;
+    }
+    while (left > 2 * downsample->limit)
+        left -= parting_at[downsample->shift++];
+}
+
 /* Leaves at most 2 * limit slots, distinct and in order. */
 static void compact(struct downsample *downsample)
 {
+    sort_slots(downsample);
+    widen_slots(downsample);
     struct slot *slots = downsample->slots.items;
-    sort_array(slots, downsample->slots.count, sizeof *slots, by_time);
-    for (;; downsample->shift++) {
-        size_t kept = 1;
-        for (size_t i = 1; i < downsample->slots.count; i++) {
-            if (same_slot(downsample, &slots[kept - 1], &slots[i]))
-                merge(&slots[kept - 1], &slots[i]);
-            else
-                slots[kept++] = slots[i];
-        }
-        downsample->slots.count = kept;
-        if (kept <= 2 * downsample->limit)
-            return;
+    size_t kept = 1;
+    for (size_t i = 1; i < downsample->slots.count; i++) {
+        if (same_slot(downsample, &slots[kept - 1], &slots[i]))
+            merge(&slots[kept - 1], &slots[i]);
+        else
+            slots[kept++] = slots[i];
     }
+    downsample->slots.count = kept;
 }
 
 static void add_to_slots(struct downsample *downsample, struct point point)

@@ -50,6 +50,7 @@ open_cache() {
     will_ask memory memory rank capture device component stream time_us allocated_bytes \
         reserved_bytes active_bytes origin_us
     will_ask memory tensors name
+    will_ask memory modules component
 }
 
 close_cache() {

@@ -1,5 +1,4 @@
-/* cache.c - the file of a cache: a header, a key that says whose it is, and blocks of records.
- * A record is the values that differ from the record before it in the block. Holds one block. */
+/* cache.c - the file of a cache: a header, a key that says whose it is, and packed records. */
 #include "cache.h"
 
 #include "launch/activity.h"
@@ -10,39 +9,23 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-enum {
-    BLOCK_BYTES = 64 * KIB,
-    /* A value is its slot, its tag, and a number or a length and text. A slot is a column, or: */
-    SLOT_LINE = 252,
-    SLOT_PATH,
-    END_OF_RECORD,
-    END_OF_PATH
-};
-
 /* It is written last, so it stays zeroed if the cache is spoiled or its writer dies. */
 struct header {
     bool is_whole;
-    bool has_column[SLOT_LINE];
+    size_t file_count; /* that the records come from */
+    bool has_column[MAX_PACKED_COLUMNS], equals_table[MAX_PACKED_COLUMNS];
     unsigned lacks[ROLE_COUNT]; /* what reading showed of each file */
 };
 
 struct cache {
     const struct job *job;
     FILE *file;
-    char *key;
+    char *key, *place;
     struct header header;
     bool is_filling, is_spoiled;
-    struct schema wide; /* the job's, with more columns wanted */
-    struct keys columns;
+    struct schema schema; /* the job's, with the columns wanted that are written or read */
+    struct packed *packed;
     unsigned lacked_before[ROLE_COUNT];
-
-    struct buffer block;
-    size_t position;
-    /* While filling, the `integer` of a text is where it lies in the block. */
-    struct value slots[END_OF_RECORD];
-    bool is_passed_on[END_OF_RECORD];
-    struct buffer path;
-    struct record record;
 };
 
 /* Opening */
@@ -92,10 +75,9 @@ static char *key_of(const struct job *job, const struct stat *status)
     return key.bytes;
 }
 
-static FILE *open_locked(const char *directory, const struct kind *kind, const struct stat *status)
+static FILE *open_locked(const char *directory, const char *name)
 {
-    char *path = format("%s/%s-%ju-%ju", directory, kind->name, (uintmax_t)status->st_dev,
-                        (uintmax_t)status->st_ino);
+    char *path = format("%s/%s", directory, name);
     const int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "r+");
     if (!file)
@@ -113,9 +95,8 @@ static void begin_filling(struct cache *cache)
     scratch_seek(cache->file, 0);
     scratch_write(cache->file, &cache->header, sizeof cache->header);
     scratch_write(cache->file, cache->key, strlen(cache->key) + 1);
-    for (size_t i = 0; i < cache->wide.count; i++)
-        if ((cache->header.has_column[i] = cache->wide.wanted[i]) || i < IDENTITY_COLUMN_COUNT)
-            APPEND(&cache->columns, i);
+    memset(cache->schema.wanted, true, IDENTITY_COLUMN_COUNT);
+    cache->packed = packed_new(cache->file, &cache->schema);
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         struct file *file = (struct file *)cache->job->capture->files[role];
         if (file) {
@@ -137,11 +118,14 @@ struct cache *cache_open(const struct job *job)
     struct cache *cache = allocate(1, sizeof *cache);
     cache->job = job;
     cache->key = key_of(job, &status);
-    cache->wide = *job->schema;
-    cache->wide.wanted = allocate(job->schema->count, sizeof(bool));
-    memcpy(cache->wide.wanted, job->schema->wanted, job->schema->count * sizeof(bool));
-    if (!want_listed(&cache->wide, list) ||
-        !(cache->file = open_locked(directory, job->schema->kind, &status))) {
+    cache->place =
+        format("%zu %s-%ju-%ju", sizeof cache->header + strlen(cache->key) + 1,
+               job->schema->kind->name, (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    cache->schema = *job->schema;
+    cache->schema.wanted = allocate(job->schema->count, sizeof(bool));
+    memcpy(cache->schema.wanted, job->schema->wanted, job->schema->count * sizeof(bool));
+    if (!want_listed(&cache->schema, list) ||
+        !(cache->file = open_locked(directory, strchr(cache->place, ' ') + 1))) {
         cache_close(cache);
         return NULL;
     }
@@ -157,10 +141,9 @@ void cache_close(struct cache *cache)
         return;
     scratch_close(cache->file);
     free(cache->key);
-    free(cache->wide.wanted);
-    free(cache->columns.items);
-    buffer_free(&cache->block);
-    buffer_free(&cache->path);
+    free(cache->schema.wanted);
+    free(cache->place);
+    packed_free(cache->packed);
     free(cache);
 }
 
@@ -168,7 +151,7 @@ void cache_close(struct cache *cache)
 
 const struct schema *cache_to_fill(const struct cache *cache)
 {
-    return cache->is_filling ? &cache->wide : NULL;
+    return cache->is_filling ? &cache->schema : NULL;
 }
 
 void cache_spoil(struct cache *cache)
@@ -176,53 +159,11 @@ void cache_spoil(struct cache *cache)
     cache->is_spoiled = true;
 }
 
-static void write_block(struct cache *cache)
-{
-    scratch_write(cache->file, &cache->block.length, sizeof cache->block.length);
-    scratch_write(cache->file, cache->block.bytes, cache->block.length);
-    cache->block.length = 0;
-    memset(cache->slots, 0, sizeof cache->slots);
-}
-
-static inline void put_if_changed(struct cache *cache, size_t slot, struct value value)
-{
-    struct buffer *block = &cache->block;
-    struct value *last = &cache->slots[slot];
-    const bool is_text = holds_text(value);
-    if (value.tag == last->tag &&
-        (is_text ? value.length == last->length &&
-                       memcmp(value.at, block->bytes + last->integer, value.length) == 0
-                 : value.integer == last->integer))
-        return;
-
-    const int64_t number = is_text ? value.length : value.integer;
-    char *to = buffer_room(block, 2 + sizeof number + (is_text ? value.length : 0));
-    to[0] = (char)slot;
-    to[1] = (char)value.tag;
-    memcpy(to + 2, &number, sizeof number);
-    block->length += 2 + sizeof number;
-    *last = value;
-    if (is_text) {
-        memcpy(block->bytes + block->length, value.at, value.length);
-        last->integer = (int64_t)block->length;
-        block->length += value.length;
-    }
-}
-
 void cache_put(struct cache *cache, const struct record *record)
 {
-    if (cache->is_spoiled)
-        return;
-    if (record->values) {
-        for (size_t i = 0; i < cache->columns.count; i++)
-            put_if_changed(cache, cache->columns.items[i], record->values[cache->columns.items[i]]);
-        put_if_changed(cache, SLOT_LINE, integer_value((int64_t)record->line));
-    } else {
-        put_if_changed(cache, SLOT_PATH, string_value(record->path));
-    }
-    *buffer_room(&cache->block, 1) = (char)(record->values ? END_OF_RECORD : END_OF_PATH);
-    if (++cache->block.length >= BLOCK_BYTES)
-        write_block(cache);
+    cache->header.file_count += !record->values;
+    if (!cache->is_spoiled)
+        packed_put(cache->packed, record);
 }
 
 static void end_filling(struct cache *cache)
@@ -234,8 +175,13 @@ static void end_filling(struct cache *cache)
             file->lacks = cache->lacked_before[role];
         }
     }
-    if (cache->block.length)
-        write_block(cache);
+    for (size_t i = 0; i < cache->schema.count; i++) {
+        cache->header.has_column[i] = cache->schema.wanted[i];
+        cache->header.equals_table[i] = packed_equals_table(cache->packed, i);
+    }
+    packed_flush(cache->packed);
+    packed_free(cache->packed);
+    cache->packed = NULL;
     cache->header.is_whole = !cache->is_spoiled;
     scratch_seek(cache->file, 0);
     scratch_write(cache->file, &cache->header, sizeof cache->header);
@@ -251,67 +197,45 @@ static bool job_gets(const struct job *job, size_t column)
                                       job->join || job->provider->family == FAMILY_TRACE);
 }
 
+static bool has_own_key(const struct cache *cache)
+{
+    const size_t size = strlen(cache->key) + 1;
+    char *key = allocate(size, 1);
+    const bool is_own = scratch_read(cache->file, key, size) && memcmp(key, cache->key, size) == 0;
+    free(key);
+    return is_own;
+}
+
 bool cache_rewind(struct cache *cache)
 {
     const struct job *job = cache->job;
     if (cache->is_filling)
         end_filling(cache);
     flock(fileno(cache->file), LOCK_UN);
-
-    const size_t size = strlen(cache->key) + 1;
-    char *key = buffer_room(&cache->block, size);
-    if (!cache->header.is_whole || !scratch_read(cache->file, key, size) ||
-        memcmp(key, cache->key, size) != 0)
+    if (!cache->header.is_whole || !has_own_key(cache))
         return false;
     for (size_t i = 0; i < job->schema->count; i++) {
         if (job_gets(job, i) && !cache->header.has_column[i])
             return false;
-        cache->is_passed_on[i] = job_gets(job, i) || i < IDENTITY_COLUMN_COUNT;
+        cache->schema.wanted[i] = job_gets(job, i) || i < IDENTITY_COLUMN_COUNT;
     }
-    cache->is_passed_on[SLOT_LINE] = cache->is_passed_on[SLOT_PATH] = true;
+    cache->packed = packed_new(cache->file, &cache->schema);
     for (enum role role = 0; role < ROLE_COUNT; role++)
         if (cache->header.lacks[role] && job->capture->files[role])
             file_note_lacks(job->capture->files[role], cache->header.lacks[role]);
     return true;
 }
 
-static bool read_block(struct cache *cache)
+const char *cache_place(const struct cache *cache)
 {
-    size_t length;
-    if (!scratch_read(cache->file, &length, sizeof length))
-        return false;
-    cache->block.length = cache->position = 0;
-    if (!scratch_read(cache->file, buffer_room(&cache->block, length), length))
-        diag_fatal("a file in PROF_CACHE is cut short");
-    cache->block.length = length;
-    memset(cache->slots, 0, sizeof cache->slots);
-    return true;
+    const struct job *job = cache->job;
+    for (size_t i = 0; i < job->schema->count; i++)
+        if (job_wants(job, i) && !(job_gets(job, i) && cache->header.equals_table[i]))
+            return NULL;
+    return cache->header.file_count == 1 ? cache->place : NULL;
 }
 
 const struct record *cache_next(struct cache *cache)
 {
-    if (cache->position == cache->block.length && !read_block(cache))
-        return NULL;
-    const unsigned char *at = (const unsigned char *)cache->block.bytes + cache->position;
-    while (*at < END_OF_RECORD) {
-        const size_t slot = at[0];
-        struct value value = { .tag = at[1] };
-        memcpy(&value.integer, at + 2, sizeof value.integer);
-        at += 2 + sizeof value.integer;
-        if (holds_text(value)) {
-            value.length = (uint32_t)value.integer;
-            value.at = (const char *)at;
-            at += value.length;
-        }
-        if (cache->is_passed_on[slot])
-            cache->slots[slot] = value;
-    }
-    cache->position = (size_t)((const char *)at + 1 - cache->block.bytes);
-    if (*at == END_OF_PATH) {
-        cache->path.length = 0;
-        buffer_printf(&cache->path, "%.*s", TEXT_ARGS(value_text(cache->slots[SLOT_PATH])));
-    }
-    cache->record = (struct record){ *at == END_OF_RECORD ? cache->slots : NULL, cache->path.bytes,
-                                     (uint64_t)cache->slots[SLOT_LINE].integer };
-    return &cache->record;
+    return packed_next(cache->packed);
 }

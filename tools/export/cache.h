@@ -24,6 +24,9 @@ void cache_spoil(struct cache *cache);
 
 /* Ends the filling, if any. False if the cache cannot answer the job. */
 bool cache_rewind(struct cache *cache);
+/* Where a filter finds the records, if it would get the same from there as from a table of them;
+ * else NULL. */
+const char *cache_place(const struct cache *cache);
 /* The next of what was put, valid until the next call; NULL after the last. */
 const struct record *cache_next(struct cache *cache);
 

@@ -89,9 +89,17 @@ struct value *job_record(struct job *job)
     return memset(record, 0, job->schema->count * sizeof *record);
 }
 
-static void put(const struct outlet *outlet, struct writer *writer, const struct record *record)
+static void audit(const struct outlet *outlet, struct writer *writer, const struct record *record)
 {
     const struct destination *to = &outlet->run->to;
+    const struct capture *capture = outlet->order->capture;
+    if (to->audit && !writer->probe)
+        writer->probe = probe_open(to->audit, to->schema, capture->path, capture);
+    probe_note(writer->probe, record->values);
+}
+
+static void put(const struct outlet *outlet, struct writer *writer, const struct record *record)
+{
     const struct order *order = outlet->order;
     if (outlet->filling) {
         cache_put(outlet->filling, record);
@@ -99,9 +107,7 @@ static void put(const struct outlet *outlet, struct writer *writer, const struct
     }
     if (order->ranks_left_out && number_list_holds(order->ranks_left_out, record->values[COL_RANK]))
         return;
-    if (to->audit && !writer->probe)
-        writer->probe = probe_open(to->audit, to->schema, order->capture->path, order->capture);
-    probe_note(writer->probe, record->values);
+    audit(outlet, writer, record);
     if (selector_keeps(writer->selector, record)) {
         lane_put(writer->lane, record);
         writer->selected++;
@@ -235,21 +241,37 @@ static void fill_cache(struct job job, struct cache *cache)
     outlet->file.length = 0;
 }
 
+/* Where all of its records are selected, the filter reads them without our help. */
+static void pass_on_cache(struct job *job, struct cache *cache)
+{
+    struct outlet *outlet = job->outlet;
+    const struct destination *to = &outlet->run->to;
+    const bool takes_all =
+        selection_is_empty(&to->options->selection) && !outlet->order->ranks_left_out;
+    const char *place = takes_all ? cache_place(cache) : NULL;
+    if (place)
+        lane_refer_to_packed(outlet->writers->lane, place);
+    for (const struct record *record; (record = cache_next(cache)); flush_if_due(outlet)) {
+        if (!record->values)
+            job_locate(job, record->path, 0);
+        else if (!place)
+            put(outlet, outlet->writers, record);
+        else if (to->audit)
+            audit(outlet, outlet->writers, record);
+        else
+            break;
+    }
+}
+
 /* False if the job must read for itself. */
 static bool answer_from_cache(struct job *job)
 {
-    struct outlet *outlet = job->outlet;
     struct cache *cache = cache_open(job);
     if (cache && cache_to_fill(cache))
         fill_cache(*job, cache);
     const bool answers = cache && cache_rewind(cache);
-    for (const struct record *record; answers && (record = cache_next(cache));) {
-        if (record->values)
-            put(outlet, outlet->writers, record);
-        else
-            job_locate(job, record->path, 0);
-        flush_if_due(outlet);
-    }
+    if (answers)
+        pass_on_cache(job, cache);
     cache_close(cache);
     return answers;
 }

@@ -48,6 +48,11 @@ void lane_begin_file(struct lane *lane, const char *name)
     buffer_add_string(&lane->bytes, "#\n");
 }
 
+void lane_refer_to_packed(struct lane *lane, const char *place)
+{
+    section_mark(&lane->bytes, "packed", place);
+}
+
 void lane_put(struct lane *lane, const struct record *record)
 {
     if (lane->held) {
