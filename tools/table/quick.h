@@ -10,6 +10,7 @@
 struct quick_cell {
     struct text text;
     size_t fraction; /* of a plain number, from its point on */
+    bool is_seconds;
 };
 
 /* Where a figure is written, if it differs from its value. */
@@ -95,15 +96,16 @@ INLINE bool quick_time(struct text digits, struct quick_room *room, struct quick
     struct short_number number;
     double us;
 
-    if (!read_short_number(digits, &number)) {
-        if (!parse_real(digits, &us))
-            return false;
-    } else if (number.digits) {
-        us = (double)(int64_t)join_digits(number.digits) / scales[number.fraction];
-    } else {
+    /* Most counters are those of a core that the kernel did not use. */
+    if (digits.length <= 5 &&
+        !((load_word(digits.at) ^ load_word("0.000\0\0")) << 8 * (8 - digits.length))) {
         *cell = (struct quick_cell){ text_of(zero.bytes) };
         return true;
     }
+    if (read_short_number(digits, &number))
+        us = (double)(int64_t)join_digits(number.digits) / scales[number.fraction];
+    else if (!parse_real(digits, &us))
+        return false;
     const size_t unit = (size_t)(us >= 1 - 1e-3 * 0.005) + (us >= 1e3 - 0.005) + (us >= 1e6 - 5);
     const double scaled = us / sizes[unit] * 100;
     if (!(scaled >= 1 && scaled < 99999))
@@ -118,8 +120,16 @@ INLINE bool quick_time(struct text digits, struct quick_room *room, struct quick
                                suffix >> 8 * (8 - length) };
     memcpy(room->bytes, &words[0], 8);
     memcpy(room->bytes + 8, &words[1], 8);
-    *cell = (struct quick_cell){ { room->bytes, length + 2 + (unit < 3) } };
+    *cell =
+        (struct quick_cell){ { room->bytes, length + 2 + (unit < 3) }, .is_seconds = unit == 3 };
     return true;
+}
+
+/* Whether it shows as it is. Among figures, text is aligned by rules that only N/A does not need.
+ */
+INLINE bool quick_text(enum measure measure, struct text text)
+{
+    return measure == MEASURE_LABEL ? is_printable(text) : text_is(text, "N/A");
 }
 
 /* For a known value of a row. */
@@ -133,8 +143,7 @@ INLINE bool quick_cell(enum measure measure, struct value value, struct quick_ro
                    ? quick_time(text, room, cell)
                    : measure == MEASURE_NUMBER && quick_number(text, room, cell);
     *cell = (struct quick_cell){ text };
-    /* Among figures, text is aligned by rules of its own; N/A needs none of them. */
-    return measure == MEASURE_LABEL ? is_printable(text) : text_is(text, "N/A");
+    return quick_text(measure, text);
 }
 
 #endif

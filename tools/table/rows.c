@@ -1,25 +1,27 @@
 /* rows.c - copies of records, up to HELD_ROWS or HELD_BYTES. */
 #include "rows.h"
 
-/* The cells of a line mostly lie in a row, a separator apart, and are then copied at once. */
+/* A separator, and a quote or an empty cell. */
+enum { WIDEST_GAP = 3 };
+
+/* The texts of a record mostly lie in its line as they were read, and are then copied at once. */
 static void copy_texts(struct value *copy, const struct value *values, size_t count, char *to)
 {
     const char *run = "";
     size_t length = 0;
 
-    for (size_t i = 0; i < count; i++) {
-        copy[i] = values[i];
-        if (!holds_text(values[i]))
+    for (const struct value *value = values; value < values + count; value++, copy++) {
+        *copy = *value;
+        if (!value->length)
             continue;
-        if ((uintptr_t)values[i].at == (uintptr_t)run + length + 1 && length) {
-            length++;
-        } else {
+        size_t offset = (uintptr_t)value->at - (uintptr_t)run;
+        if (offset - length > WIDEST_GAP || !length) {
             to = mempcpy(to, run, length);
-            run = values[i].at;
-            length = 0;
+            run = value->at;
+            offset = 0;
         }
-        copy[i].at = to + length;
-        length += values[i].length;
+        copy->at = to + offset;
+        length = offset + value->length;
     }
     memset(mempcpy(to, run, length), 0, ROW_PADDING);
 }
@@ -32,7 +34,7 @@ struct row row_copy(struct arena *arena, const struct value *values, size_t coun
         row.bytes += values[i].length;
         row.longest = MAX(row.longest, values[i].length);
     }
-    struct value *copy = arena_allocate(arena, row.bytes + count + ROW_PADDING);
+    struct value *copy = arena_allocate(arena, row.bytes + count * WIDEST_GAP + ROW_PADDING);
     copy_texts(copy, values, count, (char *)(copy + count));
     row.values = copy;
     return row;
