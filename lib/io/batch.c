@@ -120,6 +120,8 @@ INLINE void read_batch(struct batch *batch, struct chunk *chunk, size_t start, s
             convert_numbers(walk, count, SHORTCUT_INTEGER, scanner);
         else if (field->shortcut == SHORTCUT_TEXT)
             convert_cells(walk, count, SHORTCUT_TEXT);
+        else if (field->shortcut == SHORTCUT_VERBATIM)
+            convert_cells(walk, count, SHORTCUT_VERBATIM);
         else if (field->shortcut == SHORTCUT_UNTYPED)
             convert_cells(walk, count, SHORTCUT_UNTYPED);
         else

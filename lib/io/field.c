@@ -10,7 +10,7 @@ enum shortcut field_shortcut(const struct field *field)
 {
     switch (field->type) {
     case TYPE_TEXT:
-        return SHORTCUT_TEXT;
+        return field->verbatim ? SHORTCUT_VERBATIM : SHORTCUT_TEXT;
     case TYPE_SHAPE:
         return SHORTCUT_SHAPE;
     case TYPE_INTEGER:

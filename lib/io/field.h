@@ -13,6 +13,7 @@ enum shortcut {
     SHORTCUT_SHAPE,
     SHORTCUT_INTEGER,
     SHORTCUT_MICROS,
+    SHORTCUT_VERBATIM,
     SHORTCUT_UNTYPED
 };
 
@@ -80,6 +81,8 @@ INLINE bool try_shortcut(enum shortcut shortcut, const char *at, size_t length,
         return at[0] > '#' && at[length - 1] > '#' && at[1] != '/' && converter->ascii;
     case SHORTCUT_SHAPE:
         return quick_shape(at, length, &converter->arena, value);
+    case SHORTCUT_VERBATIM:
+        return quick_verbatim(at, length, converter->ascii, value);
     case SHORTCUT_UNTYPED:
         return quick_untyped(at, length, converter->ascii, value);
     default:
