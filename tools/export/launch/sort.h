@@ -13,8 +13,8 @@ struct ordering {
 
 /* Merges two sorted runs that lie side by side. Only the end of the first that overlaps the second
  * is moved aside, and the second's end stays in place. */
-INLINE void merge_runs(char *first, char *second, const char *end, struct ordering order,
-                       struct buffer *aside)
+INLINE void merge_neighbours(char *first, char *second, const char *end, struct ordering order,
+                             struct buffer *aside)
 {
     char *to = second;
     while (to > first && order.compare(to - order.size, second, order.context) > 0)
@@ -41,8 +41,8 @@ INLINE void sort_nearly_sorted(void *array, size_t count, struct ordering order)
     char *items = array;
     for (size_t run = 1; run < count; run *= 2)
         for (size_t at = 0; at + run < count; at += 2 * run)
-            merge_runs(items + at * order.size, items + (at + run) * order.size,
-                       items + MIN(at + 2 * run, count) * order.size, order, &aside);
+            merge_neighbours(items + at * order.size, items + (at + run) * order.size,
+                             items + MIN(at + 2 * run, count) * order.size, order, &aside);
     buffer_free(&aside);
 }
 

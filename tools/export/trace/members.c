@@ -166,12 +166,12 @@ INLINE const char *skim_member(struct members *members, unsigned meaning, const 
         end = skim_string(end);
     } else {
         end = skim_decimal(at);
-        if (end != skim_refused && (*end | 0x20) != 'e') {
+        if (end != skim_refused && *end != 'e' && *end != 'E') {
             if (meaning < UNWANTED)
                 add(members, meaning, at, (size_t)(end - at));
             return end;
         }
-        at = skim_blanks(at);
+        at = skim_blanks(at); /* there may be more of them than the lead has */
         end = skim_value(at, levels);
     }
     if (meaning < UNWANTED && end != skim_refused)
