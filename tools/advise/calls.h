@@ -14,7 +14,7 @@ void calls_free(struct calls *calls);
 /* Takes a call that has a duration. True if it is the first of its sort on its rank. */
 bool calls_add(struct calls *calls, const struct value *call);
 /* Takes a record of the kind api. */
-void calls_add_statistics(struct calls *calls, const struct value *statistics);
+void calls_add_statistics(struct calls *calls, const struct value *row);
 
 /* Gives each total, as a record of ON_CALLS or ON_OPERATORS. */
 void calls_visit(const struct calls *calls,
