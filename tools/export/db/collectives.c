@@ -17,11 +17,12 @@ static struct groups *index_tasks(const struct timeline *timeline)
     return index;
 }
 
-static void load_operations(struct collectives *collectives, struct database *database)
+void collectives_load(struct collectives *collectives, struct database *database,
+                      const struct timeline *timeline)
 {
     enum { NAME, START, END, ID, GROUP, SIZE };
-    const struct names *strings = collectives->timeline.strings;
-    struct groups *tasks = index_tasks(&collectives->timeline);
+    const struct names *strings = collectives->strings = timeline->strings;
+    struct groups *tasks = index_tasks(timeline);
     struct rows *rows = rows_open(database, "COMMUNICATION_OP",
                                   "opName startNs endNs opId groupName ?rankSize", NULL);
     while (rows_next(rows)) {
@@ -32,8 +33,7 @@ static void load_operations(struct collectives *collectives, struct database *da
             continue; /* a bad row, which the timeline has reported */
         const struct value size = row_integer(rows, SIZE);
         APPEND(collectives,
-               (struct collective){ timeline_task(&collectives->timeline, *task),
-                                    row_integer(rows, ID).integer,
+               (struct collective){ timeline_task(timeline, *task), row_integer(rows, ID).integer,
                                     names_find(strings, row_integer(rows, GROUP)),
                                     size.integer > 0 && size.integer < NO_ID ? size : UNKNOWN });
     }
@@ -41,23 +41,9 @@ static void load_operations(struct collectives *collectives, struct database *da
     groups_free(tasks);
 }
 
-bool collectives_load(struct collectives *collectives, const struct file *file, bool with_subtasks)
-{
-    *collectives = (struct collectives){ 0 };
-    if (!timeline_load(&collectives->timeline, file, (struct timeline_request){ .steps = true }))
-        return false;
-    struct database *database = database_open(file);
-    if (!database)
-        return false;
-    load_operations(collectives, database);
-    if (with_subtasks)
-        subtasks_load(collectives, database);
-    return database_close(database);
-}
-
 void collectives_free(struct collectives *collectives)
 {
     free(collectives->items);
     free(collectives->subtasks.items);
-    timeline_free(&collectives->timeline);
+    *collectives = (struct collectives){ 0 };
 }

@@ -1,5 +1,5 @@
 /* collectives.h - the main database's communication operations, each with its subtasks: the waits
- * and copies that carried it out. Holds up to 200 bytes for each subtask, and the timeline. */
+ * and copies that carried it out. Holds up to 200 bytes for each subtask. */
 #ifndef EXPORT_DB_COLLECTIVES_H
 #define EXPORT_DB_COLLECTIVES_H
 
@@ -44,14 +44,15 @@ struct collectives {
     size_t count, capacity;
     struct subtasks subtasks;
     bool marks_masters; /* whether `is_master` means anything */
-    struct timeline timeline;
+    const struct names *strings;
 };
 
 /* subtasks.c: adds the subtasks to the collectives. */
 void subtasks_load(struct collectives *collectives, struct database *database);
 
-/* False, reported, if the database cannot be read. Free them in either case. */
-bool collectives_load(struct collectives *collectives, const struct file *file, bool with_subtasks);
+/* Fills zeroed collectives, which borrow from the timeline. */
+void collectives_load(struct collectives *collectives, struct database *database,
+                      const struct timeline *timeline);
 void collectives_free(struct collectives *collectives);
 
 #endif

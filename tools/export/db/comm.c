@@ -2,7 +2,7 @@
  * own analysis. Holds the collectives, and each link's totals. */
 #include "../sources.h"
 #include "../traffic.h"
-#include "collectives.h"
+#include "device.h"
 
 static struct entry entry_of(const struct collective *collective, char id_room[NUMBER_ROOM])
 {
@@ -170,16 +170,16 @@ static void emit_links(const struct collectives *collectives, struct traffic *tr
     groups_free(totals);
 }
 
-static void read_collectives(struct job *job, bool with_subtasks,
+static void read_collectives(struct job *job, enum detail detail,
                              void (*emit)(const struct collectives *, struct traffic *))
 {
-    struct collectives collectives;
     struct traffic traffic;
-
     traffic_init(&traffic, job);
-    if (collectives_load(&collectives, job->file, with_subtasks))
-        emit(&collectives, &traffic);
-    collectives_free(&collectives);
+    struct device_tables *tables =
+        device_tables_fetch(job->file, (struct device_request){ detail });
+    if (tables)
+        emit(&tables->collectives, &traffic);
+    device_tables_give_back(tables);
     traffic_free(&traffic);
 }
 
@@ -188,12 +188,12 @@ void read_database_comm(struct job *job)
     bool with_subtasks = false;
     for (size_t column = COMM_BYTES; column <= COMM_VENDOR_IDLE; column++)
         with_subtasks |= job_wants(job, column);
-    read_collectives(job, with_subtasks, emit_operations);
+    read_collectives(job, with_subtasks ? DETAIL_SUBTASKS : DETAIL_COLLECTIVES, emit_operations);
 }
 
 void read_database_links(struct job *job)
 {
-    read_collectives(job, true, emit_links);
+    read_collectives(job, DETAIL_SUBTASKS, emit_links);
 }
 
 /* At level 0 the subtasks are listed, but with a size of -1 and no link. */

@@ -1,8 +1,6 @@
 /* counters.c - one pass over TASK_PMU_INFO, by far a database's longest table. */
 #include "counters.h"
 
-#include "timeline.h"
-
 #include <math.h>
 
 /* A metric group has about 30. */

@@ -3,10 +3,8 @@
 #ifndef EXPORT_DB_COUNTERS_H
 #define EXPORT_DB_COUNTERS_H
 
-#include "database.h"
 #include "series.h"
-
-struct timeline;
+#include "timeline.h"
 
 enum precision { PRECISION_NONE, PRECISION_WHOLE, PRECISION_EXACT };
 

@@ -1,4 +1,6 @@
 /* database.c - SQLite, read without trusting the file. A connection caches 256 KiB of pages. */
+#include "database.h"
+
 #include "connection.h"
 
 #include <errno.h>

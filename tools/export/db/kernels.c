@@ -1,7 +1,7 @@
 /* kernels.c - a database's timeline as kernel records, the same as its text files would give. */
 #include "../launch/join.h"
 #include "../sources.h"
-#include "timeline.h"
+#include "device.h"
 
 #include <math.h>
 
@@ -143,29 +143,37 @@ static void fill_task(struct value *record, const struct task *task)
     record[KERNEL_CONTEXT] = id_value(task->queue.context);
 }
 
+/* `launches` may be NULL. */
+static void emit_kernels(struct job *job, const struct device_tables *tables,
+                         const struct activity *launches)
+{
+    const struct timeline *timeline = &tables->timeline;
+    struct counter_columns map = map_counters(job, tables->counters);
+    for (size_t i = 0; i < timeline->tasks.count; i++) {
+        const struct task task = timeline_task(timeline, i);
+        struct value *record = job_record(job);
+        fill_task(record, &task);
+        record[KERNEL_WAIT] = integer_value(timeline_wait(timeline, i));
+        if (map.count)
+            fill_counters(record, &map, i);
+        if (launches)
+            join_kernel(launches, record);
+        job_emit(job);
+    }
+    free(map.items);
+}
+
 void read_database_kernels(struct job *job)
 {
-    const struct timeline_request request = { .steps = job_wants(job, KERNEL_STEP),
-                                              .counters = wants_counters(job),
-                                              .choice = { precision_of, job } };
-    struct timeline timeline;
+    const struct device_request request = { job_wants(job, KERNEL_STEP) ? DETAIL_STEPS
+                                                                        : DETAIL_TASKS,
+                                            wants_counters(job),
+                                            { precision_of, job } };
     struct activity launches; /* first, as it needs more memory to load than to keep */
     const bool joins = join_load(&launches, job);
-    if (timeline_load(&timeline, job->file, request)) {
-        struct counter_columns map = map_counters(job, timeline.counters);
-        for (size_t i = 0; i < timeline.tasks.count; i++) {
-            const struct task task = timeline_task(&timeline, i);
-            struct value *record = job_record(job);
-            fill_task(record, &task);
-            record[KERNEL_WAIT] = integer_value(timeline_wait(&timeline, i));
-            if (map.count)
-                fill_counters(record, &map, i);
-            if (joins)
-                join_kernel(&launches, record);
-            job_emit(job);
-        }
-        free(map.items);
-    }
+    struct device_tables *tables = device_tables_fetch(job->file, request);
+    if (tables)
+        emit_kernels(job, tables, joins ? &launches : NULL);
     activity_free(&launches);
-    timeline_free(&timeline);
+    device_tables_give_back(tables);
 }

@@ -1,5 +1,5 @@
 /* rows.c - one pass over a database's table, and its cells as values. Holds one row. */
-#include "connection.h"
+#include "pass.h"
 
 #include <math.h>
 

@@ -8,7 +8,7 @@
  * Fetching each row's rowid costs a sixth more. So at first the rowids are assumed to have no gaps,
  * and a slice is a number of rows. A gap would make the next slice start with one of those, and
  * shows as long as none of them looks like the extra row. Then the table is cut by its rowids. */
-#include "connection.h"
+#include "pass.h"
 
 enum { SLICE_BYTES = 512 << 10 };
 

@@ -2,7 +2,7 @@
  * Holds the timeline. */
 #include "../derived_steps.h"
 #include "../sources.h"
-#include "timeline.h"
+#include "device.h"
 
 static void add_tasks(struct occupancy *occupancy, const struct timeline *timeline,
                       const char *path)
@@ -24,17 +24,19 @@ static void add_tasks(struct occupancy *occupancy, const struct timeline *timeli
 /* Like the profiler's, the step trace has no row for the tasks outside its steps. */
 void read_database_steps(struct job *job)
 {
-    struct timeline timeline;
-    if (timeline_load(&timeline, job->file, (struct timeline_request){ .steps = true })) {
-        struct occupancy *occupancy = occupancy_new(false);
-        struct marked_steps on_host = { 0 };
-        for (size_t i = 0; i < timeline.windows.count; i++) {
-            const struct window *window = &timeline.windows.items[i];
-            APPEND(&on_host, (struct marked_step){ window->step, window->host_start });
-        }
-        add_tasks(occupancy, &timeline, job->file->name);
-        emit_derived_steps(job, occupancy, &on_host, false);
-        free(on_host.items);
+    struct device_tables *tables =
+        device_tables_fetch(job->file, (struct device_request){ DETAIL_STEPS });
+    if (!tables)
+        return;
+    const struct timeline *timeline = &tables->timeline;
+    struct occupancy *occupancy = occupancy_new(false);
+    struct marked_steps on_host = { 0 };
+    for (size_t i = 0; i < timeline->windows.count; i++) {
+        const struct window *window = &timeline->windows.items[i];
+        APPEND(&on_host, (struct marked_step){ window->step, window->host_start });
     }
-    timeline_free(&timeline);
+    add_tasks(occupancy, timeline, job->file->name);
+    emit_derived_steps(job, occupancy, &on_host, false);
+    free(on_host.items);
+    device_tables_give_back(tables);
 }

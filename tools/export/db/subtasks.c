@@ -101,8 +101,7 @@ static void take_description(void *context, struct rows *rows)
         .is_sized = known(size) && size.integer >= 0,
     };
     collectives->marks_masters |= known(master);
-    classify(&subtask,
-             value_text(names_find(collectives->timeline.strings, row_integer(rows, TYPE))),
+    classify(&subtask, value_text(names_find(collectives->strings, row_integer(rows, TYPE))),
              value_text(names_find(loader->links, row_integer(rows, LINK))),
              value_text(names_find(loader->rdma_types, row_integer(rows, RDMA))));
     if (subtask.collective) {

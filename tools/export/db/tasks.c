@@ -327,6 +327,7 @@ void timeline_load_tasks(struct timeline *timeline, struct database *database, s
     struct loader loader = { timeline, calls ? &calls->steps : &no_steps,
                              .queues = groups_new(2, sizeof(uint32_t)),
                              .graph_runs = groups_new(2, sizeof(struct launched)) };
+    timeline->operations = groups_new(OPERATION_KEY_COUNT, sizeof(struct operation));
     if (calls)
         calls_load_cann(calls, database, &loader.launches);
     read_tables(&loader, database);

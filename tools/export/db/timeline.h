@@ -1,11 +1,11 @@
 /* timeline.h - what a database says that the devices did: kernels and communication operations in
- * order, each in its step. Holds 40 bytes a task, and the counters that are asked for. */
+ * order, each in its step. Holds 40 bytes a task, and 350 for each operation. */
 #ifndef EXPORT_DB_TIMELINE_H
 #define EXPORT_DB_TIMELINE_H
 
 #include "../calls.h"
 #include "../id.h"
-#include "counters.h"
+#include "database.h"
 
 static inline uint32_t row_id(struct rows *rows, int column)
 {
@@ -88,31 +88,19 @@ struct timeline {
         size_t count, capacity;
     } windows;
     struct names *strings;
-    struct counters *counters; /* NULL unless asked for */
     struct groups *operations;
     struct arena arena;
     bool has_states; /* only newer databases give TRAIT_STATE */
-    bool lacks_rows; /* some were bad, and have been reported */
 };
 
-/* The optional parts, each of which needs another table to be read. */
-struct timeline_request {
-    bool steps, counters;
-    struct calls *calls; /* if not NULL, is given CANN's calls in the same pass */
-    struct counter_choice choice;
-};
-
-/* The tables that timeline_load() needs, for a provider. */
+/* The tables that a timeline needs, for a provider. */
 #define TIMELINE_TABLES "TASK STRING_IDS COMPUTE_TASK_INFO|COMMUNICATION_OP"
 
-/* False, reported, if the database cannot be read. Free the timeline in either case. */
-bool timeline_load(struct timeline *timeline, const struct file *file,
-                   struct timeline_request request);
-void timeline_free(struct timeline *timeline);
-
-/* Parts of timeline_load(), in tasks.c and resolve.c. Without `calls`, no task has a step. */
+/* In tasks.c. Fills a zeroed timeline. Without `calls`, no task has a step. */
 void timeline_load_tasks(struct timeline *timeline, struct database *database, struct calls *calls);
+/* In resolve.c. Completes it, once it has been given its strings. */
 void timeline_resolve(struct timeline *timeline);
+void timeline_free(struct timeline *timeline);
 
 static inline uint32_t timeline_device(const struct timeline *timeline, size_t position)
 {

@@ -125,7 +125,7 @@ void summary_write_api(struct outfile *file, const struct calls *calls)
 
 struct kernel_writer {
     struct outfile *file;
-    const struct timeline *timeline;
+    const struct device_tables *tables;
     atomic_size_t next_batch;
     struct turn turn;
     struct buffer messages; /* for the job's own thread to pass on */
@@ -137,8 +137,8 @@ static void add_header(struct buffer *line, const struct kernel_writer *writer)
                   "op_name,op_type,task_type,task_duration,input_shapes,output_shapes,block_dim,"
                   "input_data_types,output_data_types,mix_block_dim,input_formats,output_formats,"
                   "%stask_start_time,device_id,model_id,stream_id,context_id,task_id,",
-                  writer->timeline->has_states ? "op_state," : "");
-    const struct counters *counters = writer->timeline->counters;
+                  writer->tables->timeline.has_states ? "op_state," : "");
+    const struct counters *counters = writer->tables->counters;
     for (size_t i = 0; i < counters->count; i++) {
         const struct text name = counters->items[i].name;
         add_text(line, text_is(name, "aic_total_time")   ? string_value("aicore_time")
@@ -177,9 +177,10 @@ static void describe(struct operation_cells *cells, bool has_states)
         add_text(text, traits[TRAIT_STATE]);
 }
 
-static void add_row(struct buffer *line, const struct timeline *timeline, size_t position,
+static void add_row(struct buffer *line, const struct device_tables *tables, size_t position,
                     struct operation_cells kept[KEPT_OPERATIONS])
 {
+    const struct timeline *timeline = &tables->timeline;
     const struct task task = timeline_task(timeline, position);
     struct operation_cells *cells = &kept[task.operation->number % KEPT_OPERATIONS];
     if (cells->operation != task.operation || cells->has_block_dim != (task.id >= 0)) {
@@ -196,7 +197,7 @@ static void add_row(struct buffer *line, const struct timeline *timeline, size_t
     add_integer(line, id_value(task.queue.stream));
     add_integer(line, id_value(task.queue.context));
     add_integer(line, id_value(task.number));
-    add_counters(line, timeline->counters, position);
+    add_counters(line, tables->counters, position);
     add_time(line, integer_value(timeline_wait(timeline, position)));
     if (task.window)
         add_integer(line, integer_value(task.window->step));
@@ -209,12 +210,12 @@ static void write_batches(void *context, unsigned worker)
 {
     (void)worker;
     struct kernel_writer *writer = context;
-    const size_t count = writer->timeline->tasks.count;
+    const size_t count = writer->tables->timeline.tasks.count;
     struct operation_cells *kept = allocate(KEPT_OPERATIONS, sizeof *kept);
     struct buffer text = { 0 };
     for (size_t batch; (batch = writer->next_batch++) * BATCH_ROWS < count; text.length = 0) {
         for (size_t i = batch * BATCH_ROWS; i < MIN(count, (batch + 1) * BATCH_ROWS); i++)
-            add_row(&text, writer->timeline, i, kept);
+            add_row(&text, writer->tables, i, kept);
         turn_wait(&writer->turn, batch);
         struct buffer *before = diag_hold(&writer->messages);
         outfile_write(writer->file, text.bytes, text.length);
@@ -227,9 +228,10 @@ static void write_batches(void *context, unsigned worker)
     buffer_free(&text);
 }
 
-void summary_write_kernels(struct outfile *file, const struct timeline *timeline, unsigned threads)
+void summary_write_kernels(struct outfile *file, const struct device_tables *tables,
+                           unsigned threads)
 {
-    struct kernel_writer writer = { file, timeline, .turn = TURN_INIT };
+    struct kernel_writer writer = { file, tables, .turn = TURN_INIT };
     struct buffer header = { 0 };
     add_header(&header, &writer);
     if (outfile_write(file, header.bytes, header.length))

@@ -54,7 +54,7 @@ static bool prepare_folder(const struct target *target, struct value rank)
 }
 
 static void write_files(const struct job *job, const struct calls *calls,
-                        const struct timeline *timeline)
+                        const struct device_tables *tables)
 {
     const struct target *target = job->context;
     if (!prepare_folder(target, job->capture->identity.rank))
@@ -64,8 +64,8 @@ static void write_files(const struct job *job, const struct calls *calls,
         summary_write_api(file, calls);
         outfile_close(file, true);
     }
-    if (timeline && (file = outfile_open(target->kernels))) {
-        summary_write_kernels(file, timeline, job->threads);
+    if (tables && (file = outfile_open(target->kernels))) {
+        summary_write_kernels(file, tables, job->threads);
         outfile_close(file, true);
     }
 }
@@ -95,16 +95,15 @@ static void summarize(struct job *job)
     if (!(api || kernels) || !check_tables(job->file, &api, &kernels))
         return;
     struct calls calls = { .keeping = KEEP_STATISTICS };
-    struct timeline timeline;
-    const struct timeline_request settings = { kernels, kernels, api ? &calls : NULL };
-    if (timeline_load(&timeline, job->file, settings)) {
-        if (timeline.lacks_rows && !diag_settings.skip_bad)
-            diag_error("%s: nothing is written from it; --skip-bad leaves the bad rows out",
-                       job->file->name);
-        else
-            write_files(job, settings.calls, kernels ? &timeline : NULL);
-    }
-    timeline_free(&timeline);
+    const struct device_request request = { kernels ? DETAIL_STEPS : DETAIL_TASKS, kernels,
+                                            .calls = api ? &calls : NULL };
+    struct device_tables *tables = device_tables_fetch(job->file, request);
+    if (tables && tables->lacks_rows && !diag_settings.skip_bad)
+        diag_error("%s: nothing is written from it; --skip-bad leaves the bad rows out",
+                   job->file->name);
+    else if (tables)
+        write_files(job, request.calls, kernels ? tables : NULL);
+    device_tables_give_back(tables);
     calls_free(&calls);
 }
 

@@ -2,7 +2,7 @@
 #ifndef EXPORT_SUMMARY_SUMMARY_H
 #define EXPORT_SUMMARY_SUMMARY_H
 
-#include "../db/timeline.h"
+#include "../db/device.h"
 #include "../find/choice.h"
 
 struct summary_settings {
@@ -16,6 +16,7 @@ void summary_export(const struct summary_settings *settings, const struct reques
 
 /* In files.c. A failed write is reported, and outfile_close() then discards the file. */
 void summary_write_api(struct outfile *file, const struct calls *calls);
-void summary_write_kernels(struct outfile *file, const struct timeline *timeline, unsigned threads);
+void summary_write_kernels(struct outfile *file, const struct device_tables *tables,
+                           unsigned threads);
 
 #endif
