@@ -196,6 +196,15 @@ main_database() {
         p2p,send-total,5,2,RDMA,600,
 }
 
+@test "operations and links that share the main database's subtasks are what each is alone" {
+    main_database
+    metadata
+    agree 'echo "#links"; prof-export links run; echo "#comm"; prof-export comm run' \
+        'prof-export links,comm run'
+    agree 'echo "#comm"; prof-export comm run -c op; echo "#links"; prof-export links run' \
+        'prof-export comm,links run -c comm.op'
+}
+
 @test "100 MB of communication.json take under 16 MB" {
     need_plain_build
     generate run ranks=1 steps=100 kernels=0 collectives=1100 files=communication
