@@ -24,4 +24,12 @@ static inline bool stages_differ(const struct stage *a, const struct stage *b)
     return known(a->number) && known(b->number) && a->number.integer != b->number.integer;
 }
 
+/* The block of a record's rank, in groups that are keyed by rank, capture and device. A rank is the
+ * same in all its captures. Where there is none, the device stands for it. */
+static inline void *rank_block(struct groups *ranks, const struct value *record)
+{
+    const struct value rank[COL_DEVICE + 1] = { [COL_RANK] = record[COL_RANK] };
+    return groups_get(ranks, known(record[COL_RANK]) ? rank : record, NULL);
+}
+
 #endif
