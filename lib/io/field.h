@@ -42,7 +42,7 @@ enum shortcut field_shortcut(const struct field *field);
 const char *field_convert(const struct field *field, struct text cell, struct converter *converter,
                           struct value *value);
 
-/* Shapes that start with a digit and hold no blank, bare or in the vendor's three quotes. */
+/* Shapes without blanks, bare or in the vendor's three quotes. Their start tells them from N/A. */
 INLINE bool quick_shape(const char *at, size_t length, struct arena *arena, struct value *value)
 {
     static const sixteen_bytes lanes = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
@@ -58,7 +58,7 @@ INLINE bool quick_shape(const char *at, size_t length, struct arena *arena, stru
         *(sixteen_bytes *)(to + i) = bytes ^ ((bytes == ',') & (',' ^ 'x'));
     }
     *value = (struct value){ .at = to, .length = (uint32_t)length, .tag = TAG_TEXT };
-    return is_digit(at[0]) && !any_of_sixteen(odd);
+    return (is_digit(at[0]) || at[0] == ';') && !any_of_sixteen(odd);
 }
 
 /* Takes the short cut if the cell, still in its quotes, allows it. The cell is not empty. Eight
