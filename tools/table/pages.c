@@ -3,8 +3,8 @@
  * If one has, which is rare, the page is done again. Holds a page for each draft, and one more. */
 #include "pages.h"
 
-/* More would only wait for the reader, or for the output. */
-enum { MOST_DRAFTS = 4 };
+/* Each holds some 10 MB, and two are about as fast as a pipe takes their text. */
+enum { MOST_DRAFTS = 2 };
 
 struct arenas {
     struct arena *items;
