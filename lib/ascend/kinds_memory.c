@@ -7,7 +7,7 @@
         "origin_us", TYPE_STAMP, "the card's time zero; 0 if the times already count from it" \
     }
 
-static const struct column memory_columns[] = {
+static const struct column memory_columns[MEMORY_COLUMN_COUNT] = {
     IDENTITY_COLUMNS,
     [MEMORY_COMPONENT] = { "component", TYPE_TEXT,
                            "an allocator, a sum such as PTA+GE, or APP for the whole process",
@@ -23,7 +23,7 @@ static const struct column memory_columns[] = {
     [MEMORY_ORIGIN] = ORIGIN_COLUMN,
 };
 
-static const struct column tensor_columns[] = {
+static const struct column tensor_columns[TENSOR_COLUMN_COUNT] = {
     IDENTITY_COLUMNS,
     [TENSOR_NAME] = { "name", TYPE_TEXT, "the operator that asked for the memory", "Name" },
     [TENSOR_BYTES] = { "bytes", TYPE_BYTES, "the block's size", "Size(KB)" },
@@ -55,7 +55,7 @@ static const struct column tensor_columns[] = {
     [TENSOR_ORIGIN] = ORIGIN_COLUMN,
 };
 
-static const struct column module_columns[] = {
+static const struct column module_columns[MODULE_COLUMN_COUNT] = {
     IDENTITY_COLUMNS,
     [MODULE_COMPONENT] = { "component", TYPE_TEXT, "a part of CANN, such as HCCL; or APP",
                            "Component" },
@@ -65,7 +65,7 @@ static const struct column module_columns[] = {
     [MODULE_ORIGIN] = ORIGIN_COLUMN,
 };
 
-static const struct column static_columns[] = {
+static const struct column static_columns[STATIC_COLUMN_COUNT] = {
     IDENTITY_COLUMNS,
     [STATIC_GRAPH] = { "graph", TYPE_INTEGER, "the graph's id", "Graph ID" },
     [STATIC_MODEL] = { "model", TYPE_TEXT, "0, or the root of a static subgraph", "Model Name" },
@@ -176,7 +176,7 @@ const struct kind kind_memory = {
     .name = "memory",
     .help = "each allocator's totals, at every change",
     .columns = memory_columns,
-    .count = COUNT_OF(memory_columns),
+    .count = MEMORY_COLUMN_COUNT,
     .required = "time_us allocated_bytes",
     .time_column = "time_us",
     .name_column = "component",
@@ -188,7 +188,7 @@ const struct kind kind_tensors = {
     .name = "tensors",
     .help = "each block of memory, from allocation to release",
     .columns = tensor_columns,
-    .count = COUNT_OF(tensor_columns),
+    .count = TENSOR_COLUMN_COUNT,
     .required = "bytes alloc_us|release_us",
     .time_column = "alloc_us",
     .name_column = "name",
@@ -201,7 +201,7 @@ const struct kind kind_modules = {
     .name = "modules",
     .help = "memory reserved by each part of CANN, sampled",
     .columns = module_columns,
-    .count = COUNT_OF(module_columns),
+    .count = MODULE_COLUMN_COUNT,
     .required = "component time_us reserved_bytes",
     .time_column = "time_us",
     .name_column = "component",
@@ -213,7 +213,7 @@ const struct kind kind_static = {
     .name = "static",
     .help = "the planned memory of static graphs",
     .columns = static_columns,
-    .count = COUNT_OF(static_columns),
+    .count = STATIC_COLUMN_COUNT,
     .required = "node_start node_end bytes",
     .name_column = "name",
     .mend = mend_none_values,

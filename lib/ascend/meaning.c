@@ -51,14 +51,10 @@ static const struct meaning meanings[] = {
 
 static const struct meaning *look_up(const char *name)
 {
-    for (const struct meaning *row = meanings; row < meanings + COUNT_OF(meanings); row++) {
-        for (struct text rest = text_of(row->names), item; text_split(&rest, ' ', &item);) {
-            char pattern[32] = "";
-            memcpy(pattern, item.at, MIN(item.length, sizeof pattern - 1));
-            if (fnmatch(pattern, name, row->usage == USAGE_UNKNOWN ? FNM_CASEFOLD : 0) == 0)
-                return row;
-        }
-    }
+    for (const struct meaning *row = meanings; row < meanings + COUNT_OF(meanings); row++)
+        if (list_matches(row->names, ' ', text_of(name),
+                         row->usage == USAGE_UNKNOWN ? FNM_CASEFOLD : 0))
+            return row;
     return NULL;
 }
 

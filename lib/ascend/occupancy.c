@@ -280,7 +280,7 @@ static void sweep_task(void *context, const void *item)
     struct sweep *sweep = context;
     const struct task *task = item;
     struct step *step = task->step;
-    /* With no collective on the device, it has none to repeat, and counts as its core says. */
+    /* A carrier's time is also in its collective's row, if the device has such rows. */
     if (task->label->carries && step->track->has_collectives)
         return;
 

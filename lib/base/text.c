@@ -1,6 +1,8 @@
 /* text.c - comparing and cutting text, and making it safe to show. */
 #include "text.h"
 
+#include <fnmatch.h>
+
 int text_compare(struct text a, struct text b)
 {
     const size_t shared = MIN(a.length, b.length);
@@ -84,6 +86,17 @@ bool list_has(const char *list, char separator, struct text item)
         if (text_equal(piece, item))
             return true;
     return false;
+}
+
+bool list_matches(const char *patterns, char separator, struct text name, int flags)
+{
+    char *copy = format("%s", patterns), *string = format("%.*s", TEXT_ARGS(name));
+    bool found = false;
+    for (char *rest = copy; rest && !found;)
+        found = fnmatch(strsep(&rest, (char[]){ separator, '\0' }), string, flags) == 0;
+    free(string);
+    free(copy);
+    return found;
 }
 
 size_t utf8_decode(struct text text, uint32_t *code)

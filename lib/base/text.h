@@ -179,6 +179,8 @@ static inline size_t wide_bracket_length(struct text text)
 
 /* Whether `item` is one of the pieces of `list`, which may be NULL. */
 bool list_has(const char *list, char separator, struct text item);
+/* Whether `name` matches one of the pieces, as patterns with these flags of fnmatch(3). */
+bool list_matches(const char *patterns, char separator, struct text name, int flags);
 
 /* Decodes the first character and returns its length, or 0 if `text` does not start in UTF-8. */
 size_t utf8_decode(struct text text, uint32_t *code);

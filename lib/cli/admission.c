@@ -3,7 +3,7 @@
 
 enum verdict { UNDECIDED, ADMITTED, PASSED_OVER };
 
-/* A source is chosen for a capture as a whole, so its key is the rank and the capture. */
+/* All of a capture is read from one kind of record, so the key is the rank and the capture. */
 struct groups *captures_new(void)
 {
     return groups_new(COL_CAPTURE + 1, sizeof(enum verdict));

@@ -198,7 +198,7 @@ static void seek_facts(struct probe *probe, const struct value *record)
             evidence->found |= (unsigned)known(cell(record, probe->witnesses[fact][i])) << fact;
 }
 
-static __attribute__((noinline)) void examine(struct probe *probe, const struct value *record)
+RARE void examine(struct probe *probe, const struct value *record)
 {
     if (!probe->evidence || !probe->has_one_capture)
         find_capture(probe, record);

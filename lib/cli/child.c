@@ -1,4 +1,4 @@
-/* child.c - running prof-export, from an argument vector and without a shell, and talking to it. */
+/* child.c - starting prof-export, and both ends of the requests to it. */
 #include "child.h"
 
 #include "process.h"

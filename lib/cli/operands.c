@@ -74,6 +74,19 @@ bool operand_open_source(struct operand *operand)
     return operand->source != NULL;
 }
 
+bool operand_open_reader(struct operand *operand, struct candidates candidates)
+{
+    if (operand->reader || !operand_open_source(operand))
+        return operand->reader != NULL;
+    struct source *source = operand->source;
+    if (source->content == CONTENT_DOCUMENT && text_starts(text_trim(source_peek(source, 1)), "["))
+        diag_error("%s: expected a record on each line, found a JSON array; try jq -c '.[]'",
+                   source->name);
+    else
+        operand->reader = reader_open(source, candidates);
+    return operand->reader != NULL;
+}
+
 void operand_close_source(struct operand *operand)
 {
     reader_close(operand->reader);

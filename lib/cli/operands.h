@@ -27,6 +27,11 @@ struct operand {
     struct section_index index;
 };
 
+static inline bool operand_is_profile(const struct operand *operand)
+{
+    return operand->form == FORM_PROFILE || operand->form == FORM_SECTIONS;
+}
+
 struct operands {
     struct operand *items;
     size_t count, capacity;
@@ -45,6 +50,9 @@ void operands_free(struct operands *operands);
 void operand_look(struct operands *operands, struct operand *operand);
 /* Sets operand->source, at the start unless it was open. False, reported, on failure. */
 bool operand_open_source(struct operand *operand);
+/* The same for operand->reader, of FORM_RECORDS. */
+bool operand_open_reader(struct operand *operand, struct candidates candidates);
+/* Closes the reader too. */
 void operand_close_source(struct operand *operand);
 
 /* The rank, capture and device that the path of a file of records implies. */

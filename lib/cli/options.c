@@ -4,7 +4,6 @@
 #include <getopt.h>
 #include <sched.h>
 #include <stdio.h>
-
 #include <unistd.h>
 
 enum { DEFAULT_MAX_JOBS = 8, HELP_COLUMN = 28 };

@@ -7,7 +7,6 @@ enum { FLUSH_BYTES = 64 << 10 };
 
 struct output {
     struct outfile *file;
-
     struct encoder *encoder;
     size_t width;
     bool *used;
@@ -107,7 +106,6 @@ struct output *output_open_in(struct outfile *file, const struct options *option
         output_list_columns(schema);
     struct output *output = allocate(1, sizeof *output);
     *output = (struct output){ .file = file,
-
                                .width = schema->count,
                                .used = allocate(schema->count, sizeof(bool)),
                                .top = options->top,

@@ -56,7 +56,6 @@ struct options per_kind_options(struct per_kind *per_kind, const struct options 
                                 const char *kind, const struct schema *schema)
 {
     struct options own = *options;
-
     own.columns = per_kind_list(per_kind, options->columns, kind, schema);
     own.sort = list_for(per_kind, options->sort, true, kind, schema);
     return own;

@@ -48,7 +48,7 @@ bool summary_begin_statistics(struct summary *summary, const struct layout *layo
 void *summary_block(struct summary *summary, unsigned worker, const struct value *record,
                     const size_t *keys, struct value time);
 
-/* Joins the threads' groups in the grouping.  */
+/* Joins the threads' groups in the grouping. */
 void summary_merge(struct summary *summary, void (*merge)(void *into, void *from));
 /* Sets the common figures of a row, and returns where the tool's own begin. */
 struct value *summary_figures(struct value *figures, const struct stats *stats);

@@ -218,7 +218,7 @@ static struct votes votes_of_file(const struct layout *layout)
 static bool is_as_we_write(struct text cell, enum type type)
 {
     const size_t end = skip_digits(cell, text_starts(cell, "-"));
-    if (type == TYPE_DURATION || type == TYPE_STAMP)
+    if (type_is_time(type))
         return !cell.length || (end + 4 == cell.length && cell.at[end] == '.');
     return (type != TYPE_INTEGER && type != TYPE_BYTES) || end == cell.length;
 }

@@ -55,7 +55,7 @@ static struct text stem(const struct heading *heading)
 
 static enum quantity quantity_of(enum type type)
 {
-    if (type == TYPE_DURATION || type == TYPE_STAMP)
+    if (type_is_time(type))
         return QUANTITY_TIME;
     return type == TYPE_BYTES ? QUANTITY_SIZE : QUANTITY_COUNT;
 }

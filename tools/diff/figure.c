@@ -11,11 +11,6 @@ struct figure figure_of(const char *name)
     return (struct figure){ name, meaning->type, meaning->exactly, counts_as_zero };
 }
 
-static bool is_time(const struct figure *figure)
-{
-    return figure->type == TYPE_DURATION || figure->type == TYPE_STAMP;
-}
-
 bool number_parse(struct text text, struct value *result)
 {
     int64_t integer;
@@ -38,7 +33,7 @@ bool figure_convert(const struct figure *figure, struct value *cell)
     int64_t ns;
     if (means_unknown(text, true))
         *cell = UNKNOWN;
-    else if (!is_time(figure))
+    else if (!type_is_time(figure->type))
         return number_parse(text, cell);
     else if (parse_scaled(text, US, &ns))
         *cell = integer_value(ns);
@@ -52,7 +47,8 @@ bool figure_parse(const struct figure *figure, struct text text, struct value *r
     if (figure->type == TYPE_ANY)
         return number_parse(text, result);
     *result = integer_value(0);
-    return parse_quantity(text, is_time(figure) ? QUANTITY_TIME : QUANTITY_SIZE, &result->integer);
+    return parse_quantity(text, type_is_time(figure->type) ? QUANTITY_TIME : QUANTITY_SIZE,
+                          &result->integer);
 }
 
 struct value figure_merge(const struct figure *figure, struct value a, struct value b)

@@ -33,7 +33,7 @@ static struct value typed(struct value value, enum type type)
         return value;
     if (type == TYPE_TEXT || type == TYPE_SHAPE)
         return text_value(value_text(value));
-    if (type == TYPE_DURATION || type == TYPE_STAMP)
+    if (type_is_time(type))
         return parse_scaled(value_text(value), US, &number) ? integer_value(number) : value;
     if (type == TYPE_INTEGER || type == TYPE_DEVICE || type == TYPE_BYTES)
         number_parse(value_text(value), &value);

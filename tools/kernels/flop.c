@@ -104,8 +104,8 @@ static int64_t convolution_gradients(const struct tensor *x, const struct tensor
     return usual && channels_of(x) <= IMAGE_CHANNELS ? usual : times(2, each);
 }
 
-/* A mask's place varies. It is a matrix, or holds a byte for each score; that of dropout is flat.
- */
+/* The mask may be any input after the query, key and value. It is a matrix, or holds a byte for
+ * each score. The mask of dropout has one dimension, and does not count. */
 static bool has_mask(const struct tensors *inputs)
 {
     for (size_t i = 3; i < inputs->count; i++) {

@@ -38,17 +38,10 @@ RARE bool type_matches(struct kernels *kernels, unsigned worker, struct value ty
     struct groups **verdicts = &kernels->type_verdicts[worker];
     *verdicts = *verdicts ? *verdicts : groups_new(1, sizeof(enum verdict));
     enum verdict *verdict = groups_get(*verdicts, &type, NULL);
-    if (*verdict == UNDECIDED) {
-        *verdict = DIFFERS;
-        char *name = format("%.*s", TEXT_ARGS(value_text(type)));
-        for (struct text rest = text_of(kernels->type_patterns), item;
-             text_split(&rest, ',', &item);) {
-            char *pattern = format("%.*s", TEXT_ARGS(item));
-            *verdict = fnmatch(pattern, name, FNM_CASEFOLD) == 0 ? MATCHES : *verdict;
-            free(pattern);
-        }
-        free(name);
-    }
+    if (*verdict == UNDECIDED)
+        *verdict = list_matches(kernels->type_patterns, ',', value_text(type), FNM_CASEFOLD)
+                       ? MATCHES
+                       : DIFFERS;
     return *verdict == MATCHES;
 }
 
@@ -57,7 +50,8 @@ struct kernel_names {
     size_t name, type, core;
 };
 
-/* Where the record counts, or NULL. Statistics never list the collectives of their carriers. */
+/* The summary that the record counts in, or NULL. A single kernel that carries a collective is kept
+ * apart, for settle_carriers(). In statistics it is left out, as they list no collectives. */
 INLINE struct summary *summary_for(struct kernels *kernels, unsigned worker,
                                    const struct value *record, struct kernel_names at)
 {
@@ -251,8 +245,8 @@ static void want_columns(struct kernels *kernels, struct options *options)
         SCHEMA_WANT(&summary->statistics, column);
 }
 
-/* With no collective in the input, a carrier has none to repeat, and counts as its core says. A
- * selection may have hidden them, though. */
+/* A carrier's time is also in its collective's row, so it counts only if the input has no
+ * collectives, and no selection can have hidden them. */
 static void settle_carriers(struct kernels *kernels)
 {
     const struct selection selection =

@@ -139,23 +139,11 @@ static const struct operator_row operators[] = {
     { "*", UNLISTED },
 };
 
-static bool matches(const char *patterns, const char *name)
-{
-    bool found = false;
-    for (struct text rest = text_of(patterns), item; !found && text_split(&rest, ' ', &item);) {
-        char pattern[64] = "";
-        memcpy(pattern, item.at, MIN(item.length, sizeof pattern - 1));
-        found = fnmatch(pattern, name, FNM_CASEFOLD) == 0;
-    }
-    return found;
-}
-
 const struct operator_row *operator_named(struct text name)
 {
-    char *string = format("%.*s", TEXT_ARGS(name));
     const struct operator_row *row = operators;
-    while (row < operators + COUNT_OF(operators) - 1 && !matches(row->names, string))
+    while (row < operators + COUNT_OF(operators) - 1 &&
+           !list_matches(row->names, ' ', name, FNM_CASEFOLD))
         row++;
-    free(string);
     return row;
 }
