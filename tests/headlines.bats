@@ -46,7 +46,7 @@ stages() {
     for input in calls.csv steps.csv 'k.csv --step 9'; do
         only findings "$input"
         holds "$(said findings)" 'Too few rules'
-        lacks "$(said findings)" 'is healthy'
+        omits "$(said findings)" 'is healthy'
     done
 }
 
@@ -55,7 +55,7 @@ stages() {
     only steps k.csv
     holds "$(tile page.html step)" 'A step takes 150.00 us' 'Idle 80.00%' \
         'The mean over ranks and steps, from 100.00 us to 200.00 us' 'is left out'
-    lacks "$(tile page.html step)" short
+    omits "$(tile page.html step)" short
     only steps k.csv --step 3
     holds "$(tile page.html step)" 'A step takes 30.00 us' 'a little short'
 }
@@ -90,7 +90,7 @@ stages() {
     only path part
     holds "$(said path)" 'ranks are missing'
     only path '"$DEMO"'
-    lacks "$(said path)" 'ranks are missing'
+    omits "$(said path)" 'ranks are missing'
 }
 
 @test "blame is in doubt where the size of the groups is unknown" {
@@ -111,7 +111,7 @@ stages() {
     stages 2010
     only stragglers comm.csv
     same "$(headline page.html straggler)" 'Rank 0'
-    lacks "$(said stragglers)" 'between pipeline stages'
+    omits "$(said stragglers)" 'between pipeline stages'
 }
 
 @test "a rank that waits longer than it is waited for is not blamed, nor is any if none waits" {
@@ -183,7 +183,7 @@ stages() {
     same "$(figures page.html)" run-ranks-table
     holds "$(said operators)" "needs the kernels' launches"
     holds "$(said idle)" "needs the kernels' launches"
-    lacks "$(said idle)$(said operators)" 'is recorded'
+    omits "$(said idle)$(said operators)" 'is recorded'
 }
 
 @test "a section whose tool cannot work on the input says why, and the page is written" {
@@ -255,7 +255,7 @@ stages() {
     put new.csv '#calls' "$CALLS"
     TMPDIR=scratch-dir only changes new.csv -b old.csv
     holds "$(said changes)" 'this run'
-    lacks "$(<page.html)$stderr" scratch-dir
+    omits "$(<page.html)$stderr" scratch-dir
 }
 
 @test "calls of a level that one run lacks are no change, and a new call of a shared level is" {
@@ -264,7 +264,7 @@ stages() {
         0,1,acl,aclopCompile,200,9
     only changes new.csv -b old.csv
     holds "$(said changes)" aclopCompile 'are left out'
-    lacks "$(said changes)" StreamSynchronize
+    omits "$(said changes)" StreamSynchronize
     pipelines_agree page.html
 }
 
@@ -276,7 +276,7 @@ stages() {
     holds "$(said changes)" aclOnlyHere
     sed -i s/Level2/Level1/ old/*/profiler_info*.json
     only changes new -b old
-    lacks "$(said changes)" aclOnlyHere
+    omits "$(said changes)" aclOnlyHere
     holds "$(tile page.html change)" 'old was profiled at level 1 and new at level 2'
 }
 

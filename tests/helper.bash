@@ -51,12 +51,26 @@ prints() {
     same "$output" "$(printf '%s\n' "$@")"
 }
 
+# holds TEXT PART...: each is somewhere in the text.
+holds() {
+    local part
+    for part in "${@:2}"; do
+        [[ $1 == *"$part"* ]] || fail "lacks: $part" "in: $1" || return
+    done
+}
+
+# omits TEXT PART...: there is a text, and none of them is in it.
+omits() {
+    local part
+    [ -n "$1" ] || fail "there is no text to lack: $2" || return
+    for part in "${@:2}"; do
+        [[ $1 != *"$part"* ]] || fail "has: $part" "in: $1" || return
+    done
+}
+
 # says TEXT...: each is somewhere in stderr.
 says() {
-    local text
-    for text; do
-        [[ $stderr == *"$text"* ]] || fail "stderr lacks: $text" "stderr: $stderr" || return
-    done
+    holds "$stderr" "$@"
 }
 
 says_nothing() {

@@ -10,18 +10,12 @@ ODD_SHOWN='</script><b>&"'\''\x1b[31m'
 
 # shows TEXT...: each is somewhere in stdout.
 shows() {
-    local text
-    for text; do
-        [[ $output == *"$text"* ]] || fail "stdout lacks: $text" "stdout: $output" || return
-    done
+    holds "$output" "$@"
 }
 
 # lacks TEXT...: none is in stdout.
 lacks() {
-    local text
-    for text; do
-        [[ $output != *"$text"* ]] || fail "stdout has: $text" "stdout: $output" || return
-    done
+    omits "$output" "$@"
 }
 
 # fits LINES CHARACTERS: stdout is no larger.

@@ -614,7 +614,7 @@ many_kernels() {
     many_kernels 60000
     local view
     for view in '' '-m refined --by rank' '-m refined --by type' '--step 0 --detail -t H200'; do
-        agree "prof-predict k.csv -j 1 $view | cksum; echo end" "prof-predict -j 4 $view < k.csv | cksum; echo end"
+        agree "prof-predict k.csv -j 1 $view | cksum && echo end" "prof-predict -j 4 $view < k.csv | cksum && echo end"
         [[ ${lines[0]#* } -gt 500 ]]
     done
 }

@@ -47,18 +47,6 @@ calls_a_step() {
         words | grep -oiE '.{30}[ (]step[ .,;:].{30}' || true
 }
 
-# holds TEXT PART...
-holds() {
-    local part
-    for part in "${@:2}"; do
-        [[ $1 == *"$part"* ]] || fail "lacks: $part" "in: ${1:0:2000}" || return
-    done
-}
-
-lacks() {
-    [[ $1 != *"$2"* ]] || fail "has: $2"
-}
-
 # whole_figure PAGE ID: all the rows of a table, or the widest picture, as the tool wrote them.
 whole_figure() {
     case $2 in

@@ -249,7 +249,7 @@ replace() {
     try 0 'copy/bin/prof-report run -j2 --without steps -o page.html'
     same "$stderr" $'prof-advise: cut\nprof-replay: early'
     holds "$(section page.html findings)" 'prof-advise: cut'
-    lacks "$(section page.html path)" 'prof-advise: cut'
+    omits "$(section page.html path)" 'prof-advise: cut'
 }
 
 # Linux adds what a process has read to its parent's count. The padding outweighs all the rest.
@@ -271,7 +271,7 @@ replace() {
     try 0 'prof-report run --max-points 840 --max-rows 70 -o page.html'
     same "$(records page.html run-{global,stream,component,static-curve})" 840
     same "$(records page.html run-{tensors,static})" 70
-    lacks "$(section page.html memory)" 'note budget'
+    omits "$(section page.html memory)" 'note budget'
 
     try 0 'prof-report run --max-points 839 --max-rows 69 -o page.html'
     [ "$(records page.html run-{global,stream,component,static-curve})" -le 839 ]

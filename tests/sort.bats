@@ -15,8 +15,8 @@ setup_file() {
 
 # as_sort 'OUR OPTIONS' 'OPTIONS OF SORT' [ROWS]
 as_sort() {
-    agree "prof-export kernels $BIG -c $(sed 1q "$BIG") --no-header -j 2 $1 | cksum; echo end" \
-        "sed 1d $BIG | LC_ALL=C sort -s -t, $2 | sed -n '1,${3:-\$}p' | cksum; echo end"
+    agree "prof-export kernels $BIG -c $(sed 1q "$BIG") --no-header -j 2 $1 | cksum && echo end" \
+        "sed 1d $BIG | LC_ALL=C sort -s -t, $2 | sed -n '1,${3:-\$}p' | cksum && echo end"
 }
 
 @test "threads: --sort gives the order of a stable sort, by text, numbers and timestamps" {

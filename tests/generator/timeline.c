@@ -107,9 +107,7 @@ static void run_collective(struct timeline *t, struct task *task)
 
 struct timeline timeline_of(const struct rank *rank)
 {
-    int64_t *clocks = malloc((size_t)rank->run->ranks * sizeof *clocks);
-    if (!clocks)
-        die("out of memory");
+    int64_t *clocks = reallocate(NULL, rank->run->ranks, sizeof *clocks);
     for (int i = 0; i < rank->run->ranks; i++)
         clocks[i] = RUN_START;
     return (struct timeline){

@@ -85,7 +85,7 @@ load ../report
     need_samples
     try 0 'prof-report "$SAMPLES/2025-level2" -b "$SAMPLES/2025-level1" --without memory -o page.html'
     holds "$(whole_figure page.html changed-calls-table)" aclopCompileAndExecute
-    lacks "$(whole_figure page.html changed-calls-table)" '>StreamSynchronize<'
+    omits "$(whole_figure page.html changed-calls-table)" '>StreamSynchronize<'
     try 0 'prof-report "$SAMPLES/2025-level1" -b "$SAMPLES/2025-level0" --without memory -o page.html'
     same "$(headline page.html change)" +23.81%
 }
