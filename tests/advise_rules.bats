@@ -74,7 +74,7 @@ refuses() {
 }
 
 @test "a file as an editor on Windows saves it is read" {
-    printf '%s\r\n' '# 类型' 'Rule: mine' 'stake : .duration_us' 'remedy: 融合' | iconv -t UTF-16 >my.rules
+    printf '%s\r\n' '# 类型' 'Rule: mine' 'stake : .duration_us' 'remedy: 融合' | iconv -f UTF-8 -t UTF-16 >my.rules
     try 0 'prof-advise k.csv --rules my.rules -n 1 -c rule,stake_us,remedy --no-header'
     prints mine,100.000,融合
 }

@@ -33,9 +33,7 @@ struct rank *rank_of(struct ranks *ranks, const struct value *record)
     struct rank *rank =
         has_rank || known(record[COL_DEVICE]) ? NULL : first_device(ranks, record[COL_CAPTURE]);
     if (!rank)
-        rank = groups_get(ranks->all,
-                          has_rank ? (struct value[COL_DEVICE + 1]){ record[COL_RANK] } : record,
-                          NULL);
+        rank = rank_block(ranks->all, record);
     if (!rank->serial)
         *rank = (struct rank){ groups_key(ranks->all, rank), (int64_t)groups_count(ranks->all) };
     return rank;
