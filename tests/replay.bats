@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # prof-replay on jobs small enough to follow by hand.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load helper
 
