@@ -114,7 +114,7 @@ static void close_call(struct nesting *nesting, const struct open_call *call)
     call->site->self = checked_add(call->site->self, call->self);
     if (call->position < nesting->filed)
         APPEND(&nesting->late, *call);
-    else if (nesting->keeps_calls)
+    else if (nesting->batch.count)
         nesting->batch.items[call->position - nesting->filed].self = call->self;
 }
 

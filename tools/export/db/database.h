@@ -63,7 +63,7 @@ void rows_each(struct database *database, const char *table, const char *columns
 /* NULL, "" and N/A are unknown. A number may be stored as text; other text is reported.
  * This is the number times `unit`, as an integer: MS turns milliseconds into nanoseconds. */
 struct value row_scaled(struct rows *rows, int column, int64_t unit);
-struct value row_real_from_text(struct rows *rows, int column);
+struct value row_real_from_text(struct rows *rows, int column); /* for row_real() */
 
 static inline struct value row_integer(struct rows *rows, int column)
 {

@@ -59,7 +59,7 @@ struct rows *rows_open(struct database *database, const char *table, const char 
 
 bool rows_next(struct rows *rows)
 {
-    if (!connection_step(rows->database, rows->statement))
+    if (!rows->table || !connection_step(rows->database, rows->statement))
         return false;
     for (size_t i = 0; i < rows->width; i++)
         read_cell(&rows->own_cells[i], sqlite3_column_value(rows->statement, (int)i));

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { STRETCH = 64, GROWTH_BYTES = 32 };
+enum { STRETCH = 64, GROWTH_BYTES = 64 };
 
 struct stretch {
     uint64_t set, stored; /* a bit for each position */
