@@ -20,14 +20,25 @@ static bool was_read(const struct groups *captures, const struct value *record)
     return false;
 }
 
+static bool is_same_capture(const struct value *a, const struct value *b)
+{
+    return known(a[COL_RANK]) == known(b[COL_RANK]) && a[COL_RANK].integer == b[COL_RANK].integer &&
+           text_equal(value_text(a[COL_CAPTURE]), value_text(b[COL_CAPTURE]));
+}
+
+/* Records come in long runs of one capture, so the last verdict is tried first. */
 RARE bool is_new_capture(struct admission *admission, unsigned worker, const struct value *record)
 {
     struct groups **met = &admission->workers[worker].captures;
+    const struct value **last = &admission->workers[worker].last_capture;
+    if (*last && is_same_capture(*last, record))
+        return admission->workers[worker].last_was_new;
     *met = *met ? *met : captures_new();
     enum verdict *verdict = groups_get(*met, record, NULL);
     if (*verdict == UNDECIDED)
         *verdict = was_read(admission->captures_read, record) ? PASSED_OVER : ADMITTED;
-    return *verdict == ADMITTED;
+    *last = groups_key(*met, verdict);
+    return admission->workers[worker].last_was_new = *verdict == ADMITTED;
 }
 
 static bool admits(void *context, unsigned worker, const struct record *record)

@@ -19,7 +19,9 @@ struct admission {
     struct {
         struct selector *selector;
         struct probe *probe;
-        struct groups *captures; /* those that it met, and whether they are passed over */
+        struct groups *captures;          /* those that it met, and whether they are passed over */
+        const struct value *last_capture; /* the key of one of those */
+        bool last_was_new;
     } workers[MAX_JOBS];
     struct {
         size_t *items;
