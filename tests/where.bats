@@ -54,6 +54,11 @@ durations() {
     as_jq 'prof-table --csv r.ndjson' '.a == 1' '.a == "1"' '.a | type == "array"' '.a > 0'
 }
 
+@test "an operator sees all of a record that select() gives it" {
+    put r.ndjson '{"a":{"b":1},"b":1}' '{"a":{"b":1},"b":2}' '{"a":{"a":1,"b":3},"b":3}' '{"a":{"a":1,"b":3},"b":4}'
+    as_jq 'prof-table --csv r.ndjson' '.a < select(true)' '.a < (select(true))'
+}
+
 @test "every record on which --where fails is reported" {
     put k.csv name,duration_us a,1 a,1 a,1
     try 0 "prof-kernels k.csv --skip-bad -w '.name + 1'"

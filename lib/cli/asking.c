@@ -138,11 +138,12 @@ static bool pass_over_sections(const struct asking *asking, struct operand *oper
                                struct admission *admission)
 {
     const struct consumer *consumer = admission->consumer;
+    struct schema *schema = consumer->schema;
     struct buffer previous = { 0 };
     struct sections sections = { operand->source, .kinds_met = &operand->kinds };
     if (operand->source->is_named_file) {
         sections.index = &operand->index;
-        sections.sought = consumer->schema->kind ? consumer->schema->kind->name : NULL;
+        sections.sought = schema->kind ? schema->kind->name : NULL;
     } else if (asking->request.count > 1) {
         sections.kinds_to_copy = strchr(asking->kinds.bytes, ',') + 1; /* all but the first */
     }
@@ -151,15 +152,15 @@ static bool pass_over_sections(const struct asking *asking, struct operand *oper
     for (struct source *section; (section = sections_next(&sections));) {
         if (consumer_for(asking, section->section) != consumer)
             continue;
-        if (!consumer->schema->kind && strcmp(buffer_string(&previous), section->section) != 0) {
+        if (!schema->kind && strcmp(buffer_string(&previous), section->section) != 0) {
             /* A consumer of any kind starts each kind with no columns. */
-            schema_free(consumer->schema);
-            consumer->schema->takes_all = true;
+            schema_free(schema);
+            schema->takes_all = true;
             previous.length = 0;
             buffer_add_string(&previous, section->section);
         }
         whole &= read_section(asking, admission, section);
-        if (consumer->schema->kind && consumer->is_done && consumer->is_done(consumer->context))
+        if (schema->kind && consumer->is_done && consumer->is_done(consumer->context))
             break;
     }
     sections_close(&sections);

@@ -161,6 +161,7 @@ static bool is_harmless(const struct token *token, bool is_on_record)
 struct scope {
     bool opens_on_record, is_on_record; /* whether `.` is the record: at first, and by now */
     bool is_select, lacks_else;
+    bool is_operand; /* it follows an operator, which would see all of a record that it gives */
 };
 
 struct reading {
@@ -183,11 +184,13 @@ static bool follow(struct reading *reading, const struct token *token)
         if (reading->depth + 1 == DEEPEST)
             return false;
         reading->scopes[++reading->depth] =
-            (struct scope){ on_record, on_record, is_select, is_among(token, "if") };
+            (struct scope){ on_record, on_record, is_select, is_among(token, "if"),
+                            is_among(token - 1 - is_select, "+ - * / % == != < <= > >=") };
     } else if (is_among(token, ") ] } end")) {
         reading->gives_record = scope->is_select ? scope->opens_on_record : gave_record;
         reading->depth -= reading->depth > 0;
-        return !scope->lacks_else; /* jq 1.7 takes a missing `else` for `else .` */
+        /* jq 1.7 takes a missing `else` for `else .` */
+        return !scope->lacks_else && !(scope->is_operand && reading->gives_record);
     } else if (is_among(token, "then elif else ;")) {
         scope->is_on_record = scope->opens_on_record;
         scope->lacks_else &= !is_among(token, "else");
