@@ -258,10 +258,12 @@ kernels() {
 
 # A space after a cell takes it past the reader's short cut, and is trimmed.
 @test "cells are told to be numbers or text alike, with a space after them and without" {
-    {
-        printf '%s\n' {0,00,01,7,1234567,12345678,012345678,1234567890123456,1234567890123456789012345}{,.,.5,.0000001,.12345678,..5,.5.5,-5,e5,x8,\;,\ 000,é}{,$'\t'} \
-            N/A a{,é} -1 +1 .5 '"""1,2"""' '""""""' '"""a""b"""' '"""a"' '"1"'
-    } >cells
+    for start in 0 00 01 7 1234567 12345678 012345678 1234567890123456 1234567890123456789012345; do
+        for end in '' . .5 .0000001 .12345678 ..5 .5.5 -5 e5 x8 ';' ' 000' é; do
+            printf '%s\n%s\t\n' "$start$end" "$start$end"
+        done
+    done >cells
+    printf '%s\n' N/A a aé -1 +1 .5 '"""1,2"""' '""""""' '"""a""b"""' '"""a"' '"1"' >>cells
     agree "sed 's/.*/1.5,&,&/; 1i a,b,name' cells | prof-table --ndjson" \
         "sed 's/.*/1.5,& ,& /; 1i a,b,name' cells | prof-table --ndjson"
 }

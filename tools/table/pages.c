@@ -24,7 +24,8 @@ struct pages {
     struct arenas lent, spare;
     uint64_t widenings;
     struct draft drafts[MOST_DRAFTS];
-    unsigned draft_count, oldest;
+    unsigned oldest;
+    bool uses_threads;
 };
 
 static void *write_draft(void *context)
@@ -68,6 +69,7 @@ static void finish_draft(struct pages *pages, struct draft *draft)
         return;
     if (draft->has_thread)
         pthread_join(draft->thread, NULL);
+    /* Without a thread, it has not been started. */
     if (!draft->has_thread || draft->widenings != pages->widenings)
         redo(pages, draft);
     if (table->has_overflowed) {
@@ -85,7 +87,7 @@ static void finish_draft(struct pages *pages, struct draft *draft)
 }
 
 /* The draft gets the page, and leaves its own emptied lists to the next. */
-static void start_draft(struct pages *pages, struct draft *draft, bool on_thread)
+static void start_draft(struct pages *pages, struct draft *draft)
 {
     const struct table old = draft->table;
     const struct arenas emptied = draft->lent;
@@ -102,8 +104,8 @@ static void start_draft(struct pages *pages, struct draft *draft, bool on_thread
 
     take_widths(pages, draft);
     draft->is_pending = true;
-    draft->has_thread =
-        on_thread && pthread_create(&draft->thread, NULL, write_draft, &draft->table) == 0;
+    draft->has_thread = pages->uses_threads &&
+                        pthread_create(&draft->thread, NULL, write_draft, &draft->table) == 0;
 }
 
 static void end_page(struct pages *pages)
@@ -117,10 +119,11 @@ static void end_page(struct pages *pages)
         return;
     }
     finish_draft(pages, draft);
-    start_draft(pages, draft, pages->draft_count > 1);
-    if (pages->draft_count == 1)
+    start_draft(pages, draft);
+    if (!pages->uses_threads)
         finish_draft(pages, draft);
-    pages->oldest = (pages->oldest + 1) % pages->draft_count;
+    else
+        pages->oldest = (pages->oldest + 1) % MOST_DRAFTS;
 }
 
 void pages_borrow(struct pages *pages, struct row row)
@@ -146,7 +149,7 @@ struct pages *pages_open(struct table_settings settings, const struct schema *sc
 {
     struct pages *pages = allocate(1, sizeof *pages);
 
-    pages->draft_count = MIN(jobs, MOST_DRAFTS);
+    pages->uses_threads = jobs > 1;
     table_init(&pages->table, settings, schema, output);
     output_divert(output, add_record, pages);
     return pages;
@@ -166,8 +169,8 @@ void pages_close(struct pages *pages)
     output_drain(table->output);
     if (table->rows.count || (!table->continued && table->fields.count && !diag_failed()))
         end_page(pages);
-    for (unsigned i = 0; i < pages->draft_count; i++) {
-        struct draft *draft = &pages->drafts[(pages->oldest + i) % pages->draft_count];
+    for (unsigned i = 0; i < MOST_DRAFTS; i++) {
+        struct draft *draft = &pages->drafts[(pages->oldest + i) % MOST_DRAFTS];
         finish_draft(pages, draft);
         table_free(&draft->table);
         free_arenas(&draft->lent);
