@@ -27,16 +27,9 @@ void job_free(struct job *job)
     free(job);
 }
 
-/* A rank is the same in all its captures. Where there is none, the device stands for it. */
-static struct stage *stage_of(const struct job *job, const struct value *identity)
-{
-    const struct value rank[KEY_COUNT] = { [COL_RANK] = identity[COL_RANK] };
-    return groups_get(job->stages, known(identity[COL_RANK]) ? rank : identity, NULL);
-}
-
 void job_take(struct job *job, const struct value *comm)
 {
-    stage_take(stage_of(job, comm), job->pipelines, comm);
+    stage_take(rank_block(job->stages, comm), job->pipelines, comm);
 }
 
 static void take_setting(void *context, const struct record *record)
@@ -77,7 +70,8 @@ bool is_handover(const struct value *comm)
 
 bool are_in_different_stages(const struct job *job, const struct member *a, const struct member *b)
 {
-    return stages_differ(stage_of(job, member_identity(a)), stage_of(job, member_identity(b)));
+    return stages_differ(rank_block(job->stages, member_identity(a)),
+                         rank_block(job->stages, member_identity(b)));
 }
 
 enum attendance job_attendance(const struct job *job, const struct match_counts *counts)
