@@ -26,6 +26,15 @@ as_sort() {
     as_sort '--sort duration_us,-name' '-k4,4n -k2,2r'
 }
 
+@test "--sort is stable for any number of rows" {
+    local count
+    for count in 1 2 3 4 5 7 8 9 12 31 32 33 100; do
+        awk -v count=$count 'BEGIN { print "task,name,duration_us"
+            for (i = 0; i < count; i++) printf "%d,a,%d.000\n", i, (count - i) * 7 % 11 }' >few.csv
+        BIG=few.csv as_sort '--sort duration_us' -k3,3n
+    done
+}
+
 @test "--top of any size is the head of that order" {
     for rows in 1 1500 25000 70000; do
         as_sort "--sort -duration_us -n $rows" -k4,4nr "$rows"

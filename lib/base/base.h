@@ -7,6 +7,7 @@
 #include "memory.h"
 #include "number.h"
 #include "outfile.h"
+#include "sort.h"
 #include "temporary.h"
 #include "text.h"
 #include "threads.h"

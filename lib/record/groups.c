@@ -221,14 +221,14 @@ void *groups_block(const struct groups *groups, size_t index)
     return groups->blocks.items[index];
 }
 
-struct ordering {
+struct group_order {
     const struct groups *groups;
     int (*compare)(const void *, const void *);
 };
 
 static int compare_groups(const void *left, const void *right, void *context)
 {
-    const struct ordering *ordering = context;
+    const struct group_order *ordering = context;
     const char *a = *(char *const *)left, *b = *(char *const *)right;
     int order = ordering->compare ? ordering->compare(a, b) : 0;
     for (size_t i = 0; !order && i < ordering->groups->key_count; i++)
@@ -239,8 +239,7 @@ static int compare_groups(const void *left, const void *right, void *context)
 
 void groups_sort(struct groups *groups, int (*compare)(const void *, const void *))
 {
-    struct ordering ordering = { groups, compare };
-    if (groups->blocks.count > 1)
-        qsort_r(groups->blocks.items, groups->blocks.count, sizeof *groups->blocks.items,
-                compare_groups, &ordering);
+    merge_sort(groups->blocks.items, groups->blocks.count,
+               (struct ordering){ sizeof *groups->blocks.items, compare_groups,
+                                  &(struct group_order){ groups, compare } });
 }

@@ -55,8 +55,11 @@ static int compare_pointed_at(const void *left, const void *right, void *context
     return sorter->compare(*(const void *const *)left, *(const void *const *)right);
 }
 
-static void sort_varying(struct sorter *sorter)
+/* Pointers are sorted, so that each item is moved only once. */
+static void sort_batch(struct sorter *sorter)
 {
+    if (!sorter->unsorted)
+        return;
     struct buffer unsorted = sorter->batch;
     struct {
         const char **items;
@@ -64,7 +67,8 @@ static void sort_varying(struct sorter *sorter)
     } order = { 0 };
     for (size_t at = 0; at <= sorter->last; at += size_of(sorter, unsorted.bytes + at))
         APPEND(&order, unsorted.bytes + at);
-    qsort_r(order.items, order.count, sizeof *order.items, compare_pointed_at, sorter);
+    merge_sort(order.items, order.count,
+               (struct ordering){ sizeof *order.items, compare_pointed_at, sorter });
 
     sorter->batch = (struct buffer){ 0 };
     buffer_room(&sorter->batch, unsorted.length);
@@ -72,18 +76,9 @@ static void sort_varying(struct sorter *sorter)
         sorter->last = sorter->batch.length;
         buffer_add(&sorter->batch, order.items[i], size_of(sorter, order.items[i]));
     }
+    sorter->unsorted = false;
     buffer_free(&unsorted);
     free(order.items);
-}
-
-static void sort_batch(struct sorter *sorter)
-{
-    const size_t size = sorter->item_size;
-    if (sorter->unsorted && size == SIZES_VARY)
-        sort_varying(sorter);
-    else if (sorter->unsorted)
-        qsort(sorter->batch.bytes, sorter->batch.length / size, size, sorter->compare);
-    sorter->unsorted = false;
 }
 
 static void spill_batch(struct sorter *sorter)

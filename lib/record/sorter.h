@@ -1,4 +1,4 @@
-/* sorter.h - any number of items, put in order within about 4 MB of memory, or 16 MB if their sizes
+/* sorter.h - any number of items, put in order within about 5 MB of memory, or 16 MB if their sizes
  * vary. What does not fit waits in a temporary file. A failure to use that file ends the program.
  */
 #ifndef PROF_RECORD_SORTER_H

@@ -2,7 +2,6 @@
  * it holds for a while 16 bytes for each connection and about 40 for each call stack. */
 #include "framework.h"
 
-#include "../launch/sort.h"
 #include "idmap.h"
 
 /* A row of CONNECTION_IDS. PYTORCH_API's connectionId is the `key`, and no id of CANN's. */
@@ -247,8 +246,8 @@ void framework_load(struct host *host, unsigned needs, struct database *database
 {
     struct loader loader = { host, needs, strings };
     rows_each(database, "CONNECTION_IDS", "id connectionId", take_connection, &loader);
-    sort_nearly_sorted(loader.connections.items, loader.connections.count,
-                       (struct ordering){ sizeof *loader.connections.items, compare_keys });
+    merge_sort(loader.connections.items, loader.connections.count,
+               (struct ordering){ sizeof *loader.connections.items, compare_keys });
     if (needs & NEEDS_SOURCES)
         rows_each(database, "PYTORCH_CALLCHAINS", "stackDepth stack id", take_frame, &loader);
     rows_each(database, "PYTORCH_API", span_columns(needs), take_span, &loader);

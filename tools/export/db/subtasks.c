@@ -1,7 +1,6 @@
 /* subtasks.c - COMMUNICATION_TASK_INFO, timed by TASK: the small tasks of each collective. */
 #include "collectives.h"
 
-#include "../launch/sort.h"
 #include "idmap.h"
 
 /* A row of TASK. */
@@ -179,10 +178,9 @@ static struct subtasks join_runs(struct subtasks described, struct runs runs,
                                  const struct index *index)
 {
     struct subtasks joined = { 0 };
-    sort_nearly_sorted(described.items, described.count,
-                       (struct ordering){ sizeof *described.items, by_id_and_collective });
-    sort_nearly_sorted(runs.items, runs.count,
-                       (struct ordering){ sizeof *runs.items, compare_runs });
+    merge_sort(described.items, described.count,
+               (struct ordering){ sizeof *described.items, by_id_and_collective });
+    merge_sort(runs.items, runs.count, (struct ordering){ sizeof *runs.items, compare_runs });
     for (size_t i = 0, at = 0, taken = NOT_FOUND; i < runs.count; i++) {
         const struct run run = runs.items[i];
         while (described.items[at].id < run.id ||
@@ -273,8 +271,8 @@ void subtasks_load(struct collectives *collectives, struct database *database)
     *all = join_runs(*all, runs, &index);
     free(index.items);
 
-    sort_nearly_sorted(all->items, all->count,
-                       (struct ordering){ sizeof *all->items, by_collective_and_plane });
+    merge_sort(all->items, all->count,
+               (struct ordering){ sizeof *all->items, by_collective_and_plane });
     struct groups *links = groups_new(2, sizeof(struct link));
     for (size_t first = 0, count; first < all->count; first += count) {
         struct subtask *own = &all->items[first];

@@ -1,6 +1,5 @@
 /* tasks.c - joins a database's task tables. None has an index that a join could use, so each is
  * scanned once, and its ids are kept in a map. */
-#include "../launch/sort.h"
 #include "timeline.h"
 
 /* A communication operation, whose device and graph may be known only to its tasks. */
@@ -334,7 +333,7 @@ void timeline_load_tasks(struct timeline *timeline, struct database *database, s
     widen_windows_by_graphs(&loader);
     add_collectives(&loader);
     groups_free(loader.queues);
-    sort_nearly_sorted(
+    merge_sort(
         timeline->tasks.items, timeline->tasks.count,
         (struct ordering){ sizeof *timeline->tasks.items, compare_tasks, timeline->queues.items });
     complete_windows(&loader);

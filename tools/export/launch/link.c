@@ -1,6 +1,5 @@
 /* link.c - gives each task its launch and its step. A doubtful link is left out. */
 #include "activity.h"
-#include "sort.h"
 
 static void drop_unwanted(struct activity *activity)
 {
@@ -104,10 +103,8 @@ static void guess_steps(struct activity *activity)
 static void find_steps(struct activity *activity)
 {
     marked_steps_sort(&activity->steps);
-
     for (size_t i = 0; i < activity->tasks.count; i++) {
         struct device_task *task = &activity->tasks.items[i];
-
         task->step = was_issued(task) ? step_at(&activity->steps, task->launch.issue) : NO_STEP;
     }
     if (activity->steps.count && activity->may_lack_links)
@@ -124,7 +121,7 @@ void activity_link(struct activity *activity, struct detour detour, const char *
             "%s: ids are repeated, as where traces were merged, so %zu of %zu tasks cannot be "
             "followed back to the host",
             path, ambiguous, activity->tasks.count);
-    sort_nearly_sorted(activity->tasks.items, activity->tasks.count,
-                       (struct ordering){ sizeof *activity->tasks.items, compare_tasks, activity });
+    merge_sort(activity->tasks.items, activity->tasks.count,
+               (struct ordering){ sizeof *activity->tasks.items, compare_tasks, activity });
     find_steps(activity);
 }

@@ -1,8 +1,6 @@
 /* points.c - sorted arrays of points. */
 #include "points.h"
 
-#include "sort.h"
-
 void points_free(struct points *points)
 {
     free(points->items);
@@ -26,7 +24,7 @@ static int compare_places(const void *left, const void *right, void *context)
  * each of its ends. */
 INLINE void index_by(struct points *points, struct ordering order)
 {
-    sort_nearly_sorted(points->items, points->count, order);
+    merge_sort(points->items, points->count, order);
     size_t kept = 0;
     for (size_t i = 0; i < points->count; i++) {
         const struct host_point point = points->items[i];

@@ -2,8 +2,6 @@
  * search and a short walk. Spans need not nest properly. */
 #include "spans.h"
 
-#include "sort.h"
-
 void spans_add(struct spans *spans, struct range time, uint32_t label)
 {
     if (time.min < time.max)
@@ -33,8 +31,8 @@ static const struct span *open_at(const struct span *span, int64_t time)
 
 void spans_nest(struct spans *spans)
 {
-    sort_nearly_sorted(spans->items, spans->count,
-                       (struct ordering){ sizeof *spans->items, compare_spans });
+    merge_sort(spans->items, spans->count,
+               (struct ordering){ sizeof *spans->items, compare_spans });
     for (size_t i = 0; i < spans->count; i++) {
         struct span *span = &spans->items[i];
         const struct span *outer = i ? open_at(span - 1, span->start) : NULL;
