@@ -78,6 +78,26 @@ collective() {
     says 'run/d.pt.trace.json: the file is empty'
 }
 
+@test "an extension in capitals is one too" {
+    step | trace run/v.JSON "$(ranked 0)"
+    step | trace run/w.PT.TRACE.Json "$(ranked 1)"
+    gzip run/w*
+    for operands in run 'run/*'; do
+        try 0 "prof-export ranks $operands -c rank,capture --no-header --strict"
+        prints 0,v 1,w
+    done
+}
+
+@test "a blank before each colon does not make a trace look like records" {
+    step | trace a/t.json '"schemaVersion": 1'
+    mkdir b
+    sed 's/":/" : /g' a/t.json >b/t.json
+    agree 'prof-export kernels a' 'prof-export kernels b'
+    agree 'prof-kernels a/t.json' 'prof-kernels <b/t.json'
+    try 0 'prof-kernels --by name -c name --no-header' <<<'{"name" : "traceEvents", "duration_us" : 1}'
+    prints traceEvents
+}
+
 @test "beside an Ascend profile, a trace is not taken for one more rank" {
     put run/rank0/kernel_details.csv 'Name,Duration(us)' Add,1
     step | trace run/gpu.pt.trace.json "$(ranked 0)"

@@ -98,12 +98,21 @@ struct source *source_adopt(int descriptor, const char *name)
     return &file->source;
 }
 
+/* Some writers, such as Java's Jackson, put a blank before the colon. */
+static bool has_key(struct text json, const char *key)
+{
+    for (struct text quoted; text_split(&json, '"', &quoted);)
+        if (text_is(quoted, key) && text_starts(text_trim(json), ":"))
+            return true;
+    return false;
+}
+
 /* A record starts with a member that is a plain value. Of the profilers' documents, only a trace
  * may. */
 static enum content classify_object(struct text head)
 {
-    if (text_contains(head, "\"traceEvents\":") || text_contains(head, "\"deviceProperties\":") ||
-        text_contains(head, "\"distributedInfo\":"))
+    if (has_key(head, "traceEvents") || has_key(head, "deviceProperties") ||
+        has_key(head, "distributedInfo"))
         return CONTENT_DOCUMENT;
     const char *colon = memchr(head.at, ':', head.length);
     if (!colon)

@@ -6,14 +6,32 @@
 /* PyTorch lists the host's cards and the job's groups before the events. */
 enum { SNIFF_BYTES = 64 << 10 };
 
+/* Takes the extension off, in whatever case it is written. False if the name has another. */
+static bool take_extension(struct text *name, const char *extension)
+{
+    const size_t stem = name->length - MIN(name->length, strlen(extension));
+    if (!text_is_nocase(text_after(*name, stem), extension))
+        return false;
+    name->length = stem;
+    return true;
+}
+
+static bool take_json(struct text *name)
+{
+    *name = without_suffix(*name, ".gz");
+    return take_extension(name, ".json");
+}
+
 bool may_name_a_trace(const char *name)
 {
-    return text_ends(without_suffix(text_of(name), ".gz"), ".json");
+    struct text stem = text_of(name);
+    return take_json(&stem);
 }
 
 static bool names_a_trace(const char *name)
 {
-    return text_ends(without_suffix(text_of(name), ".gz"), ".pt.trace.json");
+    struct text stem = text_of(name);
+    return take_json(&stem) && take_extension(&stem, ".pt.trace");
 }
 
 enum role role_of_trace(struct source *source)
@@ -49,8 +67,9 @@ void identify_by_trace(struct capture *capture, const struct file *file, const c
 {
     struct identity *identity = &capture->identity;
     if (name) {
-        const struct text stem = without_suffix(
-            without_suffix(without_suffix(text_of(name), ".gz"), ".json"), ".pt.trace");
+        struct text stem = text_of(name);
+        take_json(&stem);
+        take_extension(&stem, ".pt.trace");
         identity->capture = path_value(text_copy(arena, stem).at, arena);
         if (known(rank_in_directory_name(name)))
             identity->rank = rank_in_directory_name(name);
