@@ -172,6 +172,11 @@ struct buffer *diag_hold(struct buffer *held)
     return before;
 }
 
+struct buffer *diag_held(void)
+{
+    return holding;
+}
+
 void diag_release(struct buffer *held)
 {
     for (struct text rest = buffer_text(held), line; text_split(&rest, '\n', &line) && line.length;)

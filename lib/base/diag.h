@@ -36,6 +36,8 @@ enum exit_status diag_finish(void);
 /* Keeps this thread's messages in `held`, or prints them again if it is NULL, so that threads can
  * report in the order of the input. Returns what was in force before. */
 struct buffer *diag_hold(struct buffer *held);
+/* What is in force, to be passed on to threads that report in this one's place, one at a time. */
+struct buffer *diag_held(void);
 /* Reports the messages in `held` as if they were made now, and empties it. */
 void diag_release(struct buffer *held);
 

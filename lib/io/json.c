@@ -82,13 +82,13 @@ bool json_lend(struct json *json, struct buffer *to, size_t size)
     /* Whole windows, since a read that fails is lost whole, and the message gives its offset. */
     struct buffer *before = diag_hold(&json->messages);
     ssize_t got = 1;
-    while (to->length < goal && !json->messages.length &&
+    while (to->length < goal && json_can_lend(json) &&
            (got = source_read(json->source, buffer_room(to, WINDOW_BYTES), WINDOW_BYTES)) > 0) {
         to->length += (size_t)got;
         json->offset += (uint64_t)got;
     }
     diag_hold(before);
-    return got > 0 && !json->messages.length;
+    return got > 0 && json_can_lend(json);
 }
 
 void json_give_back(struct json *json, struct buffer *bytes)

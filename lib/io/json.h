@@ -54,9 +54,16 @@ enum json_token json_next(struct json *json);
 /* Passes over the rest of the value that began with `first`; false on an error. */
 bool json_skip(struct json *json, enum json_token first);
 
-/* For a faster reader of some stretch, which must end as it began, as between two items.
- * Appends about `size` of the next bytes, as if they were consumed; false if no more can be lent.
+/* A faster reader may borrow a stretch that ends as it began, such as between two items. */
+
+/* Not while the source has a message about bytes ahead, which is due when the tokenizer gets there.
  */
+static inline bool json_can_lend(const struct json *json)
+{
+    return !json->messages.length;
+}
+
+/* Appends about `size` of the next bytes, as if they were consumed; false if no more can be. */
 bool json_lend(struct json *json, struct buffer *to, size_t size);
 /* Puts back the last bytes that were lent, and empties the buffer. */
 void json_give_back(struct json *json, struct buffer *bytes);

@@ -1,7 +1,7 @@
 /* json_string.c - the escapes of JSON's strings, both ways. */
 #include "json_string.h"
 
-static bool take_hex4(struct text *rest, uint32_t *code)
+bool json_take_code_unit(struct text *rest, uint32_t *code)
 {
     if (rest->length < 6 || !text_starts(*rest, "\\u"))
         return false;
@@ -33,10 +33,11 @@ static bool take_escape(struct text *rest, struct buffer *to)
         return true;
     }
     uint32_t code, low;
-    if (!take_hex4(rest, &code))
+    if (!json_take_code_unit(rest, &code))
         return false;
     struct text after = *rest;
-    if (code >> 10 == 0xd800 >> 10 && take_hex4(&after, &low) && low >> 10 == 0xdc00 >> 10) {
+    if (code >> 10 == 0xd800 >> 10 && json_take_code_unit(&after, &low) &&
+        low >> 10 == 0xdc00 >> 10) {
         code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
         *rest = after;
     }

@@ -52,6 +52,9 @@ static inline char json_escaped(char letter)
     return meanings[(uint8_t)letter];
 }
 
+/* Takes a \u and its four digits off the start of `rest`, if they are there. */
+bool json_take_code_unit(struct text *rest, uint32_t *code);
+
 /* Appends the text that `raw` stands for. Returns what is wrong with it, or NULL. */
 const char *json_unescape(struct text raw, struct buffer *to);
 

@@ -326,12 +326,11 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
 
         .chunk_bytes = chunk_bytes_or(CHUNK_BYTES),
         .start = source_tell(reader->source),
-        .messages = diag_hold(NULL),
+        .messages = diag_held(),
         .cutting = TURN_INIT,
         .delivering = TURN_INIT,
         .next_line = reader->header.lines + 1,
     };
-    diag_hold(run.messages);
     run.by_offset = run.start >= 0;
     prepare(&run.reading);
     const bool shares_cores = reader->source->is_pipe && !settings.keeps_slowly;

@@ -35,7 +35,7 @@ static enum json_token tokenize_events(struct json *json, uint64_t wanted, struc
     enum json_token token;
     while ((token = json_next(json)) == JSON_OBJECT && members_read(&members, json)) {
         to->event = (struct event){ .end = json_offset(json) };
-        for (const struct event_member *m = members.items; m->field < EVENT_FIELD_COUNT; m++) {
+        for (const struct event_member *m = members.items; m->field != END_OF_EVENT; m++) {
             to->event.texts[m->field] = (struct text){ m->at, m->length };
             to->event.present |= UINT64_C(1) << m->field;
         }

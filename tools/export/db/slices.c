@@ -226,14 +226,13 @@ static bool read_table(struct pass *pass, struct range rowids, bool has_rowids)
                          width,
                          capacity,
                          query,
-                         diag_hold(NULL),
+                         diag_held(),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .unclaimed = rowids,
                          .turn = TURN_INIT,
                          .expected = allocate(width, sizeof *scan.expected) };
     pass->taken_before = rows->number;
     threads_run(rows->database->threads, work, &scan);
-    diag_hold(scan.messages);
     free(scan.expected);
     free(query);
     return scan.is_complete;

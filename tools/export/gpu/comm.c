@@ -49,7 +49,6 @@ void gpu_take_collective(struct trace *trace, struct task_traits traits)
     if (!trace->collectives)
         trace->collectives = groups_new(KEY_COUNT, 0);
     traits.collective = groups_key(trace->collectives, groups_get(trace->collectives, key, NULL));
-
     buffer_free(&id);
 
     const int64_t size = size_of_element(event_text(event, ARG_ELEMENT_TYPE));

@@ -2,7 +2,7 @@
 #include "kept.h"
 
 struct kept {
-    struct trace trace;
+    struct trace trace; /* first, so that trace_keep() finds the rest */
     const struct file *file;
     struct buffer messages; /* that reading it drew */
 };
@@ -28,11 +28,13 @@ void trace_drop_kept(void)
     trace_keep(NULL);
 }
 
-/* With further needs, a message may be about an event that this job would pass over. */
 static bool serves(const struct kept *kept, const struct job *job, unsigned needs, unsigned extras)
 {
-    return kept && kept->file == job->file &&
-           (kept->trace.activity.needs & ~(kept->messages.length ? 0 : extras)) == needs;
+    if (!kept || kept->file != job->file)
+        return false;
+    /* With further needs, a message may be about an event that this job would pass over. */
+    const unsigned harmless = kept->messages.length ? 0 : extras;
+    return (kept->trace.activity.needs & ~harmless) == needs;
 }
 
 struct trace *trace_fetch(struct job *job, unsigned needs, unsigned extras)
@@ -48,9 +50,7 @@ struct trace *trace_fetch(struct job *job, unsigned needs, unsigned extras)
         diag_hold(before);
     }
     trace_place_job(&kept->trace, job);
-    struct buffer copy = { 0 };
-    buffer_add(&copy, kept->messages.bytes, kept->messages.length);
-    diag_release(&copy);
-    buffer_free(&copy);
+    struct buffer again = kept->messages; /* only this is emptied, so they stay for the next job */
+    diag_release(&again);
     return &kept->trace;
 }

@@ -7,9 +7,6 @@
 /* What a key may mean besides a field. */
 enum { UNWANTED = EVENT_FIELD_COUNT, ARGUMENTS, OBJECT_END };
 
-/* Beyond these, leads are learnt anew. */
-enum { MOST_TRIES = 16, MOST_LEAD_BYTES = 256 << 10 };
-
 /* The bytes from one value of an object to the next, such as `, "name": `, or to its end. A writer
  * has few ways to lay out an event, so those that were seen are kept in a tree. Comparing with the
  * few that can come next is far quicker than finding a key's end and looking it up. */
@@ -21,6 +18,10 @@ struct lead {
     uint32_t length;
     char bytes[]; /* and SKIM_PADDING */
 };
+
+/* For a trace whose keys keep changing: how many leads are tried in one place before one is learnt
+ * again, and how large the tree may grow before it is forgotten. */
+enum { MOST_TRIES = 16, MOST_LEAD_BYTES = 256 << 10 };
 
 static unsigned *meaning_in(struct groups *keys, struct text key, bool is_argument)
 {
@@ -135,7 +136,7 @@ static bool read_object(struct members *members, struct json *json, bool of_argu
 bool members_read(struct members *members, struct json *json)
 {
     const bool is_whole = read_object(members, json, false);
-    add(members, EVENT_FIELD_COUNT, json->at, 0);
+    add(members, END_OF_EVENT, json->at, 0);
     return is_whole;
 }
 
@@ -191,10 +192,12 @@ INLINE bool lead_is_at(const struct lead *lead, const char *at)
     }
 }
 
-/* `mark` comes before a key here. NULL for a fault, and for a key with an escape. */
+/* The lead at `at`, which starts with `mark`, a brace or a comma, unless the object ends there.
+ * NULL for a fault, and for a key with an escape. */
 RARE struct lead *learn_lead(struct members *members, const char *at, char mark, bool is_argument)
 {
-    const char *key = skim_mark(at, mark), *end = mark == '{' ? key : skim_blanks(at);
+    const char *key = skim_mark(at, mark);
+    const char *end = mark == '{' ? key : skim_blanks(at); /* where a closing brace would be */
     unsigned meaning = OBJECT_END;
     if (*end == '}') {
         end++;
@@ -230,6 +233,8 @@ INLINE struct lead *lead_at(struct members *members, struct lead **first, const 
     return lead;
 }
 
+/* A function of its own, so that skim_object() can be inlined for an event and for its arguments.
+ */
 static const char *skim_arguments(struct members *members, struct lead **first, const char *at,
                                   unsigned levels);
 
@@ -274,7 +279,7 @@ size_t members_read_text(struct members *members, struct text text, unsigned lev
     const char *done = text.at;
     for (const char *at; *(at = skim_mark(done, ',')) == '{';) {
         const size_t count = members->count;
-        const char *end = levels < 2
+        const char *end = levels < 2 /* one for the event, and one for its arguments */
                               ? skim_refused
                               : skim_object(members, &members->leads.first, at, levels, false);
         if (end == skim_refused) {
@@ -285,7 +290,8 @@ size_t members_read_text(struct members *members, struct text text, unsigned lev
             members->count = count;
             break;
         }
-        add(members, EVENT_FIELD_COUNT, done = end, 0);
+        add(members, END_OF_EVENT, end, 0);
+        done = end;
     }
     return (size_t)(done - text.at);
 }

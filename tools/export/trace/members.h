@@ -7,7 +7,9 @@
 /* What the keys mean. `wanted` has a bit for each field. */
 struct groups *member_keys_new(uint64_t wanted);
 
-/* Each event's members are followed by one of EVENT_FIELD_COUNT, whose `at` is the event's end. */
+/* Each event's members are followed by one with this as its `field`, and its end as `at`. */
+#define END_OF_EVENT EVENT_FIELD_COUNT
+
 struct event_member {
     const char *at;
     uint32_t length;
@@ -22,9 +24,9 @@ struct members {
     uint64_t mended; /* see json.h */
 
     struct arena arena; /* for the texts that do not stand so in the trace */
-    struct buffer text;
-    struct json json;
-    struct leads {
+    struct buffer text; /* room for making one of those */
+    struct json json;   /* for what cannot be skimmed */
+    struct leads {      /* see members.c */
         struct lead *first;
         struct arena arena;
         size_t bytes;

@@ -27,7 +27,8 @@ struct reading {
     struct buffer *messages; /* where the calling thread holds its own, if it does */
     struct piece pieces[MOST_THREADS];
     _Atomic uint64_t tickets;
-    atomic_bool is_drained, has_stopped; /* no more pieces are cut; nor are any handed over */
+    atomic_bool is_drained;  /* no further piece can be cut in this round */
+    atomic_bool has_stopped; /* a piece was not whole events, so the later ones are given back */
 
     struct turn cutting;
     struct buffer carry; /* what followed the last cut */
@@ -43,8 +44,8 @@ static const char *before_blanks(const char *start, const char *at)
     return at;
 }
 
-/* The length up to the first brace of the last },{" or 0. A string escapes its quotes, so what
- * misleads this is mainly a list of objects within an event. */
+/* Finds the last },{" and returns the length up to its comma, less any blanks; 0 if there is none.
+ * A string escapes its quotes, so what misleads this is mainly a list of objects in an event. */
 static size_t guess_cut(struct text text)
 {
     const char *start = text.at;
@@ -65,6 +66,7 @@ static void pad(struct buffer *bytes)
     memset(buffer_room(bytes, SKIM_PADDING), 0, SKIM_PADDING);
 }
 
+/* Fills an empty piece with the carry and the next bytes, up to where an event seems to end. */
 static void cut(struct reading *reading, struct piece *piece)
 {
     struct buffer *bytes = &piece->bytes, *carry = &reading->carry;
@@ -88,7 +90,7 @@ static void hand_over(const struct event_taker *taker, const struct members *mem
     uint64_t present = 0;
     for (size_t i = 0; taker->take && i < members->count; i++) {
         const struct event_member *member = &members->items[i];
-        if (member->field < EVENT_FIELD_COUNT) {
+        if (member->field != END_OF_EVENT) {
             event->texts[member->field] = (struct text){ member->at, member->length };
             present |= UINT64_C(1) << member->field;
             continue;
@@ -142,7 +144,7 @@ static void do_pieces(void *context, unsigned worker)
 static void do_round(struct reading *reading, unsigned threads)
 {
     reading->is_drained = reading->has_stopped = false;
-    /* Most rounds but one end with their first piece, and need no threads. */
+    /* Near the array's end or a fault, a round ends with its first piece, and needs no threads. */
     do_piece(reading, reading->pieces);
     if (!reading->is_drained && !reading->has_stopped)
         threads_run(MIN(threads, MOST_THREADS), do_pieces, reading);
@@ -154,13 +156,12 @@ static void do_round(struct reading *reading, unsigned threads)
 enum json_token events_read(struct json *json, const struct event_taker *taker, unsigned threads)
 {
     struct groups *keys = member_keys_new(taker->wanted);
-    struct reading reading = { json,
-                               taker,
-                               chunk_bytes_or(PIECE_BYTES),
-                               diag_hold(NULL),
+    struct reading reading = { .json = json,
+                               .taker = taker,
+                               .piece_bytes = chunk_bytes_or(PIECE_BYTES),
+                               .messages = diag_held(),
                                .cutting = TURN_INIT,
                                .handing = TURN_INIT };
-    diag_hold(reading.messages);
     for (size_t i = 0; i < MOST_THREADS; i++)
         reading.pieces[i].members.keys = keys;
 
@@ -173,7 +174,7 @@ enum json_token events_read(struct json *json, const struct event_taker *taker, 
             break;
         }
         hand_over(taker, members, json->at, json_offset(json));
-        if (!json->messages.length)
+        if (json_can_lend(json))
             do_round(&reading, threads);
     }
 

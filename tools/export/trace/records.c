@@ -6,11 +6,6 @@
 #include "../traffic.h"
 #include "kept.h"
 
-static unsigned needs_of_step(const struct job *job, size_t column)
-{
-    return job_wants(job, column) ? NEEDS_LAUNCHES : 0;
-}
-
 /* Finding a kernel's operators takes as long as writing it, so one thread does that for a batch
  * while another writes the batch before. */
 enum { BATCH_KERNELS = 256, BATCH_THREADS = 2 };
@@ -58,9 +53,10 @@ static void write_kernels(void *context, unsigned worker)
 
 void read_trace_kernels(struct job *job)
 {
-    struct trace *trace = trace_fetch(
-        job, NEEDS_KERNELS | needs_of_step(job, KERNEL_STEP) | needs_of_launch_columns(job), 0);
-    struct kernel_writing writing = { job, &trace->activity, diag_hold(NULL),
+    const unsigned for_steps = job_wants(job, KERNEL_STEP) ? NEEDS_LAUNCHES : 0;
+    struct trace *trace =
+        trace_fetch(job, NEEDS_KERNELS | for_steps | needs_of_launch_columns(job), 0);
+    struct kernel_writing writing = { job, &trace->activity, diag_held(),
                                       groups_new(1, sizeof(struct value)), .turn = TURN_INIT };
     threads_run(trace_needs(trace, NEEDS_OPERATORS) ? MIN(job->threads, BATCH_THREADS) : 1,
                 write_kernels, &writing);

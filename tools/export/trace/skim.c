@@ -1,8 +1,6 @@
 /* skim.c - the values that are too rare or too large to be skimmed in line. */
 #include "skim.h"
 
-#include <ctype.h>
-
 const char skim_refused[SKIM_PADDING] = { 0 };
 
 /* For functions that take a text, and stop at the padding by themselves. */
@@ -11,28 +9,25 @@ static struct text unbounded(const char *at)
     return (struct text){ at, MAX_RECORD_BYTES };
 }
 
-static bool is_unicode_escape(const char *at)
+/* Of the escape or the character outside ASCII that is here; 0 for anything else. */
+static size_t special_length(const char *at)
 {
-    for (size_t i = 2; i < 6; i++)
-        if (at[1] != 'u' || !isxdigit((uint8_t)at[i]))
-            return false;
-    return true;
+    uint32_t code;
+    if (*at != '\\')
+        return (uint8_t)*at >= 0x80 ? utf8_decode(unbounded(at), &code) : 0;
+    if (json_escaped(at[1]))
+        return 2;
+    struct text rest = unbounded(at);
+    return json_take_code_unit(&rest, &code) ? (size_t)(rest.at - at) : 0;
 }
 
 const char *skim_string(const char *at)
 {
-    for (uint32_t code; *(at = skim_plain(at)) != '"';) {
-        const char *special = at;
-        while (at[0] == '\\' && json_escaped(at[1]))
-            at += 2;
-        if (at > special)
-            continue;
-        if (*at == '\\' && is_unicode_escape(at))
-            at += 6;
-        else if ((uint8_t)*at >= 0x80)
-            at += utf8_decode(unbounded(at), &code);
-        if (at == special)
+    while (*(at = skim_plain(at)) != '"') {
+        const size_t length = special_length(at);
+        if (!length)
             return skim_refused;
+        at += length;
     }
     return at + 1;
 }

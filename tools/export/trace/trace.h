@@ -88,8 +88,7 @@ void trace_add_call(struct trace *trace, struct value level, struct value mode, 
 void trace_add_task(struct trace *trace, struct task_traits traits, struct value size);
 
 void trace_take_arrow(struct trace *trace, bool is_start);
-/* The detour to a task's launch, by an arrow or to a call of a GPU's driver. It is given the trace.
- */
+/* The detour to a task's launch, by an arrow or to a call of a GPU's driver; given the trace. */
 const struct host_point *trace_find_spare_call(const void *context, const struct device_task *task);
 
 /* framework.c: PyTorch's own events, which are much alike for both sorts of device. False if the
@@ -99,7 +98,6 @@ void framework_take_flow(struct trace *trace, bool is_start);
 
 /* ascend.c */
 void ascend_take_span(struct trace *trace);
-
 void ascend_take_metadata(struct trace *trace);
 /* Drops what turned out to be of other processes, and completes the tasks. */
 void ascend_finish(struct trace *trace);
