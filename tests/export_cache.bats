@@ -67,3 +67,14 @@ is_unchanged_by_cache() {
         [[ $output == *trace_view.json* ]]
     done
 }
+
+@test "text that a table would not give back as it is takes the way through a table" {
+    generate run form=db
+    database=$(find run -name 'ascend_pytorch_profiler*.db')
+    for name in "'#N/A'" "CAST(x'61ff62' AS TEXT)"; do
+        rm -rf cache
+        sqlite3 "$database" \
+            "UPDATE STRING_IDS SET value = $name WHERE id = (SELECT min(name) FROM COMPUTE_TASK_INFO)"
+        is_unchanged_by_cache 'prof-kernels run --by name'
+    done
+}

@@ -125,6 +125,11 @@ size_t utf8_decode(struct text text, uint32_t *code)
 
 bool utf8_valid(struct text text)
 {
+    for (uint64_t word; text.length >= sizeof word; text = text_after(text, sizeof word)) {
+        memcpy(&word, text.at, sizeof word);
+        if (word & 0x8080808080808080)
+            break;
+    }
     for (uint32_t code; text.length;) {
         const size_t length = utf8_decode(text, &code);
         if (!length)

@@ -85,6 +85,8 @@ are_profiled_alike() {
 }
 
 make_changes() {
+    # The cache would read the baseline's launches too, for nothing.
+    unset PROF_CACHE
     are_profiled_alike || : >"$work/levels-differ"
     compare_wholes
     if has_kernels baseline && has_kernels run; then

@@ -2,6 +2,7 @@
 #include "cache.h"
 
 #include "launch/activity.h"
+#include "sources.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,19 +31,17 @@ struct cache {
 
 /* Opening */
 
-static bool joins(const struct job *job)
+/* Of tables, only those are kept whose cells do not depend on which others are wanted. A job with
+ * no join must get the launch columns that the table itself has. */
+static bool can_be_kept(const struct job *job)
 {
-    return job->schema->kind == &kind_kernels && job->join && needs_of_launch_columns(job);
-}
-
-/* A table is read about as fast as a cache, unless it is joined with a trace or a database. */
-static bool is_slow_to_read(const struct job *job)
-{
-    const struct kind *kind = job->schema->kind;
-    if (!job->provider->read || !job->file)
+    const struct provider *provider = job->provider;
+    if (!job->is_for_filter || !job->file || job->schema->count != job->schema->kind->count)
         return false;
-    return job->provider->family != FAMILY_TEXT || kind == &kind_comm || kind == &kind_links ||
-           (joins(job) && provider_for(job->capture, &kind_device_events, FAMILY_ANY, NULL));
+    if (provider->read == read_kernel_table)
+        return job->join || !needs_of_launch_columns(job);
+    return provider->family != FAMILY_TEXT || provider->read == read_memory_table ||
+           provider->read == read_json_comm || provider->read == read_json_links;
 }
 
 /* False if the list names no column of the kind. */
@@ -110,8 +109,7 @@ struct cache *cache_open(const struct job *job)
 {
     const char *directory = getenv("PROF_CACHE"), *list = getenv("PROF_CACHE_COLUMNS");
     struct stat status;
-    if (!directory || !*directory || !list || !job->is_for_filter ||
-        job->schema->count != job->schema->kind->count || !is_slow_to_read(job) ||
+    if (!directory || !*directory || !list || !can_be_kept(job) ||
         stat(job->file->path, &status) != 0)
         return NULL;
 
