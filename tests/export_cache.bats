@@ -78,3 +78,11 @@ is_unchanged_by_cache() {
         is_unchanged_by_cache 'prof-kernels run --by name'
     done
 }
+
+@test "threads: a long cache is shared among threads, and keeps its order" {
+    generate run steps=4 kernels=2000 files=kernel_details
+    for question in prof-kernels prof-advise 'prof-steps gaps --each'; do
+        is_unchanged_by_cache "$question run -j3"
+    done
+    [ -n "$(find cache -name 'kernels-*' -size +300k)" ]
+}

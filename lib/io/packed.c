@@ -2,6 +2,8 @@
  * the block. Holds one block. */
 #include "packed.h"
 
+#include <sys/stat.h>
+
 enum {
     BLOCK_BYTES = 64 * KIB,
     /* A value is its slot, its tag, and a number or a length and text. A slot is a column, or: */
@@ -125,16 +127,22 @@ bool packed_equals_table(const struct packed *packed, size_t column)
 
 /* Reading */
 
+static void rewind_block(struct packed *packed)
+{
+    packed->position = 0;
+    memset(packed->slots, 0, sizeof packed->slots);
+}
+
 static bool read_block(struct packed *packed)
 {
     size_t length;
     if (!scratch_read(packed->file, &length, sizeof length))
         return false;
-    packed->block.length = packed->position = 0;
+    packed->block.length = 0;
     if (!scratch_read(packed->file, buffer_room(&packed->block, length), length))
         diag_fatal("a temporary file has been cut short");
     packed->block.length = length;
-    memset(packed->slots, 0, sizeof packed->slots);
+    rewind_block(packed);
     return true;
 }
 
@@ -173,26 +181,90 @@ const struct record *packed_next(struct packed *packed)
     return &packed->record;
 }
 
+/* Running. Threads take the blocks in turn, and deliver them in turn. */
+
+struct run {
+    FILE *file;
+    const char *path;
+    const struct consumer *consumer;
+    struct read_settings settings;
+    struct buffer *messages; /* where the calling thread holds its own, if it does */
+    _Atomic uint64_t tickets;
+    struct turn reading, delivering;
+    atomic_bool stopped;
+};
+
+/* Notes for each record whether it is kept. */
+static void work_on_block(const struct run *run, unsigned worker, struct packed *packed,
+                          struct buffer *verdicts)
+{
+    const struct consumer *consumer = run->consumer;
+    while (packed->position < packed->block.length) {
+        const bool is_kept = read_values(packed) &&
+                             (!run->settings.keeps ||
+                              run->settings.keeps(run->settings.context, worker, &packed->record));
+        buffer_add_char(verdicts, is_kept);
+        if (is_kept && consumer->work)
+            consumer->work(consumer->context, worker, &packed->record);
+    }
+}
+
+/* take() has the block decoded once more, which is quicker than keeping its records. */
+static void deliver_block(struct run *run, unsigned worker, struct packed *packed,
+                          const struct buffer *verdicts)
+{
+    const struct consumer *consumer = run->consumer;
+    rewind_block(packed);
+    for (size_t i = 0; consumer->take && i < verdicts->length; i++)
+        if (read_values(packed) && verdicts->bytes[i])
+            consumer->take(consumer->context, &packed->record);
+    if (consumer->settle)
+        consumer->settle(consumer->context, worker);
+    run->stopped = consumer->is_done && consumer->is_done(consumer->context);
+}
+
+static void do_blocks(void *context, unsigned worker)
+{
+    struct run *run = context;
+    struct packed *packed = packed_new(run->file, run->consumer->schema);
+    struct buffer verdicts = { 0 }, messages = { 0 }, *own_messages = diag_hold(NULL);
+    packed->record = (struct record){ packed->slots, run->path };
+    for (;; verdicts.length = 0) {
+        const uint64_t ticket = run->tickets++;
+        turn_wait(&run->reading, ticket);
+        const bool is_read = !run->stopped && read_block(packed);
+        turn_pass(&run->reading);
+        if (!is_read)
+            break;
+        diag_hold(&messages);
+        work_on_block(run, worker, packed, &verdicts);
+        diag_hold(run->messages);
+        turn_wait(&run->delivering, ticket);
+        if (!run->stopped) {
+            diag_release(&messages);
+            deliver_block(run, worker, packed, &verdicts);
+        }
+        turn_pass(&run->delivering);
+    }
+    diag_hold(own_messages);
+    buffer_free(&verdicts);
+    buffer_free(&messages);
+    packed_free(packed);
+}
+
 void packed_run(FILE *file, const char *path, const struct consumer *consumer,
                 struct read_settings settings)
 {
-    struct packed *packed = packed_new(file, consumer->schema);
-    const struct record *record = &packed->record;
-    packed->record = (struct record){ packed->slots, path };
-    while (read_block(packed)) {
-        while (packed->position < packed->block.length) {
-            if (!read_values(packed) ||
-                (settings.keeps && !settings.keeps(settings.context, 0, record)))
-                continue;
-            if (consumer->work)
-                consumer->work(consumer->context, 0, record);
-            if (consumer->take)
-                consumer->take(consumer->context, record);
-        }
-        if (consumer->settle)
-            consumer->settle(consumer->context, 0);
-        if (consumer->is_done && consumer->is_done(consumer->context))
-            break;
-    }
-    packed_free(packed);
+    struct run run = { file,
+                       path,
+                       consumer,
+                       settings,
+                       diag_hold(NULL),
+                       .reading = TURN_INIT,
+                       .delivering = TURN_INIT };
+    diag_hold(run.messages);
+    /* A job of many ranks has many small files, which need no threads. */
+    struct stat status;
+    const bool is_long = fstat(fileno(file), &status) == 0 && status.st_size > 4 * BLOCK_BYTES;
+    threads_run(consumer->work && is_long ? settings.jobs : 1, do_blocks, &run);
 }

@@ -26,7 +26,7 @@ bool packed_equals_table(const struct packed *packed, size_t column);
 
 /* The next of what was put, valid until the next call; NULL after the last. */
 const struct record *packed_next(struct packed *packed);
-/* As reader_run() does, on one thread. The records are said to come from `path`. */
+/* As reader_run() does. The records are said to come from `path`. */
 void packed_run(FILE *file, const char *path, const struct consumer *consumer,
                 struct read_settings settings);
 
