@@ -203,7 +203,7 @@ static void work_on_block(const struct run *run, unsigned worker, struct packed 
         const bool is_kept = read_values(packed) &&
                              (!run->settings.keeps ||
                               run->settings.keeps(run->settings.context, worker, &packed->record));
-        buffer_add_char(verdicts, is_kept);
+        buffer_add_char(verdicts, (char)is_kept);
         if (is_kept && consumer->work)
             consumer->work(consumer->context, worker, &packed->record);
     }
