@@ -128,3 +128,13 @@ refuses() {
         same "$stderr" 'prof-advise: my.rules:8: stake: at 11.001'
     done
 }
+
+@test "threads: a user's expression sees its own columns and no other, on every thread" {
+    awk 'BEGIN {
+        print "rank,step,name,type,core,start_us,duration_us"
+        for (i = 0; i < 9000; i++) printf "0,1,k,T,AI_CORE,%d,10\n", i * 20
+    }' >many.csv
+    put my.rules 'rule: mine' 'stake: .start_us * 0 + length'
+    try 0 'PROF_CHUNK_BYTES=4096 prof-advise -q many.csv --rules my.rules -j 4 -c rule,count,stake_us'
+    holds "$output" mine,9000,9000.000
+}

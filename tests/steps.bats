@@ -280,9 +280,14 @@ two_steps() {
     prints 1,no 2,no
 }
 
-@test "a stored step with a negative part draws a warning" {
+@test "a stored step with a negative part draws a warning, which --strict lets pass" {
     put s.csv step,computing_us,comm_exposed_us,free_us 1,5,0,1 2,9,0,-1 3,-2,0,9
-    try 0 'prof-steps s.csv -c step_us --no-header'
+    try 0 'prof-steps s.csv --strict -c step_us --no-header'
     prints 6.000 8.000 7.000
     says 's.csv:3: a part of the step is negative' 'such steps: 2'
+    try 0 'prof-diff --overall s.csv s.csv --strict'
+    says 'prof-diff: warning: s.csv:3: a part of the step is negative'
+    echo 4,x,0,1 >>s.csv
+    try 1 'prof-diff --overall s.csv s.csv --strict --skip-bad -q'
+    says 's.csv:5'
 }

@@ -14,6 +14,12 @@ struct sibling {
     int error;    /* why it could not be started, or 0 */
 };
 
+/* A caution reads like any other warning, so under --strict the sibling itself must judge. */
+static bool is_strict(const struct sibling_request *request)
+{
+    return diag_settings.strict && !request->is_quiet && !request->is_muted;
+}
+
 static struct words command_line(const struct options *options,
                                  const struct sibling_request *request)
 {
@@ -31,6 +37,8 @@ static struct words command_line(const struct options *options,
     words_add_option(&words, "rank", request->ranks);
     words_add_option(&words, "step", request->steps);
     words_add_switch(&words, "--skip-bad", diag_settings.skip_bad);
+    words_add_switch(&words, "--strict", is_strict(request));
+    words_add_switch(&words, "--quiet", request->is_quiet);
     words_add_switch(&words, "--if-any", request->may_lack);
     words_add(&words, "--");
     for (size_t i = 0; i < request->path_count; i++)
@@ -73,7 +81,7 @@ static bool read_records(struct sibling *sibling, struct consumer consumer)
 }
 
 /* A line is "prof-NAME: warning: text", or "prof-NAME: text" for an error. */
-static void repeat_message(const struct sibling_request *request, struct text line)
+static void repeat_message(const struct sibling_request *request, struct text line, bool passed)
 {
     struct text tool;
     if (text_starts(line, "prof-") && text_contains(line, ": "))
@@ -90,16 +98,17 @@ static void repeat_message(const struct sibling_request *request, struct text li
             buffer_add_char(&message, line.at[0]);
         line = text_after(line, at_path ? strlen(request->paths[0]) : 1);
     }
-    (is_warning ? diag_warn : diag_error)("%s", buffer_string(&message));
+    (!is_warning ? diag_error : passed ? diag_caution : diag_warn)("%s", buffer_string(&message));
     buffer_free(&message);
 }
 
-static void repeat_messages(const struct sibling_request *request, struct source *messages)
+static void repeat_messages(const struct sibling_request *request, struct source *messages,
+                            bool passed)
 {
     for (struct text rest = source_peek(messages, MAX_RECORD_BYTES), line;
          text_split(&rest, '\n', &line);)
         if (line.length)
-            repeat_message(request, line);
+            repeat_message(request, line, passed);
 }
 
 bool sibling_finish(struct sibling *sibling, void (*take)(void *context, const struct record *),
@@ -115,7 +124,7 @@ bool sibling_finish(struct sibling *sibling, void (*take)(void *context, const s
         if (error)
             diag_error("cannot start %s: %s; put it beside this program or on PATH", tool,
                        strerror(error));
-        repeat_messages(&sibling->request, messages);
+        repeat_messages(&sibling->request, messages, !status);
         process_adopt_status(tool, status);
     }
     source_close(messages);

@@ -21,12 +21,14 @@ struct sibling_request {
     const char *label;         /* NULL, or what messages call the first path */
     const char *ranks, *steps; /* for --rank and --step, or NULL */
     bool may_lack; /* an input without the tool's kind of record gives no rows, and no message */
+    bool is_quiet; /* it gives no warnings, and so none fails --strict */
     bool is_muted; /* its messages are dropped, and its failure is not ours */
 };
 
 struct sibling;
 
-/* Passes on --jobs and --skip-bad. What the request points to, but for its words, must last. */
+/* Passes on --jobs, --skip-bad and --strict. What the request points to, but for its words, must
+ * last. */
 struct sibling *sibling_start(const struct options *options, const struct sibling_request *request);
 /* Gives each record to `take`, and frees the sibling. Its warnings and errors then become ours, so
  * that -q and --strict apply, and a repeated one is given once. False if it failed. */

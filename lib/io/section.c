@@ -195,43 +195,45 @@ static void skip_section(struct source *section)
 }
 
 /* The first section of a kind, and how many there are. */
-struct place {
+struct first_section {
     off_t offset; /* -1 if the stream cannot go there */
     uint64_t lines, count;
 };
 
-static void note_place(const struct sections *sections, struct text kind)
+static void add_to_index(const struct sections *sections, struct text kind)
 {
     struct section_index *index = sections->index;
     if (!index || index->is_complete)
         return;
-    index->kinds = index->kinds ? index->kinds : groups_new(1, sizeof(struct place));
-    struct place *place = groups_get(index->kinds, (struct value[]){ text_value(kind) }, NULL);
-    if (!place->count)
-        *place = (struct place){ source_tell(sections->stream), sections->lines };
-    place->count++;
+    index->kinds = index->kinds ? index->kinds : groups_new(1, sizeof(struct first_section));
+    struct first_section *first =
+        groups_get(index->kinds, (struct value[]){ text_value(kind) }, NULL);
+    if (!first->count)
+        *first = (struct first_section){ source_tell(sections->stream), sections->lines };
+    first->count++;
 }
 
-/* False if the index shows that no section of the sought kind is left. */
-static bool approach_sought(struct sections *sections)
+/* Goes straight to the first section of the sought kind, where the index and the stream allow it.
+ * False if the index shows that none is left. */
+static bool skip_to_sought(struct sections *sections)
 {
     const struct section_index *index = sections->index;
     if (!index || !index->is_complete || !sections->sought)
         return true;
-    const struct place *place =
+    const struct first_section *first =
         groups_find(index->kinds, (struct value[]){ string_value(sections->sought) }, NULL);
-    if (!place || place->count == sections->sought_count)
+    if (!first || first->count == sections->sought_count)
         return false;
-    if (!sections->current && place->offset > 0 && sections->stream->is_verbatim) {
-        source_seek(sections->stream, place->offset);
-        sections->lines = place->lines;
+    if (!sections->current && first->offset > 0 && sections->stream->is_verbatim) {
+        source_seek(sections->stream, first->offset);
+        sections->lines = first->lines;
     }
     return true;
 }
 
 struct source *sections_next(struct sections *sections)
 {
-    if (!approach_sought(sections))
+    if (!skip_to_sought(sections))
         return NULL;
     if (sections->current)
         skip_section(sections->current);
@@ -244,7 +246,7 @@ struct source *sections_next(struct sections *sections)
             sections->index->is_complete = true;
         return NULL;
     }
-    note_place(sections, marker.kind);
+    add_to_index(sections, marker.kind);
     sections->sought_count += sections->sought && text_is(marker.kind, sections->sought);
 
     char *name = format("%.*s", TEXT_ARGS(marker.file.at ? marker.file : text_of(stream->name)));

@@ -174,8 +174,7 @@ static void place_all(struct reading *reading, size_t kind,
 static void note_callers(const struct reading *reading)
 {
     for (size_t i = 0; i < groups_count(reading->callers); i++) {
-        const struct value *caller =
-            groups_key(reading->callers, groups_block(reading->callers, i));
+        const struct value *caller = groups_key_at(reading->callers, i);
         for (struct track *track = NULL;
              (track = next_track_of(&reading->store.windows, caller, track));)
             track->has_calls = true;

@@ -1,9 +1,10 @@
 /* sweep.c - the model: a task waits for whatever had finished on its rank before it began, and for
  * the host; a matched operation ends one transfer after its last member arrives.
  * Who waits for whom follows from the measured times alone, and every replayed time is a maximum of
- * sums. So factors of 1 return the measurement, and a larger factor never shortens a step.
- * Holds two or three events for each task. */
+ * sums. So factors of 1 return the measurement, and a larger factor never shortens a step. */
 #include "sweep.h"
+
+#include "events.h"
 
 const char *const basis_names[] = {
     [BASIS_LAUNCHES] = "launches",
@@ -17,15 +18,6 @@ enum { PROMPT = 10 * US };
 
 /* The clocks of host and device differ by up to this. */
 enum { CLOCK_ERROR = 50 * US };
-
-/* At one instant, they happen in this order. */
-enum event_kind { END, SYNC_RETURN, LAUNCH, START, EMPTY_END, CLOSE };
-
-struct event {
-    int64_t at;
-    uint32_t index; /* of a task or a call */
-    enum event_kind kind;
-};
 
 /* Something that was measured at `at`, and when it happens in the replay. */
 struct clock {
@@ -44,8 +36,8 @@ struct queue {
 /* A rank on its way through the step. */
 struct runner {
     struct replay_rank *rank;
-    struct event *events;
-    const struct event *next, *end;
+    struct events events;
+    const struct event *next;
     int64_t pace; /* how far the host is taken to run ahead of the device */
 
     struct clock all;     /* the tasks that have ended */
@@ -58,53 +50,6 @@ struct runner {
     struct arena *paths;
     struct runner *next_ready;
 };
-
-/* Events */
-
-/* A task of no length ends right after it starts. */
-static enum event_kind turn_of(const struct event *event)
-{
-    return event->kind == EMPTY_END ? START : event->kind;
-}
-
-static int compare_events(const void *left, const void *right)
-{
-    const struct event *a = left, *b = right;
-    if (a->at != b->at)
-        return COMPARE(a->at, b->at);
-    if (turn_of(a) != turn_of(b))
-        return COMPARE(turn_of(a), turn_of(b));
-    return a->index != b->index ? COMPARE(a->index, b->index) : COMPARE(a->kind, b->kind);
-}
-
-/* By the two clocks, a task can seem to start before its launch. */
-static int64_t launch_of(const struct replay_rank *rank, const struct replay_task *task)
-{
-    return MAX(rank->open, MIN(task->launch, task->start));
-}
-
-static void list_events(struct runner *runner, struct arena *arena)
-{
-    const struct replay_rank *rank = runner->rank;
-    const bool has_launches = rank->basis == BASIS_LAUNCHES;
-    const size_t most = (2 + has_launches) * rank->tasks.count + rank->syncs.count + 1;
-    struct event *event = runner->events = arena_allocate(arena, most * sizeof *event);
-
-    for (uint32_t i = 0; has_launches && i < rank->tasks.count; i++)
-        *event++ = (struct event){ launch_of(rank, &rank->tasks.items[i]), i, LAUNCH };
-    for (uint32_t i = 0; has_launches && i < rank->syncs.count; i++)
-        *event++ = (struct event){ rank->syncs.items[i].end, i, SYNC_RETURN };
-    for (uint32_t i = 0; i < rank->tasks.count; i++) {
-        const struct replay_task *task = &rank->tasks.items[i];
-        *event++ = (struct event){ task->start, i, START };
-        *event++ = (struct event){ task->end, i, task->end > task->start ? END : EMPTY_END };
-    }
-    *event++ = (struct event){ rank->close, 0, CLOSE };
-    runner->end = event;
-    sort_array(runner->events, (size_t)(event - runner->events), sizeof *event, compare_events);
-    /* If this fits, so does the difference of any two measured times. */
-    checked_subtract(event[-1].at, rank->open);
-}
 
 /* Where nine tasks in ten follow promptly, the host is well ahead, and a gap is its own work. */
 static bool host_keeps_ahead(const struct replay_rank *rank)
@@ -123,9 +68,8 @@ void sweep_prepare(struct replay_step *step, int64_t pace)
     for (size_t i = 0; i < step->ranks.count; i++) {
         struct replay_rank *rank = &step->ranks.items[i];
         rank->runner = arena_allocate(&step->arena, sizeof *rank->runner);
-        *rank->runner = (struct runner){ rank };
-        list_events(rank->runner, &step->arena);
-        rank->runner->pace = host_keeps_ahead(rank) ? 0 : pace;
+        *rank->runner = (struct runner){ rank, events_of(rank, &step->arena),
+                                         .pace = host_keeps_ahead(rank) ? 0 : pace };
     }
 }
 
@@ -311,7 +255,7 @@ static struct instant close_step(const struct runner *runner, int64_t at)
 static struct replay_operation *run_rank(struct runner *runner)
 {
     struct replay_rank *rank = runner->rank;
-    for (; runner->next < runner->end; runner->next++) {
+    for (; runner->next < runner->events.end; runner->next++) {
         const struct event event = *runner->next;
         if (event.kind == CLOSE) {
             rank->closed = close_step(runner, event.at);
@@ -372,7 +316,8 @@ static void finish_operation(struct replay_operation *operation, struct runner *
 static struct replay_operation *awaited_by(const struct replay_rank *rank)
 {
     const struct runner *runner = rank->runner;
-    return runner->next < runner->end ? rank->tasks.items[runner->next->index].operation : NULL;
+    return runner->next < runner->events.end ? rank->tasks.items[runner->next->index].operation
+                                             : NULL;
 }
 
 static void unmatch(struct replay_operation *operation, struct runner **ready)
@@ -390,7 +335,7 @@ static void open_step(struct runner *runner, struct arena *paths)
     runner->queue = (struct queue){ .reached = open };
     runner->busy = open;
     runner->was_blocked = false;
-    runner->next = runner->events;
+    runner->next = runner->events.first;
     runner->paths = paths;
 }
 

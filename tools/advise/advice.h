@@ -1,5 +1,4 @@
-/* advice.h - one run of prof-advise, and its stages: stakes, gains, findings, and what was skipped.
- */
+/* advice.h - one run of prof-advise, and its stages: stakes, skipped rules, gains and findings. */
 #ifndef ADVISE_ADVICE_H
 #define ADVISE_ADVICE_H
 

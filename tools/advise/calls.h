@@ -5,14 +5,19 @@
 
 #include "subject.h"
 
-struct calls;
+struct calls {
+    const char *steps; /* the argument of --step, or NULL */
+    struct groups *sums;
+    struct groups *summarized; /* the ranks and captures that have statistics */
+    bool has_steps;
+};
 
-/* `steps` is the argument of --step, or NULL. */
-struct calls *calls_new(const char *steps);
+struct calls calls_new(const char *steps);
 void calls_free(struct calls *calls);
 
-/* Takes a call that has a duration. True if it is the first of its sort on its rank. */
-bool calls_add(struct calls *calls, const struct value *call);
+/* Takes a call that has a duration. True if gaps and the replay need it: they need those that
+ * waited for the device, and an example of the others, to see that calls were recorded. */
+bool calls_add(struct calls *calls, const struct record *record);
 /* Takes a record of the kind api. */
 void calls_add_statistics(struct calls *calls, const struct value *row);
 

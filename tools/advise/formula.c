@@ -1,6 +1,6 @@
-/* formula.c - jq 1.6 takes 20 ms to compile anything, so all expressions are branches of one
- * program, with which the threads take turns. Finding a branch takes longer than running it, so a
- * thread that asks one expression often compiles it alone. Holds a memo for each on each thread. */
+/* formula.c - jq 1.6 takes 20 ms to compile anything, so the built-in expressions are branches of
+ * one program, and threads take turns with what is compiled. A thread that asks one expression
+ * often compiles it for itself. Holds a memo for each expression on each thread. */
 #include "formula.h"
 
 #include <math.h>
@@ -23,6 +23,7 @@ struct formula {
     enum field field;
     struct keys columns;  /* of the subject */
     struct schema schema; /* those, and then the number of its branch */
+    struct query *alone;  /* a user's, which is no branch; else NULL */
     bool is_one_duration; /* such as .duration_us, which leaves nothing to work out */
     struct asker askers[MAX_JOBS];
 };
@@ -30,8 +31,8 @@ struct formula {
 struct formulas {
     struct formula *items; /* each rule's condition, and then its stake */
     size_t count;
-    struct query *query;
-    pthread_mutex_t lock; /* of that query */
+    struct query *branches;
+    pthread_mutex_t turn; /* with any query that is not a thread's own */
 };
 
 struct answer {
@@ -67,10 +68,10 @@ static struct query *compile_alone(const struct rule *rule, enum field field)
 static struct formula formula_of(const struct rule *rule, enum field field)
 {
     const char *expression = rule->fields[field];
-    /* A user's is compiled alone in any case, so that a fault gets its own line. */
-    struct formula formula = { rule, field };
-    if (!rule->is_built_in)
-        formula.askers->own = compile_alone(rule, field);
+    /* A user's is compiled alone, so that a fault gets its own line, and it sees only its columns.
+     */
+    struct formula formula = { rule, field,
+                               .alone = rule->is_built_in ? NULL : compile_alone(rule, field) };
     struct query_names names = query_names(expression);
     for (size_t i = 0; i < names.count; i++)
         rule_column(rule, field, names.items[i].text);
@@ -97,7 +98,8 @@ static void write_branches(struct buffer *program, const struct formula *all, si
 {
     const size_t middle = from + (to - from) / 2;
     if (middle == from) {
-        buffer_printf(program, "(%s\n)", all[from].rule->fields[all[from].field]);
+        buffer_printf(program, "(%s\n)",
+                      all[from].alone ? "null" : all[from].rule->fields[all[from].field]);
         return;
     }
     buffer_printf(program, "if ._ < %zu then ", middle);
@@ -110,7 +112,7 @@ static void write_branches(struct buffer *program, const struct formula *all, si
 struct formulas *formulas_new(const struct rules *rules)
 {
     struct formulas *formulas = allocate(1, sizeof *formulas);
-    pthread_mutex_init(&formulas->lock, NULL);
+    pthread_mutex_init(&formulas->turn, NULL);
     formulas->count = 2 * rules->count;
     formulas->items = allocate(formulas->count, sizeof *formulas->items);
     for (size_t i = 0; i < formulas->count; i++)
@@ -118,7 +120,7 @@ struct formulas *formulas_new(const struct rules *rules)
 
     struct buffer program = { 0 };
     write_branches(&program, formulas->items, 0, formulas->count);
-    formulas->query = query_new(buffer_string(&program), "--rules");
+    formulas->branches = query_new(buffer_string(&program), "--rules");
     buffer_free(&program);
     return formulas;
 }
@@ -129,14 +131,15 @@ void formulas_free(struct formulas *formulas)
         struct formula *formula = &formulas->items[i];
         free(formula->columns.items);
         schema_free(&formula->schema);
+        query_free(formula->alone);
         for (size_t worker = 0; worker < MAX_JOBS; worker++) {
             memo_free(formula->askers[worker].memo);
             query_free(formula->askers[worker].own);
             buffer_free(&formula->askers[worker].failure);
         }
     }
-    pthread_mutex_destroy(&formulas->lock);
-    query_free(formulas->query);
+    pthread_mutex_destroy(&formulas->turn);
+    query_free(formulas->branches);
     free(formulas->items);
     free(formulas);
 }
@@ -186,7 +189,7 @@ static struct value evaluate(const struct formula *formula, struct asker *asker,
                              struct query *query, const struct value *shown)
 {
     struct schema schema = formula->schema;
-    schema.count -= query == asker->own; /* which has no branches */
+    schema.count -= query == asker->own || query == formula->alone; /* which have no branches */
     query_start(query, &schema, shown);
     for (jv result; query_next(query, &result);) {
         if (formula->field == STAKE)
@@ -205,14 +208,15 @@ static struct value evaluate(const struct formula *formula, struct asker *asker,
 static struct value ask(struct formulas *formulas, const struct formula *formula,
                         struct asker *asker, struct value *shown)
 {
-    if (++asker->asks == ASKS_BEFORE_COMPILING && !asker->own)
+    if (++asker->asks == ASKS_BEFORE_COMPILING)
         asker->own = compile_alone(formula->rule, formula->field);
     if (asker->own)
         return evaluate(formula, asker, asker->own, shown);
     shown[formula->columns.count] = integer_value(formula - formulas->items);
-    pthread_mutex_lock(&formulas->lock);
-    const struct value answer = evaluate(formula, asker, formulas->query, shown);
-    pthread_mutex_unlock(&formulas->lock);
+    pthread_mutex_lock(&formulas->turn);
+    const struct value answer =
+        evaluate(formula, asker, formula->alone ? formula->alone : formulas->branches, shown);
+    pthread_mutex_unlock(&formulas->turn);
     return answer;
 }
 

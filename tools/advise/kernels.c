@@ -3,12 +3,13 @@
 
 #include "chain.h"
 
-/* A record of the spool has the known columns, the kept columns, and a stake for each rule. */
+/* A record of the spool has a word with a bit for each known column, the kept columns, and a stake
+ * for each rule. */
 struct kernels {
     const struct rules *rules;
     struct formulas *formulas;
-    struct keys kept;   /* columns of a kernel */
-    struct keys judges; /* the rules on kernels */
+    struct keys kept;       /* columns of a kernel */
+    struct keys on_kernels; /* the indexes of the rules that read kernels */
     struct spool *spool;
     struct {
         struct value *record;
@@ -18,7 +19,7 @@ struct kernels {
 
 static size_t width_of(const struct kernels *kernels)
 {
-    return 1 + kernels->kept.count + kernels->judges.count;
+    return 1 + kernels->kept.count + kernels->on_kernels.count;
 }
 
 struct kernels *kernels_new(const struct rules *rules, struct formulas *formulas,
@@ -31,7 +32,7 @@ struct kernels *kernels_new(const struct rules *rules, struct formulas *formulas
         const struct rule *rule = &rules->items[i];
         if (rule->subject != ON_KERNELS)
             continue;
-        APPEND(&kernels->judges, i);
+        APPEND(&kernels->on_kernels, i);
         schema_want_list(schema, rule->named.items, rule->named.count);
         if (rule->is_chain)
             chain_want(schema);
@@ -52,7 +53,7 @@ void kernels_free(struct kernels *kernels)
     }
     spool_free(kernels->spool);
     free(kernels->kept.items);
-    free(kernels->judges.items);
+    free(kernels->on_kernels.items);
     free(kernels);
 }
 
@@ -67,8 +68,8 @@ void kernels_weigh(struct kernels *kernels, unsigned worker, const struct value 
     const bool on_gpu = is_gpu_kernel(kernel);
 
     bool has_stake = false;
-    for (size_t i = 0; i < kernels->judges.count; i++) {
-        const size_t rule = kernels->judges.items[i];
+    for (size_t i = 0; i < kernels->on_kernels.count; i++) {
+        const size_t rule = kernels->on_kernels.items[i];
         stakes[i] = computes && (!on_gpu || kernels->rules->items[rule].for_gpu)
                         ? formulas_stake(kernels->formulas, worker, rule, kernel)
                         : UNKNOWN;
@@ -78,8 +79,9 @@ void kernels_weigh(struct kernels *kernels, unsigned worker, const struct value 
     }
     for (size_t i = 0; i < kernels->kept.count; i++) {
         const size_t column = kernels->kept.items[i];
-        const bool places = column <= KERNEL_STREAM || column == KERNEL_START;
-        kept[i] = has_stake || places ? kernel[column] : UNKNOWN;
+        /* Any kernel can break a chain, so its place is kept. Only one with a stake is named. */
+        const bool is_place = column <= KERNEL_STREAM || column == KERNEL_START;
+        kept[i] = has_stake || is_place ? kernel[column] : UNKNOWN;
     }
     *record = integer_value(computes ? (int64_t)known_columns(ON_KERNELS, kernel) : 0);
     spool_pack(kernels->spool, &kernels->workers[worker].batch, record);
@@ -102,8 +104,8 @@ void kernels_visit(struct kernels *kernels,
         kernel.known_columns = (uint64_t)record->values->integer;
         for (size_t i = 0; i < kernels->kept.count; i++)
             values[kernels->kept.items[i]] = kept[i];
-        for (size_t i = 0; i < kernels->judges.count; i++)
-            kernel.stakes[kernels->judges.items[i]] = stakes[i];
+        for (size_t i = 0; i < kernels->on_kernels.count; i++)
+            kernel.stakes[kernels->on_kernels.items[i]] = stakes[i];
         visit(context, &kernel);
     }
     free(kernel.stakes);

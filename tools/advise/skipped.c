@@ -18,8 +18,8 @@ static enum profiler profiler_of(const struct snapshot *snapshot, const struct r
     return rank->is_gpu ? PROFILER_TORCH_GPU : PROFILER_UNKNOWN;
 }
 
-/* Without `needs`, a rule needs the columns that it reads. The first that it lacks, or NOT_FOUND.
- */
+/* The first column that the rule needs and the rank lacks, or NOT_FOUND. Without `needs`, it needs
+ * those that it reads. COL_RANK means that the rank has no such records at all. */
 static size_t lacking_column(const struct advice *advice, size_t index, const struct rank *rank)
 {
     const struct rule *rule = &advice->rules.items[index];

@@ -62,14 +62,6 @@ static bool note_kernel(struct copying *copying, const struct record *record)
     return true;
 }
 
-/* Gaps and the replay need only the calls that waited, and to see that others were recorded. */
-static bool note_call(struct snapshot *snapshot, const struct record *call)
-{
-    const bool is_first = calls_add(snapshot->calls, call->values);
-    snapshot->has[SAVED_CALLS] = true;
-    return text_is(value_text(call->values[CALL_SYNCS]), "no") ? is_first : call_syncs(call);
-}
-
 /* False if the record is not to be saved. What is rejected here is named by its own file and line,
  * which the copy does not keep. */
 static bool note(struct copying *copying, enum saved saved, const struct record *record)
@@ -82,8 +74,10 @@ static bool note(struct copying *copying, enum saved saved, const struct record 
         record_reject(record, "expected a duration, found none");
         return false;
     }
-    if (saved == SAVED_CALLS)
-        return note_call(&copying->snapshot, record);
+    if (saved == SAVED_CALLS) {
+        copying->snapshot.has[SAVED_CALLS] = true;
+        return calls_add(&copying->snapshot.calls, record);
+    }
     if (saved == SAVED_STEPS)
         rank_of(&copying->snapshot.ranks, values);
     if (saved == SAVED_COMM) {
@@ -242,7 +236,7 @@ struct snapshot snapshot_take(const struct options *options, const struct rules 
     SCHEMA_WANT(&schemas[STATISTICS], COL_RANK, COL_CAPTURE, COL_DEVICE, API_LEVEL, API_NAME,
                 API_COUNT, API_TOTAL, API_MAX);
     consumers[STATISTICS] =
-        (struct consumer){ &schemas[STATISTICS], copying.snapshot.calls, .take = take_statistics };
+        (struct consumer){ &schemas[STATISTICS], &copying.snapshot.calls, .take = take_statistics };
     schema_init(&schemas[SETTINGS], &kind_settings);
     SCHEMA_WANT(&schemas[SETTINGS], SETTING_NAME, SETTING_VALUE);
     consumers[SETTINGS] =
@@ -271,7 +265,7 @@ void snapshot_free(struct snapshot *snapshot)
     temporary_remove(snapshot->path);
     ranks_free(&snapshot->ranks);
     kernels_free(snapshot->kernels);
-    calls_free(snapshot->calls);
+    calls_free(&snapshot->calls);
     groups_free(snapshot->settings);
     arena_free(&snapshot->arena);
 }

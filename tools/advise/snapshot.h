@@ -17,7 +17,7 @@ struct snapshot {
     char *path;
     struct ranks ranks;
     struct kernels *kernels;
-    struct calls *calls;
+    struct calls calls;
     struct groups *settings; /* from a name to its value, on the first rank that has it */
     struct arena arena;
     bool has[SAVED_COUNT];

@@ -135,10 +135,11 @@ static void judge_steps(struct advice *advice)
 static struct sibling *start(const struct advice *advice, enum subject subject)
 {
     const struct subject_table table = subject_table(subject);
-    return sibling_start(
-        &advice->options,
-        &(struct sibling_request){ table.words, table.columns, table.count - table.own_count,
-                                   (const char *const *)&advice->snapshot.path, 1, "the input" });
+    return sibling_start(&advice->options,
+                         &(struct sibling_request){ table.words, table.columns,
+                                                    table.count - table.own_count,
+                                                    (const char *const *)&advice->snapshot.path, 1,
+                                                    "the input", .is_quiet = true });
 }
 
 void find_stakes(struct advice *advice)
@@ -153,7 +154,7 @@ void find_stakes(struct advice *advice)
     judge_kernels(advice);
     if (gaps)
         sibling_finish(gaps, take_gap, advice);
-    calls_visit(advice->snapshot.calls, take_calls, advice);
+    calls_visit(&advice->snapshot.calls, take_calls, advice);
     if (members)
         sibling_finish(members, take_member, advice);
 }

@@ -69,16 +69,16 @@ static const struct column step_columns[SPLIT_COLUMN_COUNT] = {
 
 static const struct subject_table tables[SUBJECT_COUNT] = {
     [ON_KERNELS] = { .lack = NO_KERNELS, RECORDS_DEVICE },
-    [ON_GAPS] = { COLUMNS(gap_columns), 0, WORDS("prof-steps", "gaps", "--each", "--quiet"),
-                  NO_KERNELS, RECORDS_DEVICE },
+    [ON_GAPS] = { COLUMNS(gap_columns), 0, WORDS("prof-steps", "gaps", "--each"), NO_KERNELS,
+                  RECORDS_DEVICE },
     [ON_CALLS] = { COLUMNS(total_columns), .lack = "the input has no calls of the runtime",
                    RECORDS_CALLS },
     [ON_OPERATORS] = { COLUMNS(total_columns),
                        .lack = "the input has none of the framework's operators",
                        RECORDS_FRAMEWORK },
-    [ON_COMM] = { COLUMNS(member_columns), 2, WORDS("prof-comm", "ops", "--each", "--quiet"),
+    [ON_COMM] = { COLUMNS(member_columns), 2, WORDS("prof-comm", "ops", "--each"),
                   "the input has no comm records", RECORDS_TRAFFIC },
-    [ON_STEPS] = { COLUMNS(step_columns), 2, WORDS("prof-steps", "breakdown", "--quiet"),
+    [ON_STEPS] = { COLUMNS(step_columns), 2, WORDS("prof-steps", "breakdown"),
                    "the input has no steps", RECORDS_DEVICE },
 };
 

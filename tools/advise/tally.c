@@ -61,7 +61,7 @@ void total_leaders(const struct total *total, size_t count, struct value *leader
                 *(int64_t *)groups_get(sums, key, &column) += lot->stake;
         }
         groups_sort(sums, largest_first);
-        leaders[column] = value_copy(arena, *groups_key(sums, groups_block(sums, 0)));
+        leaders[column] = value_copy(arena, *groups_key_at(sums, 0));
         groups_free(sums);
     }
 }

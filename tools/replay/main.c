@@ -1,5 +1,4 @@
-/* main.c - prof-replay: what a step would take if some of its times changed, and its critical path.
- */
+/* main.c - prof-replay: a step's length if some of its times changed, and its critical path. */
 #include "rules.h"
 #include "views.h"
 
@@ -56,10 +55,9 @@ int main(int argc, char **argv)
     if (request.plan.pace < 0)
         diag_misuse("--pace: expected a time of 0 or more, found a negative one");
 
-    request.steers_replay = scales.count || durations || request.plan.was_given_pace ||
-                            request.plan.holds || request.plan.ignores_launches ||
-                            request.of >= 0 || request.each ||
-                            !selection_is_empty(&options->selection);
+    request.needs_replay = scales.count || durations || request.plan.was_given_pace ||
+                           request.plan.holds || request.plan.ignores_launches || request.of >= 0 ||
+                           request.each || !selection_is_empty(&options->selection);
 
     schema_init(&request.kernels, &kind_kernels);
     expect_columns(&options->expected, "step");

@@ -10,10 +10,12 @@ enum path_column {
     PATH_LABEL,
     PATH_START = PATH_LABEL + LABEL_COUNT,
     PATH_DURATION,
-    PATH_SUM, /* only in this view's own sums, when they are read again */
-    PATH_COLUMN_COUNT = PATH_SUM,
+    PATH_COLUMN_COUNT,
     PATH_KEY_COUNT = PATH_START
 };
+
+/* This view's own sums, when they are read again, have the same keys and two figures more. */
+enum { PATH_SUM = PATH_COLUMN_COUNT };
 
 static const struct column path_columns[] = {
     IDENTITY_COLUMNS,
@@ -194,10 +196,10 @@ static void take_sum(void *context, const struct record *record)
     path->total = checked_add(path->total, record->values[PATH_SUM].integer);
 }
 
-/* Every moment of the steps is in one row, so the rows add up to the steps. Closes the input. */
+/* Every moment of the steps is in one row, so the rows add up to the steps. */
 static void merge_sums(struct path *path, struct input *input, const struct layout *layout)
 {
-    if (path->request->steers_replay)
+    if (path->request->needs_replay)
         diag_misuse("%s: a saved path can only be grouped again with --by; to replay or to select, "
                     "give the profile",
                     layout->path);
@@ -214,28 +216,12 @@ static void merge_sums(struct path *path, struct input *input, const struct layo
     /* With may_lack, nothing is said of the steps' numbers, which sums need not have. */
     const struct consumer consumer = { &sums, path, .take = take_sum };
     input_ask(input, (struct input_request){ &consumer, 1, .may_lack = true });
-    input_close(input);
     schema_free(&sums);
 }
 
-/* `used` has a flag for each key. */
-static void find_paths(struct request *request, struct path *path, const bool *used)
+static void replay_paths(struct request *request, struct path *path, struct input *input,
+                         const bool *used)
 {
-    struct input *input = open_input(request);
-    const struct candidates kinds = {
-        { &kind_kernels, &kind_comm, &kind_steps, &kind_calls, &kind_sums }, all_kinds
-    };
-    const struct preview preview =
-        request->options.path_count < 2 ? input_preview(input, kinds) : (struct preview){ 0 };
-    if (preview.failed) {
-        input_close(input);
-        return;
-    }
-    if (preview.layout && preview.layout->kind == &kind_sums) {
-        merge_sums(path, input, preview.layout);
-        return;
-    }
-
     request->kernels.wanted[COL_DIR] = used[COL_DIR];
     request->kernels.wanted[KERNEL_OP] |= used[PATH_LABEL + LABEL_OP];
     request->kernels.wanted[KERNEL_MODULE] |= used[PATH_LABEL + LABEL_MODULE];
@@ -253,6 +239,25 @@ static void find_paths(struct request *request, struct path *path, const bool *u
     free(path->passed_over);
     if (request->of >= 0 && path->has_steps && !path->has_rank)
         diag_error("--of: no step of rank %" PRId64 " has kernels or operations", request->of);
+}
+
+/* `used` has a flag for each key. */
+static void find_paths(struct request *request, struct path *path, const bool *used)
+{
+    struct input *input = open_input(request);
+    const struct candidates kinds = {
+        { &kind_kernels, &kind_comm, &kind_steps, &kind_calls, &kind_sums }, all_kinds
+    };
+    const struct preview preview =
+        request->options.path_count < 2 ? input_preview(input, kinds) : (struct preview){ 0 };
+    const bool is_saved = preview.layout && preview.layout->kind == &kind_sums;
+    if (!preview.failed && !is_saved) {
+        replay_paths(request, path, input, used);
+        return;
+    }
+    if (!preview.failed)
+        merge_sums(path, input, preview.layout);
+    input_close(input);
 }
 
 void show_path(struct request *request)

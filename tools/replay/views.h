@@ -11,7 +11,7 @@ struct request {
     struct rules *rules;
     int64_t of; /* a rank, or -1 */
     bool each;
-    bool steers_replay; /* some option was given that only a replay can follow */
+    bool needs_replay; /* some option was given that only a replay can follow */
 };
 
 struct input *open_input(struct request *request);

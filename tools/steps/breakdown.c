@@ -167,6 +167,12 @@ static void group_steps(struct breakdown *breakdown)
                   outside_count);
 }
 
+static bool has_negative_part(const struct value *step)
+{
+    return step[STEP_COMPUTING].integer < 0 || step[STEP_COMM_EXPOSED].integer < 0 ||
+           step[STEP_FREE].integer < 0;
+}
+
 static void take_step(void *context, const struct record *record)
 {
     struct breakdown *breakdown = context;
@@ -175,9 +181,7 @@ static void take_step(void *context, const struct record *record)
     step[SAID_PARTIAL] =
         breakdown->partial == NOT_FOUND ? UNKNOWN : record->values[breakdown->partial];
     note_number(breakdown, 0, record);
-    if ((step[STEP_COMPUTING].integer < 0 || step[STEP_COMM_EXPOSED].integer < 0 ||
-         step[STEP_FREE].integer < 0) &&
-        !breakdown->negative_count++)
+    if (has_negative_part(step) && !breakdown->negative_count++)
         breakdown->first_negative = record_location(record);
     if (known(step[STEP_COMPUTING]) || known(step[STEP_COMM_EXPOSED]) || known(step[STEP_FREE]))
         spool_put(breakdown->steps, &(struct record){ step, record->path, record->line });
@@ -304,8 +308,9 @@ void show_breakdown(const struct request *request)
 
     read_steps(&breakdown, keys.wanted[COL_DIR]);
     if (breakdown.negative_count)
-        diag_warn("%s: a part of the step is negative, which --derive avoids; such steps: %" PRId64,
-                  breakdown.first_negative, breakdown.negative_count);
+        diag_caution(
+            "%s: a part of the step is negative, which --derive avoids; such steps: %" PRId64,
+            breakdown.first_negative, breakdown.negative_count);
     free(breakdown.first_negative);
     group_steps(&breakdown);
     grouping_write(grouping, breakdown.by_step ? NULL : longest_first, write_row, NULL);
