@@ -2,7 +2,7 @@
 #ifndef PROF_REPLAY_BORROW_H
 #define PROF_REPLAY_BORROW_H
 
-#include "sweep.h"
+#include "step.h"
 
 /* Gives each rank of BASIS_HELD an opening, a close, and something to do between its operations:
  * with `may_borrow` the kernels of a twin if it has one, and otherwise unknown work.

@@ -2,7 +2,7 @@
 #ifndef PROF_REPLAY_EVENTS_H
 #define PROF_REPLAY_EVENTS_H
 
-#include "sweep.h"
+#include "step.h"
 
 /* At one instant, they happen in this order. */
 enum event_kind { END, SYNC_RETURN, LAUNCH, START, EMPTY_END, CLOSE };

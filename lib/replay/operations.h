@@ -3,7 +3,7 @@
 #ifndef PROF_REPLAY_OPERATIONS_H
 #define PROF_REPLAY_OPERATIONS_H
 
-#include "sweep.h"
+#include "step.h"
 
 /* Gives each operation among the rank's tasks its `about`, from `records`, which are tasks with no
  * label, by start. A record with no row of kernels becomes a task itself, where it has a place. */

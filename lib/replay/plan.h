@@ -2,7 +2,7 @@
 #ifndef PROF_REPLAY_PLAN_H
 #define PROF_REPLAY_PLAN_H
 
-#include "sweep.h"
+#include "step.h"
 
 enum { DEFAULT_PACE = 10 * MS };
 

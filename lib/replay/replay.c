@@ -4,6 +4,7 @@
 #include "borrow.h"
 #include "operations.h"
 #include "store.h"
+#include "sweep.h"
 
 enum caveat {
     BORROWS,
