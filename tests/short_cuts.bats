@@ -53,3 +53,22 @@ mixture() {
     }' >k.csv
     agree 'cat k.csv' 'prof-export kernels k.csv -c name,duration_us'
 }
+
+@test "a value that was derived for one row is not left over for a later one" {
+    { echo 'OP Type,Count,Total Time(us)' && printf 'a,2,10\n%.0s' {1..40} && echo b,3,N/A; } >totals.csv
+    { echo 'Op Name,Count,Avg Time(us)' && printf 'a,2,5\n%.0s' {1..40} && echo b,3,N/A; } >means.csv
+    try 0 'prof-export kernel-stats totals.csv -c type,total_us | tail -n 2'
+    prints a,10.000 b,
+    try 0 'prof-export kernel-stats means.csv -c name,mean_us | tail -n 2'
+    prints a,5.000 b,
+}
+
+@test "a processor that lacks some instructions of the vector scanner gives the same records" {
+    need_plain_build
+    [ "$(uname -m)" = x86_64 ] && command -v qemu-x86_64 || skip "needs qemu-x86_64"
+    mixture '' >k.csv
+    for cpu in qemu64 Haswell,-avx2 Haswell,-bmi2 Haswell,-popcnt; do
+        agree 'prof-export kernels k.csv' \
+            "qemu-x86_64 -cpu $cpu $(command -v prof-export) kernels k.csv 2>qemu.log"
+    done
+}

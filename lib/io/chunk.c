@@ -17,7 +17,7 @@ void chunk_emit(struct chunk *chunk)
     const struct consumer *consumer = reading->consumer;
     const struct read_settings *settings = &reading->settings;
     struct value *values = chunk->values;
-    /* mend() may have filled these in for the record before. */
+    /* mend() may have filled these in for an earlier record. */
     for (size_t i = 0; i < reading->absent.count; i++)
         values[reading->absent.items[i]] = UNKNOWN;
     if (reading->mend && !reading->mend(values, &reading->header->layout))

@@ -17,7 +17,7 @@ struct reading {
     struct {
         size_t *items;
         size_t count, capacity;
-    } wanted, absent; /* the columns that take() sees; those of them that no field fills */
+    } wanted, absent; /* the columns that take() sees; those that are read, and no field fills */
     struct read_settings settings;
     bool is_numbered; /* see struct source */
 

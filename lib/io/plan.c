@@ -1,6 +1,12 @@
 /* plan.c - pairing the wanted columns with cells. */
 #include "plan.h"
 
+bool column_is_read(const struct layout *layout, const struct schema *schema, size_t column)
+{
+    return schema->wanted[column] ||
+           (schema->kind && column < schema->kind->count && layout->bindings[column].needed);
+}
+
 void plan_make(struct plan *plan, const struct header *header, const struct schema *schema)
 {
     const struct layout *layout = &header->layout;
@@ -9,7 +15,7 @@ void plan_make(struct plan *plan, const struct header *header, const struct sche
     *plan = (struct plan){ 0 };
     for (size_t i = 0; i < schema->count; i++) {
         const struct column *column = &schema->columns[i];
-        if (!schema->wanted[i] && !(i < typed && layout->bindings[i].needed))
+        if (!column_is_read(layout, schema, i))
             continue;
         const struct binding binding =
             i < typed ? layout->bindings[i]

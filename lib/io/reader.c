@@ -281,16 +281,17 @@ static void do_chunks(void *run, unsigned index)
 static void prepare(struct reading *reading)
 {
     const struct schema *schema = reading->consumer->schema;
+    const struct layout *layout = &reading->header->layout;
     reading->record_size = schema->count;
     plan_make(&reading->plan, reading->header, schema);
-    reading->mend = schema->kind && reading->header->layout.vendor ? schema->kind->mend : NULL;
-    reading->label_cell = schema->kind ? label_cell_of(&reading->header->layout) : NOT_FOUND;
+    reading->mend = schema->kind && layout->vendor ? schema->kind->mend : NULL;
+    reading->label_cell = schema->kind ? label_cell_of(layout) : NOT_FOUND;
     for (size_t i = 0, field = 0; i < schema->count; i++) {
         const bool filled = field < reading->plan.count && reading->plan.items[field].column == i;
         field += filled;
         if (schema->wanted[i])
             APPEND(&reading->wanted, i);
-        if (schema->wanted[i] && !filled && reading->mend)
+        if (reading->mend && !filled && column_is_read(layout, schema, i))
             APPEND(&reading->absent, i);
     }
 }
@@ -323,7 +324,6 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
         .reading = { &reader->header, consumer, .settings = settings,
                      .is_numbered = reader->source->is_numbered, .scanner = scanner_best() },
         .source = reader->source,
-
         .chunk_bytes = chunk_bytes_or(CHUNK_BYTES),
         .start = source_tell(reader->source),
         .messages = diag_held(),

@@ -76,9 +76,11 @@ VECTOR static inline void vector_match(uint64_t *mask, const char *block, char c
         _mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)WORDS_AT(block + 32), wanted));
 }
 
+/* All that VECTOR allows. A virtual machine can hide any one of them. */
 static bool has_vectors(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
 
 #elif defined(__aarch64__)
