@@ -19,7 +19,7 @@
 /* For the few functions that run for every cell, and that the compiler finds too large. */
 #define INLINE static inline __attribute__((always_inline))
 
-/* For the slow path beside such a function, which would keep it from being inlined. */
+/* For another path beside such a function, which would crowd its loop if it were inlined too. */
 #define RARE static __attribute__((noinline))
 
 #define LIKELY(condition) __builtin_expect(!!(condition), true)
@@ -36,6 +36,7 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 char *format(const char *pattern, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
+/* The part of reserve() that moves the array. */
 void *enlarge(void *array, size_t *capacity, size_t count, size_t size)
     __attribute__((returns_nonnull));
 

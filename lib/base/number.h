@@ -75,6 +75,7 @@ static inline char *print_fraction(char *to, size_t below_1000)
     return to + 4;
 }
 
+/* The part of print_size() for a million or more. */
 char *print_millions(char *to, uint64_t size);
 
 INLINE char *print_size(char *to, uint64_t size)

@@ -85,7 +85,10 @@ INLINE void convert_numbers(struct column_walk walk, size_t count, enum shortcut
         words numbers;
         const unsigned faulty = shortcut == SHORTCUT_MICROS ? four_micros(cells, &numbers)
                                                             : four_integers(cells, &numbers);
-        unread ^= (uint64_t)(faulty ^ 0xf) << row;
+        /* Timestamps, for one, are all too long. */
+        if (row == 0 && faulty == ALL_FOUR)
+            break;
+        unread ^= (uint64_t)(faulty ^ ALL_FOUR) << row;
 #pragma GCC unroll 4
         for (unsigned i = 0; i < 4; i++, pass_rows(&four, 1))
             *four.value = integer_value((int64_t)numbers[i]);
@@ -94,6 +97,34 @@ INLINE void convert_numbers(struct column_walk walk, size_t count, enum shortcut
         struct column_walk one = walk;
         pass_rows(&one, (size_t)__builtin_ctzll(unread));
         convert_cell(&one, shortcut);
+    }
+}
+
+/* With a constant for the short cut, each case becomes a loop of its own. */
+INLINE void convert_column(struct column_walk walk, size_t count, enum scanner scanner)
+{
+    switch (walk.field->shortcut) {
+    case SHORTCUT_MICROS:
+        convert_numbers(walk, count, SHORTCUT_MICROS, scanner);
+        break;
+    case SHORTCUT_INTEGER:
+        convert_numbers(walk, count, SHORTCUT_INTEGER, scanner);
+        break;
+    case SHORTCUT_TEXT:
+        convert_cells(walk, count, SHORTCUT_TEXT);
+        break;
+    case SHORTCUT_SHAPE:
+        convert_cells(walk, count, SHORTCUT_SHAPE);
+        break;
+    case SHORTCUT_VERBATIM:
+        convert_cells(walk, count, SHORTCUT_VERBATIM);
+        break;
+    case SHORTCUT_UNTYPED:
+        convert_cells(walk, count, SHORTCUT_UNTYPED);
+        break;
+    case SHORTCUT_NONE:
+        convert_cells(walk, count, SHORTCUT_NONE);
+        break;
     }
 }
 
@@ -113,19 +144,7 @@ INLINE void read_batch(struct batch *batch, struct chunk *chunk, size_t start, s
                                           .has_leftovers = batch->has_leftovers,
                                           .bounds_per_row = 1 + wanted,
                                           .values_per_row = chunk->reading->record_size };
-        /* With a constant for the short cut, each of these becomes a loop of its own. */
-        if (field->shortcut == SHORTCUT_MICROS)
-            convert_numbers(walk, count, SHORTCUT_MICROS, scanner);
-        else if (field->shortcut == SHORTCUT_INTEGER)
-            convert_numbers(walk, count, SHORTCUT_INTEGER, scanner);
-        else if (field->shortcut == SHORTCUT_TEXT)
-            convert_cells(walk, count, SHORTCUT_TEXT);
-        else if (field->shortcut == SHORTCUT_VERBATIM)
-            convert_cells(walk, count, SHORTCUT_VERBATIM);
-        else if (field->shortcut == SHORTCUT_UNTYPED)
-            convert_cells(walk, count, SHORTCUT_UNTYPED);
-        else
-            convert_cells(walk, count, field->shortcut);
+        convert_column(walk, count, scanner);
     }
 }
 

@@ -69,7 +69,7 @@ static bool convert_member(struct chunk *chunk, const struct field *field, enum 
     const struct text text = value_source(chunk, token);
     struct value *value = &chunk->values[field->column];
     if (token == JSON_NUMBER &&
-        field_try_shortcut(field, text.at, text.length, &chunk->converter, value))
+        try_shortcut(field->shortcut, text.at, text.length, &chunk->converter, value))
         return true;
     /* JSON says itself what is a number, but for the timestamps that we quote. */
     if (field->type == TYPE_ANY || (field->type == TYPE_ANY_STAMP && token != JSON_STRING)) {

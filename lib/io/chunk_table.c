@@ -62,6 +62,7 @@ INLINE bool is_plainly_a_record(const struct chunk *chunk, const struct row *row
         return false;
     if (!reading->consumer->schema->kind)
         return true;
+    /* Most rows start with a number or an empty cell. */
     const char first = chunk->bytes[row->start];
     if (!is_digit(first) && first != ',' && is_totals_word(bare_cell(chunk, row, 0)))
         return false;

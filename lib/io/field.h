@@ -62,7 +62,8 @@ INLINE bool quick_shape(const char *at, size_t length, struct arena *arena, stru
 }
 
 /* Takes the short cut if the cell, still in its quotes, allows it. The cell is not empty. Eight
- * bytes may be read from its start, and sixteen past the end of a shape. */
+ * bytes may be read from its start, and sixteen past the end of a shape. On false, `value` holds
+ * nothing of use. */
 INLINE bool try_shortcut(enum shortcut shortcut, const char *at, size_t length,
                          struct converter *converter, struct value *value)
 {
@@ -78,6 +79,7 @@ INLINE bool try_shortcut(enum shortcut shortcut, const char *at, size_t length,
         break;
     case SHORTCUT_TEXT:
         *value = (struct value){ .at = at, .length = (uint32_t)length, .tag = TAG_TEXT };
+        /* Quotes and blanks lie below #, and a slash may be that of N/A. */
         return at[0] > '#' && at[length - 1] > '#' && at[1] != '/' && converter->ascii;
     case SHORTCUT_SHAPE:
         return quick_shape(at, length, &converter->arena, value);
@@ -90,12 +92,6 @@ INLINE bool try_shortcut(enum shortcut shortcut, const char *at, size_t length,
     }
     *value = integer_value((int64_t)number);
     return true;
-}
-
-INLINE bool field_try_shortcut(const struct field *field, const char *at, size_t length,
-                               struct converter *converter, struct value *value)
-{
-    return try_shortcut(field->shortcut, at, length, converter, value);
 }
 
 #endif

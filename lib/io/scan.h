@@ -63,9 +63,10 @@ INLINE void list_cell_ends(const struct scan *scan, size_t start, uint32_t *to, 
     }
 }
 
+enum { SCAN_SPARE = 32 };
+
 /* Writes where the first `wanted` cells of the row at `start` end, and perhaps up to SCAN_SPARE
  * more. Returns how many cells it has, and sets `end` to its newline. */
-enum { SCAN_SPARE = 32 };
 INLINE size_t scan_row(const struct scan *scan, size_t start, uint32_t *cell_ends, size_t wanted,
                        size_t *end)
 {

@@ -11,6 +11,9 @@ struct four_cells {
     size_t stride;
 };
 
+/* A bit for each of them. */
+enum { ALL_FOUR = 0xf };
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 
@@ -23,6 +26,7 @@ VECTOR static inline words load_four(struct four_cells cells, words *faults)
                            load_word((const char *)c), load_word((const char *)d) };
     const words bytes = { load_word(cells.bytes + (*a + 1)), load_word(cells.bytes + (*b + 1)),
                           load_word(cells.bytes + (*c + 1)), load_word(cells.bytes + (*d + 1)) };
+    /* 8 less the length, which is 1 less than the distance between the bounds. */
     const words unused = (9 + bounds - (bounds >> 32)) & UINT32_MAX;
     *faults = unused >> 3;
     return (words)_mm256_sllv_epi64((__m256i)(bytes ^ EACH_BYTE('0')), (__m256i)(unused << 3));
@@ -40,7 +44,7 @@ VECTOR static inline __m256i join_four(words digits, words *faults)
 
 VECTOR static inline unsigned faulty_cells(words faults)
 {
-    return (unsigned)_mm256_movemask_pd((__m256d)(faults == 0)) ^ 0xf;
+    return (unsigned)_mm256_movemask_pd((__m256d)(faults == 0)) ^ ALL_FOUR;
 }
 
 /* Each of these returns a bit for each cell that it could not read. */
@@ -64,6 +68,7 @@ VECTOR static inline unsigned four_micros(struct four_cells cells, words *number
     const words point = (words)_mm256_cmpeq_epi8((__m256i)bytes, _mm256_set1_epi8('.' ^ '0'));
     const words before = (point & EACH_BYTE(1)) - 1;
     const __m256i scale = _mm256_sad_epu8((__m256i)(point & scales), _mm256_setzero_si256());
+    /* A second point, or none where a scale is. */
     faults |= (point & before) | (words)((words)scale == 0);
     const words digits = (bytes & before) << 8 | (bytes & ~(before | point));
     *numbers = (words)_mm256_mul_epu32(join_four(digits, &faults), scale);
@@ -76,7 +81,7 @@ static inline unsigned four_integers(struct four_cells cells, words *numbers)
 {
     (void)cells;
     *numbers = (words){ 0 };
-    return 0xf;
+    return ALL_FOUR;
 }
 
 #define four_micros four_integers

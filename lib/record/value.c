@@ -127,8 +127,7 @@ static bool respell_words(char *to, struct text from)
 
 struct value shape_value(struct arena *arena, struct text vendor)
 {
-    if (vendor.length >= 6 && text_starts(vendor, "\"\"\"") && text_ends(vendor, "\"\"\""))
-        vendor = (struct text){ vendor.at + 3, vendor.length - 6 };
+    vendor = without_suffix(without_prefix(vendor, "\""), "\"");
     char *bytes = arena_allocate(arena, vendor.length);
     if (vendor.length >= 8 && respell_words(bytes, vendor))
         return text_value((struct text){ bytes, vendor.length });

@@ -123,8 +123,8 @@ struct column {
     const char *spellings;
     uint8_t decimals; /* of a real; 0 prints every digit */
     bool optional;    /* written only when -c asks for it */
-    bool trailing; /* -c all writes it last, so that the columns of older releases keep their places
-                    */
+    /* -c all writes it last, so that the columns of older releases keep their places. */
+    bool trailing;
     bool never_negative; /* the filters reject a row in which it is negative */
 };
 

@@ -62,7 +62,7 @@ static void check_shortcuts(struct text text)
             struct value quick, careful;
             field.shortcut = field_shortcut(&field);
             const char *expected = field_convert(&field, text, &converter, &careful);
-            if (field_try_shortcut(&field, text.at, text.length, &converter, &quick))
+            if (try_shortcut(field.shortcut, text.at, text.length, &converter, &quick))
                 CHECK(!expected && careful.tag == TAG_INTEGER && careful.integer == quick.integer);
         }
     }
