@@ -8,7 +8,7 @@ MOST_JOBS=8 # by default, as in every tool
 
 # The order in which sections are begun: the longest first, and then those that read other kinds,
 # so that they need not wait for its records. Two that share a result are one task.
-TASKS='findings memory calls links steps timeline path,stragglers changes operators prediction idle
+TASKS='findings memory calls steps timeline links path,stragglers changes operators prediction idle
     kernels'
 
 is_left_out() {

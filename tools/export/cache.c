@@ -1,9 +1,6 @@
 /* cache.c - the file of a cache: a header, a key that says whose it is, and packed records. */
 #include "cache.h"
 
-#include "launch/activity.h"
-#include "sources.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -19,7 +16,7 @@ struct header {
 };
 
 struct cache {
-    const struct job *job;
+    const struct cached_job *job;
     FILE *file;
     char *key, *place;
     struct header header;
@@ -33,15 +30,16 @@ struct cache {
 
 /* Of tables, only those are kept whose cells do not depend on which others are wanted. A job with
  * no join must get the launch columns that the table itself has. */
-static bool can_be_kept(const struct job *job)
+static bool can_be_kept(const struct cached_job *job)
 {
-    const struct provider *provider = job->provider;
-    if (!job->is_for_filter || !job->file || job->schema->count != job->schema->kind->count)
+    const struct schema *schema = job->schema;
+    const enum role role = job->provider->role;
+    if (!job->file || schema->count != schema->kind->count)
         return false;
-    if (provider->read == read_kernel_table)
-        return job->join || !needs_of_launch_columns(job);
-    return provider->family != FAMILY_TEXT || provider->read == read_memory_table ||
-           provider->read == read_json_comm || provider->read == read_json_links;
+    if (role == ROLE_KERNEL_DETAILS || role == ROLE_MSPROF_OP_SUMMARY)
+        return job->joins || !memchr(&schema->wanted[KERNEL_OP], true, schema->count - KERNEL_OP);
+    return job->provider->family != FAMILY_TEXT ||
+           list_has("comm links memory tensors modules", ' ', text_of(schema->kind->name));
 }
 
 /* False if the list names no column of the kind. */
@@ -59,7 +57,7 @@ static bool want_listed(struct schema *schema, const char *list)
 }
 
 /* The records have the file's name and its capture's identity, which depend on the operand. */
-static char *key_of(const struct job *job, const struct stat *status)
+static char *key_of(const struct cached_job *job, const struct stat *status)
 {
     const struct value identity[] = { IDENTITY_VALUES(job->capture->identity) };
     struct buffer key = { 0 };
@@ -105,7 +103,7 @@ static void begin_filling(struct cache *cache)
     }
 }
 
-struct cache *cache_open(const struct job *job)
+struct cache *cache_open(const struct cached_job *job)
 {
     const char *directory = getenv("PROF_CACHE"), *list = getenv("PROF_CACHE_COLUMNS");
     struct stat status;
@@ -189,10 +187,11 @@ static void end_filling(struct cache *cache)
 /* Reading */
 
 /* Without a join, only a trace gives the launch columns. */
-static bool job_gets(const struct job *job, size_t column)
+static bool job_gets(const struct cached_job *job, size_t column)
 {
-    return job_wants(job, column) && (job->schema->kind != &kind_kernels || column < KERNEL_OP ||
-                                      job->join || job->provider->family == FAMILY_TRACE);
+    return job->schema->wanted[column] &&
+           (job->schema->kind != &kind_kernels || column < KERNEL_OP || job->joins ||
+            job->provider->family == FAMILY_TRACE);
 }
 
 static bool has_own_key(const struct cache *cache)
@@ -206,7 +205,7 @@ static bool has_own_key(const struct cache *cache)
 
 bool cache_rewind(struct cache *cache)
 {
-    const struct job *job = cache->job;
+    const struct cached_job *job = cache->job;
     if (cache->is_filling)
         end_filling(cache);
     flock(fileno(cache->file), LOCK_UN);
@@ -226,9 +225,9 @@ bool cache_rewind(struct cache *cache)
 
 const char *cache_place(const struct cache *cache)
 {
-    const struct job *job = cache->job;
+    const struct cached_job *job = cache->job;
     for (size_t i = 0; i < job->schema->count; i++)
-        if (job_wants(job, i) && !(job_gets(job, i) && cache->header.equals_table[i]))
+        if (job->schema->wanted[i] && !(job_gets(job, i) && cache->header.equals_table[i]))
             return NULL;
     return cache->header.file_count == 1 ? cache->place : NULL;
 }

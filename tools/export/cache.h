@@ -6,13 +6,23 @@
 #ifndef EXPORT_CACHE_H
 #define EXPORT_CACHE_H
 
-#include "job.h"
+#include "cli/cli.h"
+#include "provider.h"
+
+/* What the cache needs to know of a job. */
+struct cached_job {
+    const struct capture *capture;
+    const struct provider *provider;
+    const struct file *file;
+    const struct schema *schema;
+    bool joins; /* its kernels with their launches */
+};
 
 struct cache;
 
-/* NULL if the job is to read for itself. Waits while another process fills the cache. A failure to
- * use its file ends the program. */
-struct cache *cache_open(const struct job *job);
+/* Borrows the job. NULL if that is to read for itself. Waits while another process fills the cache.
+ * A failure to use its file ends the program. */
+struct cache *cache_open(const struct cached_job *job);
 void cache_close(struct cache *cache);
 
 /* If the cache is new, the columns to fill it with; else NULL. */

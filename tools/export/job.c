@@ -266,7 +266,9 @@ static void pass_on_cache(struct job *job, struct cache *cache)
 /* False if the job must read for itself. */
 static bool answer_from_cache(struct job *job)
 {
-    struct cache *cache = cache_open(job);
+    const struct cached_job cached = { job->capture, job->provider, job->file, job->schema,
+                                       job->join != JOIN_NEVER };
+    struct cache *cache = job->is_for_filter ? cache_open(&cached) : NULL;
     if (cache && cache_to_fill(cache))
         fill_cache(*job, cache);
     const bool answers = cache && cache_rewind(cache);
