@@ -68,6 +68,8 @@ $(C_TOOLS:%=$(BUILD)/bin/prof-%): $(BUILD)/bin/prof-%: \
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
 $(BUILD)/bin/prof-export: LIBS += -lsqlite3
+# It calls SQLite twice for each cell of a long table.
+$(BUILD)/tools/export/db/slices.o: ALL_CFLAGS += -fno-plt
 
 $(SCRIPTS:%=$(BUILD)/bin/prof-%): $(BUILD)/bin/prof-%: tools/%.sh lib/cli/options.h
 	@mkdir -p $(@D)

@@ -71,6 +71,24 @@ REPLACE='DROP TABLE MEMORY_RECORD; ALTER TABLE other RENAME TO MEMORY_RECORD'
     says 'row 50: totalAllocated' '"much"' 'row 249: totalAllocated' '"1.0e+300"'
 }
 
+# padded BYTES: gives each memory record that many blanks after a figure, which is then text.
+padded() {
+    database "UPDATE MEMORY_RECORD SET totalAllocated = printf('%-*d', $1, totalAllocated)"
+}
+
+@test "threads: slices of long texts give every row once" {
+    padded 100000
+    in_slices 0 "$MEMORY"
+    same "$output" "$(seq 300)"
+}
+
+@test "a slice holds little text" {
+    need_plain_build
+    padded 100000
+    PROF_CHUNK_BYTES=30000 peak_under 20000 prof-export memory long.db -c allocated_bytes -j 2
+    same "$(tail -n +2 peak.out)" "$(seq 300)"
+}
+
 # patch OFFSET BYTES: writes into long.db, at that offset from the root page of MEMORY_RECORD.
 patch() {
     local root
@@ -126,6 +144,17 @@ patch() {
         UPDATE TASK_PMU_INFO SET globalTaskId = $id"
     try 0 'prof-export kernels long.db -c aic_cycles --no-header'
     same "$output" "$(seq 300)"
+}
+
+@test "a kernel with a negative id is no collective, and a collective has no counters" {
+    database "UPDATE TASK SET globalTaskId = -globalTaskId;
+        UPDATE COMPUTE_TASK_INFO SET globalTaskId = -globalTaskId;
+        UPDATE TASK_PMU_INFO SET globalTaskId = -globalTaskId;
+        CREATE TABLE COMMUNICATION_OP AS SELECT 0 AS startNs, 9 AS endNs, 5 AS opName"
+    try 0 'prof-export kernels long.db -c name,aic_cycles -n 3 --no-header'
+    prints PTA, add,1 add,2
+    try 0 'prof-export -m export_summary -d long.db --output-dir out'
+    same "$(cut -d, -f1,7 out/*/kernel_details.csv | sed -n 2,3p)" $'PTA,N/A\nadd,8'
 }
 
 @test "export_summary tells thousands of operations apart" {

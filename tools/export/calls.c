@@ -112,8 +112,10 @@ static void emit_call(void *context, const struct call *call, int64_t self)
 static void emit_each(const struct calls *calls, struct job *job)
 {
     struct emission emission = { job, &calls->steps };
-    (job_wants(job, CALL_SELF) ? call_list_nest : call_list_visit)(calls->list, emit_call,
-                                                                   &emission);
+    if (job_wants(job, CALL_SELF))
+        call_list_nest(calls->list, emit_call, &emission);
+    else
+        call_list_visit(calls->list, emit_call, &emission);
     /* msprof's own trace and database know nothing of the framework. */
     job->file = job->capture->files[ROLE_OPERATOR_DETAILS];
     if (!emission.has_framework && job->file)

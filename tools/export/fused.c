@@ -66,17 +66,17 @@ static void look_in_database(struct look *look, const struct file *file)
 bool warn_of_fused_kernels(const struct capture *capture)
 {
     const struct file *const *files = capture->files;
+    const struct file *statistics =
+        files[files[ROLE_OP_STATISTIC] ? ROLE_OP_STATISTIC : ROLE_MSPROF_OP_STATISTIC];
+    const struct file *kernels =
+        files[files[ROLE_KERNEL_DETAILS] ? ROLE_KERNEL_DETAILS : ROLE_MSPROF_OP_SUMMARY];
     struct look look = { 0 };
     struct muted muted;
     diag_mute(&muted);
-    if (files[ROLE_OP_STATISTIC] || files[ROLE_MSPROF_OP_STATISTIC])
-        look_in_table(
-            &look, files[files[ROLE_OP_STATISTIC] ? ROLE_OP_STATISTIC : ROLE_MSPROF_OP_STATISTIC],
-            &kind_kernel_stats);
-    else if (files[ROLE_KERNEL_DETAILS] || files[ROLE_MSPROF_OP_SUMMARY])
-        look_in_table(
-            &look, files[files[ROLE_KERNEL_DETAILS] ? ROLE_KERNEL_DETAILS : ROLE_MSPROF_OP_SUMMARY],
-            &kind_kernels);
+    if (statistics)
+        look_in_table(&look, statistics, &kind_kernel_stats);
+    else if (kernels)
+        look_in_table(&look, kernels, &kind_kernels);
     else if (files[ROLE_DATABASE])
         look_in_database(&look, files[ROLE_DATABASE]);
     diag_unmute(&muted);

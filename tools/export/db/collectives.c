@@ -1,13 +1,13 @@
 /* collectives.c - COMMUNICATION_OP, joined with the timeline. */
 #include "collectives.h"
 
-/* The positions of the timeline's operations, which know their device and step, by name, start and
+/* The positions of the timeline's collectives, which know their device and step, by name, start and
  * end. */
 static struct groups *index_tasks(const struct timeline *timeline)
 {
     struct groups *index = groups_new(3, sizeof(size_t));
     for (size_t i = 0; i < timeline->tasks.count; i++) {
-        if (timeline->tasks.items[i].id >= 0)
+        if (!is_collective(timeline_operation(timeline, i)))
             continue;
         const struct task task = timeline_task(timeline, i);
         const struct value key[] = { task.operation->traits[TRAIT_NAME], integer_value(task.start),

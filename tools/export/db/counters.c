@@ -6,7 +6,7 @@
 /* A metric group has about 30. */
 enum { MAX_COUNTERS = 256 };
 
-/* For each position another, or 0 for none, as also past its end. */
+/* A map from a task's position to a later one; 0 where there is none. */
 struct positions {
     uint32_t *items;
     size_t count, capacity;
@@ -40,8 +40,10 @@ static void index_runs(struct loader *loader, const struct timeline *timeline)
 {
     struct positions last_run = { 0 };
     for (size_t i = 0; i < timeline->tasks.count; i++) {
+        if (is_collective(timeline_operation(timeline, i)))
+            continue;
         const size_t first = idmap_add(&loader->first_runs, timeline->tasks.items[i].id, i);
-        if (first == i || timeline->tasks.items[i].id == NO_TASK_ID)
+        if (first == i)
             continue;
         set_position(&loader->next_run, MAX(position_at(&last_run, first), first), i);
         set_position(&last_run, first, i);

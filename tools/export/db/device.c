@@ -1,5 +1,4 @@
-/* device.c - reads those of the tables that are not at hand. Whoever takes the last ones out of
- * their place owns them. */
+/* device.c - reads the tables that a request needs, but for those kept from the one before. */
 #include "device.h"
 
 /* In the order of their messages. Each has a connection of its own. */
@@ -12,6 +11,7 @@ struct loader {
     bool failed[PART_COUNT];
 };
 
+/* Jobs run side by side, so one that wants these takes them out, and then owns them. */
 static struct device_tables *_Atomic last;
 
 static void discard(struct device_tables *tables)

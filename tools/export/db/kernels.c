@@ -107,8 +107,8 @@ static struct counter_columns map_counters(const struct job *job, const struct c
 
 static void fill_counters(struct value *record, const struct counter_columns *map, size_t position)
 {
-    for (const struct counter_column *entry = map->items; entry < map->items + map->count;
-         entry++) {
+    for (size_t i = 0; i < map->count; i++) {
+        const struct counter_column *entry = &map->items[i];
         const struct value value = counter_value(entry->counter, position);
         if (known(value) && entry->column >= KERNEL_COLUMN_COUNT)
             record[entry->column] = real_value(value.real / entry->counter->unit);
@@ -154,8 +154,7 @@ static void emit_kernels(struct job *job, const struct device_tables *tables,
         struct value *record = job_record(job);
         fill_task(record, &task);
         record[KERNEL_WAIT] = integer_value(timeline_wait(timeline, i));
-        if (map.count)
-            fill_counters(record, &map, i);
+        fill_counters(record, &map, i);
         if (launches)
             join_kernel(launches, record);
         job_emit(job);
@@ -165,10 +164,8 @@ static void emit_kernels(struct job *job, const struct device_tables *tables,
 
 void read_database_kernels(struct job *job)
 {
-    const struct device_request request = { job_wants(job, KERNEL_STEP) ? DETAIL_STEPS
-                                                                        : DETAIL_TASKS,
-                                            wants_counters(job),
-                                            { precision_of, job } };
+    const enum detail detail = job_wants(job, KERNEL_STEP) ? DETAIL_STEPS : DETAIL_TASKS;
+    const struct device_request request = { detail, wants_counters(job), { precision_of, job } };
     struct activity launches; /* first, as it needs more memory to load than to keep */
     const bool joins = join_load(&launches, job);
     struct device_tables *tables = device_tables_fetch(job->file, request);

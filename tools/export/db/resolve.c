@@ -43,14 +43,13 @@ static void find_lone_runs(struct timeline *timeline)
     size_t longest = NOT_FOUND, next = 0; /* collectives before and after */
     for (size_t i = 0; i < count; i++) {
         struct operation *operation = timeline_operation(timeline, i);
-        if (operation->listing == LISTED_AS_COLLECTIVE &&
+        if (is_collective(operation) &&
             (longest == NOT_FOUND || tasks[longest].end < tasks[i].end ||
              timeline_device(timeline, longest) != timeline_device(timeline, i)))
             longest = i;
         if (operation->listing != LISTED_AS_SCHEDULE)
             continue;
-        while (next < count &&
-               (next < i || timeline_operation(timeline, next)->listing != LISTED_AS_COLLECTIVE))
+        while (next < count && (next < i || !is_collective(timeline_operation(timeline, next))))
             next++;
         if (!(longest != NOT_FOUND && overlap(timeline, longest, i)) &&
             !(next < count && overlap(timeline, next, i)))

@@ -37,13 +37,9 @@ static struct rows *rows_new(struct database *database, const char *tables, cons
     return rows;
 }
 
-/* `function` is given the selected columns, unless it is NULL. */
-static void prepare_scan(struct rows *rows, const char *function, const char *clause)
+/* Frees the query. */
+static void prepare_scan(struct rows *rows, char *query)
 {
-    char *query =
-        function
-            ? format("SELECT %s(%s) FROM %s NOT INDEXED", function, rows->selected, rows->table)
-            : format("SELECT %s FROM %s NOT INDEXED %s", rows->selected, rows->table, clause);
     rows->statement = connection_prepare(rows->database, query);
     free(query);
 }
@@ -53,7 +49,8 @@ struct rows *rows_open(struct database *database, const char *table, const char 
 {
     struct rows *rows = rows_new(database, table, columns);
     if (rows->table)
-        prepare_scan(rows, NULL, clause ? clause : "");
+        prepare_scan(rows, format("SELECT %s FROM %s NOT INDEXED %s", rows->selected, rows->table,
+                                  clause ? clause : ""));
     return rows;
 }
 
@@ -83,7 +80,8 @@ void rows_each(struct database *database, const char *table, const char *columns
     if (rows->table && !database->failed && !slices_read(&pass)) {
         pass.taken_before = rows->number;
         connection_add_aggregate(database->handles[0], "take", take_row, &pass);
-        prepare_scan(rows, "take", NULL);
+        prepare_scan(rows,
+                     format("SELECT take(%s) FROM %s NOT INDEXED", rows->selected, rows->table));
         connection_step(database, rows->statement);
     }
     rows_close(rows);
@@ -112,7 +110,7 @@ void row_reject(struct rows *rows, const char *problem)
 /* torch_npu stores its timestamps as text. Such a cell becomes the integer that prints the same. */
 struct value text_cell(sqlite3_value *stored)
 {
-    enum { TAIL = 16, LARGEST_HEAD = 921 };
+    enum { TAIL = 16, LARGEST_HEAD = 921 }; /* INT64_MAX is 922 and 16 more digits */
     const char *at = (const char *)sqlite3_value_text(stored);
     const size_t length = at ? (size_t)sqlite3_value_bytes(stored) : 0;
     uint64_t head, tail;

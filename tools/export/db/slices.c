@@ -5,12 +5,14 @@
  * A slice starts at a rowid, and reads one row too many. The next slice counts only if it starts
  * with that row, since a search can go astray in a damaged table.
  *
- * Fetching each row's rowid costs a sixth more. So at first the rowids are assumed to have no gaps,
- * and a slice is a number of rows. A gap would make the next slice start with one of those, and
- * shows as long as none of them looks like the extra row. Then the table is cut by its rowids. */
+ * Fetching each row's rowid costs a sixth more. So the first attempt assumes that the rowids have
+ * no gaps, and ends a slice after a number of rows. After a gap, the next slice starts too early,
+ * with one of those rows. That is noticed, provided that none of them looks like the extra row. If
+ * it happens, or one does, a second attempt fetches the rowids. */
 #include "pass.h"
 
-enum { SLICE_BYTES = 512 << 10 };
+/* A long table has numbers. One that has much text instead is left to the plain scan. */
+enum { SLICE_BYTES = 512 * KIB, MAX_TEXT_BYTES = 2 * MIB };
 
 struct scan {
     struct pass *pass;
@@ -35,12 +37,14 @@ struct slice {
     int64_t start, limit; /* its rowids; the next slice starts at the limit */
     size_t taken;         /* rows */
 
-    struct value *cells, *end, *full;
+    struct value *cells, *end, *full; /* the rows so far, and the end of their room */
     struct arena texts;
-    bool has_rowids, has_extra_row;
+    size_t text_bytes;
+    bool has_rowids; /* a copy of the scan's, whose cache line the other threads write */
+    bool has_extra_row;
 };
 
-/* All texts look alike. */
+/* All texts look alike, since the expected row outlasts its own. */
 static bool look_alike(const struct value *a, const struct value *b, size_t width)
 {
     for (size_t i = width; i--;)
@@ -98,6 +102,14 @@ RARE void take_full_slice(struct slice *slice, sqlite3_context *call)
     slice->has_extra_row = false;
 }
 
+RARE void keep_text(struct slice *slice, struct value *cell, sqlite3_context *call)
+{
+    *cell = value_copy(&slice->texts, *cell);
+    slice->text_bytes += cell->length;
+    if (slice->text_bytes > MAX_TEXT_BYTES)
+        sqlite3_result_error_code(call, SQLITE_ABORT);
+}
+
 /* Asking SQLite for a function's data would be one more call for each row. */
 static _Thread_local struct slice *filling;
 
@@ -108,7 +120,7 @@ static void keep_row(sqlite3_context *call, int count, sqlite3_value **arguments
     for (int i = 0; i < count; i++, cell++) {
         read_cell(cell, arguments[i]);
         if (cell->tag == TAG_TEXT)
-            *cell = value_copy(&slice->texts, *cell);
+            keep_text(slice, cell, call);
     }
     slice->end = cell;
     if (cell == slice->full || (slice->has_rowids && cell[-1].integer >= slice->limit))
@@ -117,7 +129,7 @@ static void keep_row(sqlite3_context *call, int count, sqlite3_value **arguments
 
 static void read_slice(struct slice *slice, sqlite3_stmt *statement)
 {
-    slice->taken = 0;
+    slice->taken = slice->text_bytes = 0;
     slice->end = slice->cells;
     slice->has_extra_row = false;
     arena_reset(&slice->texts);
@@ -146,7 +158,8 @@ static bool claim_next(struct scan *scan, struct slice *slice)
     const int64_t left = scan->unclaimed.max + 1 - scan->unclaimed.min;
     slice->ticket = scan->next_ticket++;
     slice->start = scan->unclaimed.min;
-    slice->limit = scan->unclaimed.min += width < (double)left ? MIN((int64_t)width, left) : left;
+    slice->limit = slice->start + (width < (double)left ? MIN((int64_t)width, left) : left);
+    scan->unclaimed.min = slice->limit;
     pthread_mutex_unlock(&scan->lock);
     return left > 0;
 }
@@ -203,30 +216,21 @@ static struct range rowids_of(const struct rows *rows)
     return rowids;
 }
 
-/* The tests make slices tiny, to put their ends everywhere. */
-static size_t slice_bytes(void)
-{
-    const char *setting = getenv("PROF_CHUNK_BYTES");
-    int64_t size;
-    const bool is_set = setting && parse_integer(text_of(setting), &size) && size > 0;
-    return is_set ? (size_t)MIN(size, SLICE_BYTES) : SLICE_BYTES;
-}
-
 static bool read_table(struct pass *pass, struct range rowids, bool has_rowids)
 {
     const struct rows *rows = pass->rows;
     const size_t width = rows->width + has_rowids;
-    const size_t capacity = MAX(1, slice_bytes() / sizeof(struct value) / width);
+    const size_t capacity = MAX(1, chunk_bytes_or(SLICE_BYTES) / sizeof(struct value) / width);
     if (rowids.max - rowids.min <= (int64_t)capacity)
         return false;
     char *query = format("SELECT keep(%s%s) FROM %s NOT INDEXED WHERE _rowid_ >= ?", rows->selected,
                          has_rowids ? ", _rowid_" : "", rows->table);
-    struct scan scan = { pass,
-                         has_rowids,
-                         width,
-                         capacity,
-                         query,
-                         diag_held(),
+    struct scan scan = { .pass = pass,
+                         .has_rowids = has_rowids,
+                         .width = width,
+                         .capacity = capacity,
+                         .query = query,
+                         .messages = diag_held(),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .unclaimed = rowids,
                          .turn = TURN_INIT,

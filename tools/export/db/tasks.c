@@ -17,11 +17,11 @@ struct loader {
         size_t count, capacity;
     } collective_rows;
 
-    struct idmap kernels;     /* from globalTaskId to an operation */
-    struct idmap collectives; /* from connectionId to a collective's row */
-    struct idmap launches;    /* from connectionId to a host's step */
-    uint32_t last_queue;
-    struct groups *queues;     /* of 1 more than a queue's position */
+    struct idmap kernels;      /* from globalTaskId to an operation */
+    struct idmap collectives;  /* from connectionId to a collective's row */
+    struct idmap launches;     /* from connectionId to a host's step */
+    uint32_t last_queue;       /* which the next task mostly shares */
+    struct groups *queues;     /* of positions, counted from 1 */
     struct groups *graph_runs; /* of struct launched, by a task's id and connection */
     struct idmap step_windows; /* from device and host's step to a window */
 };
@@ -137,8 +137,8 @@ static void add_collectives(struct loader *loader)
                                                          : only;
         const struct queue queue = { device, NO_ID, first->model, NO_ID };
         APPEND(&loader->timeline->tasks,
-               (struct packed_task){ row->span.min, row->span.max, NO_TASK_ID, row->operation,
-                                     NO_ID, queue_number(loader, queue), NO_ID });
+               (struct packed_task){ row->span.min, row->span.max, -1, row->operation, NO_ID,
+                                     queue_number(loader, queue), NO_ID });
     }
     free(loader->collective_rows.items);
 }

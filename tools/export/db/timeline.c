@@ -6,7 +6,6 @@ struct task timeline_task(const struct timeline *timeline, size_t position)
     const struct packed_task *task = &timeline->tasks.items[position];
     return (struct task){ task->start,
                           task->end,
-                          task->id,
                           timeline_operation(timeline, position),
                           task->window == NO_ID ? NULL : &timeline->windows.items[task->window],
                           timeline->queues.items[task->queue],

@@ -45,6 +45,11 @@ struct operation {
     uint32_t number;    /* among the timeline's operations */
 };
 
+static inline bool is_collective(const struct operation *operation)
+{
+    return operation->listing == LISTED_AS_COLLECTIVE;
+}
+
 /* A step on one device. It opens with the first task that the host launched during the step, and
  * closes when both the last of them and the host's step have ended. */
 struct window {
@@ -57,21 +62,20 @@ struct queue {
     uint32_t device, stream, model, context;
 };
 
-enum { NO_TASK_ID = -1 };
-
 struct task {
     int64_t start, end; /* 0 <= start <= end */
-    int64_t id;         /* globalTaskId; NO_TASK_ID for a communication operation */
     const struct operation *operation;
     const struct window *window; /* NULL outside every step */
     struct queue queue;
     uint32_t number; /* in its stream */
 };
 
-/* The same as the timeline holds it, with positions in its tables. */
+/* A task as the timeline holds it. */
 struct packed_task {
-    int64_t start, end, id;
-    uint32_t operation, window, queue, number;
+    int64_t start, end;
+    int64_t id;                        /* globalTaskId; -1 for a collective, which has none */
+    uint32_t operation, window, queue; /* positions in the timeline's tables */
+    uint32_t number;
 };
 
 struct timeline {

@@ -73,8 +73,8 @@ static char *print_counter(char *to, double number)
 static void add_counters(struct buffer *line, const struct counters *counters, size_t position)
 {
     char *at = buffer_room(line, counters->count * (NUMBER_ROOM + 1));
-    for (const struct counter *counter = counters->items;
-         counter < counters->items + counters->count; counter++) {
+    for (size_t i = 0; i < counters->count; i++) {
+        const struct counter *counter = &counters->items[i];
         const struct value value = counter_value(counter, position);
         if (!known(value))
             at = mempcpy(at, "N/A", strlen("N/A"));
@@ -151,7 +151,6 @@ static void add_header(struct buffer *line, const struct kernel_writer *writer)
 /* An operation's cells, which stand before and after the duration. Most run many times. */
 struct operation_cells {
     const struct operation *operation;
-    bool has_block_dim;
     struct buffer text;
     size_t before;
 };
@@ -167,7 +166,7 @@ static void describe(struct operation_cells *cells, bool has_states)
     cells->before = text->length;
     add_text(text, traits[TRAIT_INPUT_SHAPES]);
     add_text(text, traits[TRAIT_OUTPUT_SHAPES]);
-    add_integer(text, cells->has_block_dim ? traits[TRAIT_BLOCK_DIM] : UNKNOWN);
+    add_integer(text, is_collective(cells->operation) ? UNKNOWN : traits[TRAIT_BLOCK_DIM]);
     add_text(text, traits[TRAIT_INPUT_DTYPES]);
     add_text(text, traits[TRAIT_OUTPUT_DTYPES]);
     add_integer(text, traits[TRAIT_MIX_BLOCK_DIM]);
@@ -183,8 +182,8 @@ static void add_row(struct buffer *line, const struct device_tables *tables, siz
     const struct timeline *timeline = &tables->timeline;
     const struct task task = timeline_task(timeline, position);
     struct operation_cells *cells = &kept[task.operation->number % KEPT_OPERATIONS];
-    if (cells->operation != task.operation || cells->has_block_dim != (task.id >= 0)) {
-        *cells = (struct operation_cells){ task.operation, task.id >= 0, cells->text };
+    if (cells->operation != task.operation) {
+        cells->operation = task.operation;
         describe(cells, timeline->has_states);
     }
     buffer_add(line, cells->text.bytes, cells->before);
@@ -192,8 +191,7 @@ static void add_row(struct buffer *line, const struct device_tables *tables, siz
     buffer_add(line, cells->text.bytes + cells->before, cells->text.length - cells->before);
     add_time(line, integer_value(task.start));
     add_integer(line, id_value(task.queue.device));
-    add_integer(line,
-                integer_value(task.queue.model)); /* "none" is 4294967295 in the vendor's too */
+    add_integer(line, integer_value(task.queue.model)); /* the vendor prints NO_ID here */
     add_integer(line, id_value(task.queue.stream));
     add_integer(line, id_value(task.queue.context));
     add_integer(line, id_value(task.number));
