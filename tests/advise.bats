@@ -376,3 +376,16 @@ EOF
     try 1 'prof-advise -q k.csv c.csv'
     same "$stderr" 'prof-advise: c.csv:3: syncs: expected yes or no, found "perhaps"'
 }
+
+@test "the calls' totals are those of prof-api, wherever a call of no step comes" {
+    put k.csv "$KERNELS" 0,1,1,a,A,AI_CORE,1000,100
+    put my.rules 'rule: mine' 'reads: calls' 'stake: .total_us'
+    local outside=0,,acl,a,0,50,no inside=('0,1,acl,a,990,7,no' '0,1,acl,a,997,3,yes') rows
+    for rows in "$outside ${inside[*]}" "${inside[*]} $outside"; do
+        # shellcheck disable=SC2086
+        put c.csv rank,step,level,name,start_us,duration_us,syncs $rows
+        try 0 'prof-api c.csv --step 1 -c count,total_us --no-header'
+        prints 2,10.000
+        finds 'k.csv c.csv --rules my.rules' "mine,0,$output,"
+    done
+}
