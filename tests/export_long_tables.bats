@@ -180,6 +180,12 @@ calls() {
     says /nonexistent
 }
 
+@test "slices leave a descriptor for the calls' temporary file" {
+    calls 200000
+    try 0 'ulimit -n 11; prof-export calls long.db -j 6 -c start_us --no-header >found'
+    same "$(wc -l <found)" 200001
+}
+
 @test "calls take no memory each" {
     need_plain_build
     calls 600000

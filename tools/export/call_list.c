@@ -41,6 +41,7 @@ static int compare_sites(const void *left, const void *right)
     return order;
 }
 
+/* Holds back the calls that have the same times, until it can put them in order. */
 struct visit {
     call_visitor *visit;
     void *context;
@@ -112,9 +113,11 @@ struct nesting {
 static void close_call(struct nesting *nesting, const struct open_call *call)
 {
     call->site->self = checked_add(call->site->self, call->self);
+    if (!nesting->keeps_calls)
+        return;
     if (call->position < nesting->filed)
         APPEND(&nesting->late, *call);
-    else if (nesting->batch.count)
+    else
         nesting->batch.items[call->position - nesting->filed].self = call->self;
 }
 
@@ -155,6 +158,7 @@ static void visit_filed(struct nesting *nesting, call_visitor *visit, void *cont
 {
     const struct nest *late = &nesting->late;
     struct timed_call *calls = allocate(BATCH_CALLS, sizeof *calls);
+    /* By position, their first member. */
     sort_array(late->items, late->count, sizeof *late->items, compare_int64);
     scratch_seek(nesting->file, 0);
     size_t next = 0;

@@ -346,7 +346,7 @@ void jobs_run(const struct orders *orders, const struct destination *destination
         mostly_large_tables(orders) ? 1 : (unsigned)MIN(options->jobs, orders->count);
     struct run run = { orders, *destination, join, options->jobs / side_by_side,
                        .turn = TURN_INIT };
-    database_allow_threads(run.threads_per_job);
+    database_allow_threads(run.threads_per_job, side_by_side);
     threads_run(side_by_side, work, &run);
 }
 

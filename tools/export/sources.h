@@ -12,8 +12,7 @@ void read_ranks(struct job *job);
 void read_settings(struct job *job);
 
 /* fused.c: warns if the steps that the profiler stored for the capture count waiting as computing,
- * and returns whether it did.
- */
+ * and returns whether it did. */
 bool warn_of_fused_kernels(const struct capture *capture);
 
 /* summary/files.c: the database is preferred to the CSV files that export_summary or msprof-analyze

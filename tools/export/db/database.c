@@ -20,9 +20,11 @@ enum {
 
 static unsigned allowed_threads = 1;
 
-void database_allow_threads(unsigned threads)
+/* Each thread opens the file, and most descriptors must stay free for what cannot do without. */
+void database_allow_threads(unsigned threads, unsigned side_by_side)
 {
-    allowed_threads = MIN(threads, MAX_CONNECTIONS);
+    const long descriptors = sysconf(_SC_OPEN_MAX) / 4 / side_by_side;
+    allowed_threads = (unsigned)MAX(1, MIN(descriptors, (long)MIN(threads, MAX_CONNECTIONS)));
 }
 
 static void fail(struct database *database)

@@ -8,8 +8,9 @@
 
 struct database;
 
-/* How many threads each database may use from now on, to read a long table. At first, one. */
-void database_allow_threads(unsigned threads);
+/* How many threads each database may use from now on, to read a long table, while `side_by_side`
+ * are read at once. At first, one. */
+void database_allow_threads(unsigned threads, unsigned side_by_side);
 
 /* NULL if it cannot be read. */
 struct database *database_open(const struct file *file);

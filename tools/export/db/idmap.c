@@ -2,7 +2,7 @@
 #include "idmap.h"
 
 /* The array may have this many places for each id, and is then no larger than a hash table. */
-enum { PLACES_PER_ID = 6, SPARE_PLACES = 4096 };
+enum { PLACES_PER_ID = 6, SPARE_PLACES = 4096, PLACES_ADDED = 256 };
 
 static void grow(struct idmap *map)
 {
@@ -19,7 +19,7 @@ static void grow(struct idmap *map)
 static void add_low(struct idmap *map, size_t id, uint32_t position)
 {
     if (id >= map->low.count) {
-        const size_t count = id + SPARE_PLACES / 16;
+        const size_t count = id + PLACES_ADDED;
         map->low.items = reserve(map->low.items, &map->low.capacity, count, sizeof position);
         memset(map->low.items + map->low.count, 0, (count - map->low.count) * sizeof position);
         map->low.count = count;

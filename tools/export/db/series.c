@@ -47,6 +47,7 @@ static size_t index_of(const struct stretch *stretch, uint64_t bit)
 
 static struct stretch *store(struct stretch *stretch, uint64_t bit, double number)
 {
+    /* Out of range the cast is undefined; 1 then differs from the number, as a fraction's does. */
     const uint32_t narrow = number > 0 && number <= UINT32_MAX ? (uint32_t)number : 1;
     if (stretch->width == sizeof narrow && narrow != number)
         stretch = widen(stretch);

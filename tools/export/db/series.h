@@ -1,6 +1,6 @@
 /* series.h - a number for some of the positions from 0 on, set in any order. Half of a counter's
- * values are 0, since most kernels use one sort of core, and most others are whole and small. Those
- * take no room and 4 bytes; any other makes its neighbours take 8 too. A position takes 1 more. */
+ * values are 0, since most kernels use one sort of core, and take no room. Most others are whole
+ * and small, and take 4 bytes; any other takes 8, as do its neighbours. A position takes 1 byte. */
 #ifndef EXPORT_DB_SERIES_H
 #define EXPORT_DB_SERIES_H
 
