@@ -58,6 +58,12 @@ collective() {
     agree 'prof-kernels a/t.json' 'jq . a/t.json | gzip | prof-kernels'
 }
 
+@test "settings are found behind items that are no events" {
+    { step; printf '%s\n' null '[1,[]]' '{}' 7; step; } | trace t.json '' "$(ranked 1)"
+    try 0 'prof-export settings t.json --name world_size -c value --no-header'
+    prints 2
+}
+
 @test "a folder of traces is a run, whatever their names" {
     step | trace run/b.json "$(ranked 0)"
     step | trace run/sub/a_1.17.pt.trace.json "$(ranked 1)"

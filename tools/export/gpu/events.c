@@ -89,7 +89,7 @@ static const struct {
 void gpu_take_span(struct trace *trace)
 {
     const struct text category = event_text(&trace->event, FIELD_CATEGORY);
-#pragma GCC unroll 16
+#pragma GCC unroll 16 /* so that each category is compared as a constant */
     for (size_t i = 0; i < COUNT_OF(takers); i++)
         if (text_equal(category, takers[i].category))
             takers[i].take(trace);

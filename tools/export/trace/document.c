@@ -6,10 +6,10 @@
 bool skip_events(void *context, struct json *json)
 {
     (void)context;
-    enum json_token token;
-    do
-        token = events_read(json, &(struct event_taker){ 0 }, 1);
-    while (token != JSON_ARRAY_END && json_skip(json, token));
+    enum json_token token = events_read(json, &(struct event_taker){ 0 }, 1);
+    /* After an item that is no event there may be many, and each would waste a piece. */
+    while (token != JSON_ARRAY_END && json_skip(json, token))
+        token = json_next(json);
     return token == JSON_ARRAY_END;
 }
 
