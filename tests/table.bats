@@ -236,6 +236,40 @@ kernels() {
     done
 }
 
+@test "threads: messages, and a fatal one too, come after the same pages with any --jobs" {
+    { echo a,b && seq -f %.0f,1 55000 | sed '45000s/$/,1,1/' && printf 'b,a\n1,2\n'; } >a.csv
+    for jobs in 1 2 8; do
+        try 1 "prof-table -j $jobs a.csv >$jobs.txt 2>&1"
+    done
+    holds "$(tail -n 2 1.txt)" '50,001  1' 'a.csv:55002: a second header'
+    cmp 1.txt 2.txt
+    cmp 1.txt 8.txt
+}
+
+@test "threads: a full page is written while the input waits" {
+    # The writer stops within the fourth page, until it has seen the third.
+    mkfifo seen
+    try 0 "{ echo name && seq -f n%.0f 39000 && cat seen; } |
+        PROF_CHUNK_BYTES=4096 timeout 60 prof-table -j 4 |
+        { grep -x -m 1 n25000; : >seen; cat >/dev/null; }"
+    prints n25000
+}
+
+@test "threads: a write that fails in a later page is reported" {
+    { echo name && seq -f n%.0f 60000; } >a.csv
+    try 1 'ulimit -f 200; timeout 60 prof-table -j 4 a.csv >a.txt'
+    same "$stderr" 'prof-table: stdout: cannot write: File too large'
+}
+
+@test "threads: short records under many columns keep their order and their places" {
+    seq -s , -f c%.0f 500 >wide.csv
+    { echo c500,c2 && seq -f %.0f,x 30000; } >narrow.csv
+    for form in --csv '--raw --no-header'; do
+        agree "prof-table -j 4 $form -c c500,c2 wide.csv narrow.csv | tr -s ' '" \
+            "prof-table $form narrow.csv | tr -s ' '"
+    done
+}
+
 @test "threads: a later page of over 16 MiB of text loses none" {
     { printf 'a,b,n\n%01000dx,%01000dx,0\n' 0 0 && seq -f x,x,%.0f 21000; } >a.csv
     agree 'prof-table -j 2 --raw --width 0 --no-header a.csv | tail -n +2 | tr -s " " ,' 'tail -n +3 a.csv'

@@ -60,12 +60,17 @@ static void show(enum severity severity, struct text message)
     if (fails)
         diag_adopt(EXIT_BAD_DATA);
     pthread_mutex_lock(&lock);
-    if ((fails || !diag_settings.quiet) && (severity != BAD || ++bad_count <= BAD_SHOWN) &&
-        (severity == BAD || !is_repeated(message))) {
-        clear_progress();
-        fprintf(stderr, "%s: %s%.*s\n", diag_settings.tool, warning ? "warning: " : "",
-                TEXT_ARGS(message));
-    }
+    const bool is_shown = (fails || !diag_settings.quiet) &&
+                          (severity == BAD ? ++bad_count <= BAD_SHOWN : !is_repeated(message));
+    pthread_mutex_unlock(&lock);
+    if (!is_shown)
+        return;
+    if (diag_settings.before_message)
+        diag_settings.before_message();
+    pthread_mutex_lock(&lock);
+    clear_progress();
+    fprintf(stderr, "%s: %s%.*s\n", diag_settings.tool, warning ? "warning: " : "",
+            TEXT_ARGS(message));
     pthread_mutex_unlock(&lock);
 }
 

@@ -10,6 +10,8 @@
 struct diag_settings {
     const char *tool;
     bool quiet, strict, skip_bad;
+    /* Optional, for a tool that writes on other threads: waits for what they have been given. */
+    void (*before_message)(void);
 };
 
 /* Set by options_parse(). */

@@ -2,10 +2,14 @@
  * encode it, so that little is left to do in turn. Holds a few chunks for each thread. */
 #include "intake.h"
 
+#include "record/packed.h"
 #include "reshape.h"
 
 /* A thread's copies go to the pages once there are so many bytes of them. */
 enum { HANDFUL_BYTES = 256 * KIB };
+
+/* What a copied row takes beyond its values and their text. */
+enum { ROW_OVERHEAD = sizeof(struct row) + 2 * ROW_PADDING };
 
 struct move {
     size_t from, to;
@@ -17,7 +21,11 @@ struct batch {
     struct buffer lines; /* instead of rows, if it encodes */
     bool encodes;
     struct value *record;
-    char apart[128]; /* so that two threads share no cache line */
+    /* A chunk of short records can fill a thousand times its size, when the result has many columns
+     * that they lack. Those that come after HELD_BYTES wait here, with only the values to move. */
+    struct buffer packed;
+    size_t packed_count;
+    char apart[CACHE_LINE]; /* so that two threads share no cache line */
 };
 
 struct intake {
@@ -64,9 +72,32 @@ static bool begin(void *context, const struct layout *layout)
         free(batch->record);
         batch->record = allocate(intake->result->schema.count, sizeof *batch->record);
         batch->encodes = false;
-        batch->rows.count = batch->lines.length = 0; /* left by a reader that stopped early */
+        /* A reader that stopped early has left some records. */
+        batch->rows.count = batch->lines.length = batch->packed.length = batch->packed_count = 0;
     }
     return true;
+}
+
+static bool is_full(const struct batch *batch)
+{
+    return batch->rows.bytes + batch->rows.count * ROW_OVERHEAD + batch->lines.length >= HELD_BYTES;
+}
+
+static void pack(const struct intake *intake, struct batch *batch, const struct record *record)
+{
+    for (size_t i = 0; i < intake->moves.count; i++)
+        value_pack(&batch->packed, record->values[intake->moves.items[i].from]);
+    batch->packed_count++;
+}
+
+static void put_packed(const struct intake *intake, struct batch *batch)
+{
+    for (const char *at = batch->packed.bytes; batch->packed_count; batch->packed_count--) {
+        for (size_t i = 0; i < intake->moves.count; i++)
+            intake->result->record[intake->moves.items[i].to] = value_unpack(&at);
+        result_put(intake->result);
+    }
+    batch->packed.length = 0;
 }
 
 static void work(void *context, unsigned worker, const struct record *record)
@@ -75,6 +106,10 @@ static void work(void *context, unsigned worker, const struct record *record)
     struct batch *batch = &intake->batches[worker];
     const struct value *values = intake->is_in_place ? record->values : batch->record;
 
+    if (is_full(batch)) {
+        pack(intake, batch, record);
+        return;
+    }
     for (size_t i = 0; !intake->is_in_place && i < intake->moves.count; i++)
         batch->record[intake->moves.items[i].to] = record->values[intake->moves.items[i].from];
     if (batch->encodes)
@@ -111,6 +146,7 @@ static void settle(void *context, unsigned worker)
         rows_clear(&batch->rows);
         batch->encodes = !result->pages && result_streams(result);
     }
+    put_packed(intake, batch);
 }
 
 static void take_for_jq(void *intake, const struct record *record)
@@ -139,6 +175,7 @@ void intake_free(struct intake *intake)
     for (size_t i = 0; i < MAX_JOBS; i++) {
         rows_free(&intake->batches[i].rows);
         buffer_free(&intake->batches[i].lines);
+        buffer_free(&intake->batches[i].packed);
         free(intake->batches[i].record);
     }
     arena_free(&intake->reshape.arena);

@@ -1,5 +1,5 @@
 /* prof-table - any records as a table for people, or in another format.
- * Streams, a page at a time; --sort and --template hold every record. */
+ * Streams, a page at a time; --sort uses temporary files, and --template holds every record. */
 #include "intake.h"
 #include "template.h"
 
@@ -56,7 +56,6 @@ static struct table_settings choose_settings(const struct options *options)
                                        : &style_aligned,
         .display = display,
         .form = fills ? template_read(opt.template_path) : NULL,
-
         .bars = opt.bars,
         .raw = opt.raw,
         .no_header = options->no_header,
@@ -74,6 +73,7 @@ int main(int argc, char **argv)
     struct query *query = opt.jq ? query_new(opt.jq, "--jq") : NULL;
     options_need_input(&options);
 
+    diag_settings.before_message = pages_wait;
     result_open(&result, &options, settings);
     struct intake *intake = intake_new(&result, query);
     const struct consumer consumer = intake_consumer(intake);

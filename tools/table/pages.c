@@ -1,6 +1,6 @@
-/* pages.c - writes the first page at once, and drafts later ones on threads of their own.
- * A draft is a copy of the table, and assumes that no earlier page has widened a column meanwhile.
- * If one has, which is rare, the page is done again. Holds a page for each draft, and one more. */
+/* pages.c - writes the first page at once. Each later one is drafted on a thread of its own, which
+ * writes it in its turn. A draft assumes that the pages before it widen no column. If one does,
+ * which is rare, the page is drafted again. Holds a page for each draft, and one more. */
 #include "pages.h"
 
 /* Each holds some 10 MB, and two are about as fast as a pipe takes their text. */
@@ -12,39 +12,51 @@ struct arenas {
 };
 
 struct draft {
+    struct pages *pages;
     struct table table;
     struct arenas lent; /* the arenas that no later page needs */
-    uint64_t widenings; /* those that it knew of */
+    uint64_t widenings; /* those that its widths include */
+    uint64_t ticket;
     pthread_t thread;
-    bool is_pending, has_thread;
+    bool has_thread;
 };
 
 struct pages {
-    struct table table; /* gathers the next page, and has the widths of those that are written */
+    struct table table; /* gathers the next page; its fields have the widths of those written */
+    uint64_t widenings; /* how often those have grown; both are touched only in a turn to write */
     struct arenas lent, spare;
-    uint64_t widenings;
     struct draft drafts[MOST_DRAFTS];
-    unsigned oldest;
-    bool uses_threads;
+    unsigned draft_count, oldest;
 };
 
-static void *write_draft(void *context)
+/* Pages and messages take turns, so that they come in the same order with any number of threads. */
+static struct turn writing = TURN_INIT;
+static _Atomic uint64_t tickets;
+static _Thread_local bool has_turn;
+
+void pages_wait(void)
 {
-    struct table *table = context;
-    table->settings.style->page(table);
-    return NULL;
+    /* A draft that reports a failed write must not wait for itself. */
+    if (has_turn)
+        return;
+    turn_wait(&writing, tickets++);
+    turn_pass(&writing);
 }
 
-static void take_widths(const struct pages *pages, struct draft *draft)
+static void take_widths(struct draft *draft)
 {
+    const struct pages *pages = draft->pages;
+
     draft->table.fields.count = 0;
     for (size_t i = 0; i < pages->table.fields.count; i++)
         APPEND(&draft->table.fields, pages->table.fields.items[i]);
     draft->widenings = pages->widenings;
 }
 
-static void give_widths(struct pages *pages, const struct draft *draft)
+static void give_widths(struct draft *draft)
 {
+    struct pages *pages = draft->pages;
+
     for (size_t i = 0; i < pages->table.fields.count; i++) {
         struct field *field = &pages->table.fields.items[i];
         const struct field *drafted = &draft->table.fields.items[i];
@@ -52,60 +64,87 @@ static void give_widths(struct pages *pages, const struct draft *draft)
         field->width = drafted->width;
         field->fraction = drafted->fraction;
     }
+    draft->widenings = pages->widenings;
 }
 
-static void redo(const struct pages *pages, struct draft *draft)
+static void compose(struct table *table, bool is_draft)
 {
-    take_widths(pages, draft);
-    draft->table.text.length = 0;
-    write_draft(&draft->table);
+    table->is_draft = is_draft;
+    table->has_overflowed = false;
+    table->text.length = 0;
+    table->settings.style->page(table);
+}
+
+static void *draft_and_write(void *context)
+{
+    struct draft *draft = context;
+    struct table *table = &draft->table;
+
+    compose(table, true);
+    turn_wait(&writing, draft->ticket);
+    has_turn = true;
+    if (draft->widenings != draft->pages->widenings) {
+        take_widths(draft);
+        compose(table, true);
+    }
+    if (table->has_overflowed) {
+        take_widths(draft);
+        compose(table, false);
+    }
+    table_end_page(table);
+    give_widths(draft);
+    has_turn = false;
+    turn_pass(&writing);
+    return NULL;
 }
 
 static void finish_draft(struct pages *pages, struct draft *draft)
 {
-    struct table *table = &draft->table;
-
-    if (!draft->is_pending)
-        return;
     if (draft->has_thread)
         pthread_join(draft->thread, NULL);
-    /* Without a thread, it has not been started. */
-    if (!draft->has_thread || draft->widenings != pages->widenings)
-        redo(pages, draft);
-    if (table->has_overflowed) {
-        table->is_draft = table->has_overflowed = false;
-        redo(pages, draft);
-    }
-    table_end_page(table);
-    give_widths(pages, draft);
+    draft->has_thread = false;
     for (size_t i = 0; i < draft->lent.count; i++) {
         arena_reset(&draft->lent.items[i]);
         APPEND(&pages->spare, draft->lent.items[i]);
     }
     draft->lent.count = 0;
-    draft->is_pending = false;
 }
 
 /* The draft gets the page, and leaves its own emptied lists to the next. */
 static void start_draft(struct pages *pages, struct draft *draft)
 {
-    const struct table old = draft->table;
-    const struct arenas emptied = draft->lent;
+    const struct rows no_rows = draft->table.rows;
+    const struct arenas no_arenas = draft->lent;
 
-    draft->table = pages->table;
-    draft->table.fields = old.fields;
-    draft->table.arena = old.arena;
-    draft->table.text = old.text;
-    draft->table.cell = old.cell;
-    draft->table.is_draft = true;
+    draft->table.rows = pages->table.rows;
     draft->lent = pages->lent;
-    pages->table.rows = old.rows;
-    pages->lent = emptied;
+    pages->table.rows = no_rows;
+    pages->lent = no_arenas;
 
-    take_widths(pages, draft);
-    draft->is_pending = true;
-    draft->has_thread = pages->uses_threads &&
-                        pthread_create(&draft->thread, NULL, write_draft, &draft->table) == 0;
+    draft->ticket = tickets++;
+    draft->has_thread =
+        pages->draft_count > 1 && pthread_create(&draft->thread, NULL, draft_and_write, draft) == 0;
+    if (!draft->has_thread)
+        draft_and_write(draft);
+}
+
+static void write_first_page(struct pages *pages)
+{
+    struct table *table = &pages->table;
+
+    table_choose_formats(table);
+    table->settings.style->page(table);
+    table_end_page(table);
+    for (struct draft *draft = pages->drafts; draft < pages->drafts + pages->draft_count; draft++) {
+        draft->pages = pages;
+        draft->table = (struct table){ .settings = table->settings,
+                                       .schema = table->schema,
+                                       .output = table->output,
+                                       .unit_column = table->unit_column,
+                                       .prose = table->prose,
+                                       .continued = true };
+        take_widths(draft);
+    }
 }
 
 static void end_page(struct pages *pages)
@@ -113,17 +152,12 @@ static void end_page(struct pages *pages)
     struct draft *draft = &pages->drafts[pages->oldest];
 
     if (!pages->table.continued) {
-        table_choose_formats(&pages->table);
-        pages->table.settings.style->page(&pages->table);
-        table_end_page(&pages->table);
+        write_first_page(pages);
         return;
     }
     finish_draft(pages, draft);
     start_draft(pages, draft);
-    if (!pages->uses_threads)
-        finish_draft(pages, draft);
-    else
-        pages->oldest = (pages->oldest + 1) % MOST_DRAFTS;
+    pages->oldest = (pages->oldest + 1) % pages->draft_count;
 }
 
 void pages_borrow(struct pages *pages, struct row row)
@@ -149,7 +183,7 @@ struct pages *pages_open(struct table_settings settings, const struct schema *sc
 {
     struct pages *pages = allocate(1, sizeof *pages);
 
-    pages->uses_threads = jobs > 1;
+    pages->draft_count = MIN(jobs, MOST_DRAFTS);
     table_init(&pages->table, settings, schema, output);
     output_divert(output, add_record, pages);
     return pages;
@@ -169,8 +203,7 @@ void pages_close(struct pages *pages)
     output_drain(table->output);
     if (table->rows.count || (!table->continued && table->fields.count && !diag_failed()))
         end_page(pages);
-    for (unsigned i = 0; i < MOST_DRAFTS; i++) {
-        struct draft *draft = &pages->drafts[(pages->oldest + i) % MOST_DRAFTS];
+    for (struct draft *draft = pages->drafts; draft < pages->drafts + pages->draft_count; draft++) {
         finish_draft(pages, draft);
         table_free(&draft->table);
         free_arenas(&draft->lent);

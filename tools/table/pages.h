@@ -11,6 +11,8 @@ struct pages *pages_open(struct table_settings settings, const struct schema *sc
                          struct output *output, unsigned jobs);
 /* Writes what is left. The output stays open. */
 void pages_close(struct pages *pages);
+/* Waits until the full pages of any table are written. Any thread may call it. */
+void pages_wait(void);
 
 /* Adds a row that has every column, past `output` and without a copy. Its memory must last until
  * pages_close(), or be given to pages_exchange(). */
