@@ -265,9 +265,11 @@ kernels() {
     seq -s , -f c%.0f 500 >wide.csv
     { echo c500,c2 && seq -f %.0f,x 30000; } >narrow.csv
     for form in --csv '--raw --no-header'; do
-        agree "prof-table -j 4 $form -c c500,c2 wide.csv narrow.csv | tr -s ' '" \
-            "prof-table $form narrow.csv | tr -s ' '"
+        agree "prof-table -j 4 $form -c c500,c2 wide.csv narrow.csv | tr -d ' '" \
+            "prof-table $form narrow.csv | tr -d ' '"
     done
+    need_plain_build
+    peak_under 60000 prof-table -j 1 -c c2 wide.csv narrow.csv
 }
 
 @test "threads: a later page of over 16 MiB of text loses none" {
@@ -278,10 +280,10 @@ kernels() {
 # A minus sign takes a figure past the short cuts.
 @test "figures read the same with a sign as without" {
     awk 'BEGIN {
-        print "a_us,b_us,c_us,d_us,n"
+        print "a_us,b_us,c_us,d_us,e_bytes,f_pct,n"
         for (i = 1; i < 30000; i++)
-            printf "%.3f,%.6f,%.3f,%.2f,%." i % 4 "f\n", i / 1000, i / 30011, 985 + i / 1000,
-                999700 + i / 100, 1.001 ^ i
+            printf "%.3f,%.6f,%.3f,%.2f,%.0f,%.3f,%." i % 4 "f\n", i / 1000, i / 30011,
+                985 + i / 1000, 999700 + i / 100, 1.001 ^ i, i * 0.035, 1.001 ^ i
     }' >a.csv
     sed '2,$s/[^,]*/-&/g' a.csv >negative.csv
     for form in '' --markdown; do

@@ -2,7 +2,6 @@
 #include "show.h"
 
 #include <locale.h>
-#include <math.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -196,41 +195,14 @@ bool value_number(struct value value, double *number)
     return value.tag == TAG_LITERAL && parse_real(value_text(value), number);
 }
 
-struct unit unit_for(enum measure measure, double number)
-{
-    static const struct unit times[] = {
-        { " ns", 1e-3 }, { " us", 1 }, { " ms", 1e3 }, { " s", 1e6 }
-    };
-    static const struct unit sizes[] = {
-        { " B", 1 },        { " KiB", 0x1p10 }, { " MiB", 0x1p20 },
-        { " GiB", 0x1p30 }, { " TiB", 0x1p40 }, { " PiB", 0x1p50 }
-    };
-
-    if (measure != MEASURE_TIME && measure != MEASURE_BYTES)
-        return (struct unit){ measure == MEASURE_PERCENT ? "%" : "", 1 };
-    if (measure == MEASURE_TIME && number == 0)
-        number = 1;
-
-    const struct unit *units = measure == MEASURE_TIME ? times : sizes;
-    size_t i = (measure == MEASURE_TIME ? COUNT_OF(times) : COUNT_OF(sizes)) - 1;
-    /* What would be rounded to 1000.00 us is 1.00 ms. */
-    while (i && fabs(number) < units[i].size - units[i - 1].size * 0.005)
-        i--;
-    return units[i];
-}
-
 void display_grouped(struct buffer *buffer, struct text number)
 {
-    const size_t sign = text_starts(number, "-");
-    size_t end = sign;
+    const size_t sign = text_starts(number, "-"), end = skip_digits(number, sign);
 
-    while (end < number.length && is_digit(number.at[end]))
-        end++;
-    for (size_t i = 0; i < end; i++) {
-        if (i > sign && (end - i) % 3 == 0)
-            buffer_add_char(buffer, ',');
-        buffer_add_char(buffer, number.at[i]);
-    }
+    buffer_add(buffer, number.at, sign);
+    char *to = buffer_room(buffer, end + end / 3);
+    to = print_thousands(to, (struct text){ number.at + sign, end - sign });
+    buffer->length = (size_t)(to - buffer->bytes);
     buffer_add(buffer, number.at + end, number.length - end);
 }
 
@@ -249,13 +221,21 @@ void display_decimal(struct buffer *buffer, double number, int decimals)
 
 void display_figure(struct buffer *buffer, enum measure measure, double number)
 {
-    const struct unit unit = unit_for(measure, number);
-    const bool whole = number == floor(number) && unit.size == 1 && measure != MEASURE_TIME &&
-                       measure != MEASURE_PERCENT;
+    const struct unit *unit = unit_for(measure, number);
+    const bool whole = measure != MEASURE_TIME && measure != MEASURE_PERCENT && unit->size == 1 &&
+                       number == floor(number);
 
-    if (measure <= MEASURE_NUMBER && !whole && fabs(number) < 1)
+    if (whole) {
+        display_decimal(buffer, number, 0);
+    } else if (measure <= MEASURE_NUMBER && fabs(number) < 1) {
         buffer_printf(buffer, "%.3g", number);
-    else
-        display_decimal(buffer, number / unit.size, whole ? 0 : 2);
-    buffer_add_string(buffer, unit.suffix);
+    } else {
+        const char *end = print_short_figure(buffer_room(buffer, SHORT_FIGURE_ROOM), number, unit);
+        if (end) {
+            buffer->length = (size_t)(end - buffer->bytes);
+            return;
+        }
+        display_decimal(buffer, number / unit->size, 2);
+    }
+    buffer_add(buffer, unit->suffix, unit->suffix_length);
 }

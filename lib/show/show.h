@@ -2,7 +2,7 @@
 #ifndef PROF_SHOW_SHOW_H
 #define PROF_SHOW_SHOW_H
 
-#include "ascend/ascend.h"
+#include "figure.h"
 
 enum { MAX_DISPLAY_WIDTH = 4096 };
 
@@ -41,13 +41,6 @@ bool is_date(double microseconds);
 /* The number in a column of no known type; false for text and for unknown. */
 bool value_number(struct value value, double *number);
 
-struct unit {
-    const char *suffix; /* with the space before it, if it has one */
-    double size;
-};
-
-/* The largest unit of which `number` is at least one. */
-struct unit unit_for(enum measure measure, double number);
 /* Appends a plain decimal with commas between its thousands, and any other text as it is. */
 void display_grouped(struct buffer *buffer, struct text number);
 void display_decimal(struct buffer *buffer, double number, int decimals);

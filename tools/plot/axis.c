@@ -26,7 +26,7 @@ struct axis axis_of_figures(enum measure measure, double least, double most, siz
     }
 
     struct axis axis = { least, most, .grouped = measure != MEASURE_LABEL };
-    axis.unit = unit_for(measure, fmax(fabs(least), fabs(most)));
+    axis.unit = *unit_for(measure, fmax(fabs(least), fabs(most)));
     double step = round_step((most - least) / axis.unit.size / (double)MAX(ticks, 1));
     if (measure == MEASURE_LABEL || (measure == MEASURE_BYTES && axis.unit.size == 1))
         step = fmax(step, 1);

@@ -15,7 +15,7 @@ struct captions {
     size_t width;
     struct groups *held; /* of handles */
     FILE *file;          /* made when it is needed */
-    uint64_t file_size, read_to;
+    uint64_t file_size, position;
     struct buffer latest; /* what follows the file */
     struct cached *cache; /* of the file; made when that is first read */
 };
@@ -48,7 +48,7 @@ static uint64_t store(struct captions *captions, const struct value *values)
     if (latest->length >= LATEST_BYTES) {
         captions->file = captions->file ? captions->file : scratch_open(NULL);
         scratch_write(captions->file, latest->bytes, latest->length);
-        captions->read_to = captions->file_size += latest->length;
+        captions->position = captions->file_size += latest->length;
         latest->length = 0;
     }
     const uint64_t handle = captions->file_size + latest->length;
@@ -92,13 +92,13 @@ static struct text cells_of(struct captions *captions, uint64_t handle)
 
     struct cached *cached = &captions->cache[handle * 0x9e3779b97f4a7c15 >> (64 - CACHE_BITS)];
     if (cached->handle != handle || !cached->cells.length) {
-        if (captions->read_to != handle)
+        if (captions->position != handle)
             scratch_seek(captions->file, handle);
         scratch_read(captions->file, &size, sizeof size);
         cached->cells.length = 0;
         scratch_read(captions->file, buffer_room(&cached->cells, size), size);
         cached->cells.length = size;
-        captions->read_to = handle + sizeof size + size;
+        captions->position = handle + sizeof size + size;
         cached->handle = handle;
     }
     return buffer_text(&cached->cells);

@@ -7,10 +7,10 @@ struct end_range {
     int64_t least, most;
 };
 
-/* A span that holds others. Like a lane, it leads to the one around it, or to NOT_FOUND. */
+/* An open span that holds others. */
 struct outer_span {
     int64_t end;
-    size_t outer;
+    size_t outer; /* the index of the span around this one, or NOT_FOUND */
 };
 
 struct wanted {
@@ -100,6 +100,7 @@ size_t lanes_place(struct lanes *lanes, int64_t start, int64_t end, bool may_nes
         if (lane == lanes->count) {
             APPEND(lanes, NOT_FOUND);
         } else if (close_spans(lanes, lane, start, &open_end)) {
+            /* The span that the inner ones have uncovered may end too soon to hold this one. */
             if (open_end < end) {
                 set_end(lanes, lane, open_end);
                 continue;

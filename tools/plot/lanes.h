@@ -10,9 +10,10 @@ enum { LANE_FANOUT = 8, LANE_LEVELS = 23 };
 
 /* Zeroed, it has none. */
 struct lanes {
-    size_t *items; /* for each lane, the span in `outer` around its innermost one */
+    size_t *items; /* for each lane, the span in `outer` around its innermost one, or NOT_FOUND */
     size_t count, capacity;
-    /* The lowest has a range for each lane, and each other one for each group of the one below. */
+    /* A tree: level 0 has a range for each lane, and level n + 1 for each LANE_FANOUT of level n.
+     */
     struct lane_level {
         struct end_range *items;
         size_t count, capacity;

@@ -39,8 +39,7 @@ static void abridge_fields(struct table *table, const size_t *widths)
             table_abridge(table, &table->fields.items[i], widths[i]);
 }
 
-/* Where nothing may be cut, outsized texts go to the end of the row, and leave the figures in view.
- */
+/* Where nothing may be cut, outsized texts go last, and leave the figures in view. */
 static void move_outsized_last(struct table *table)
 {
     struct field *fields = table->fields.items;
@@ -114,8 +113,8 @@ static void write_panels(struct table *table, struct panel *panel, bool grew)
         panel_write_rows(table, panel, true);
 }
 
-/* Most later pages fit the widths so far. A draft is written as if it did, and measured only if it
- * does not. That cannot be seen in a text that is already shortened. */
+/* Most later pages fit the widths so far, so a draft is tried at those, and measured only if a cell
+ * outgrows them. There is no trial where texts are shortened, since those always seem to fit. */
 static void write_page(struct table *table)
 {
     const size_t room = table->settings.display.width;

@@ -1,5 +1,4 @@
-/* panel.c - measures cells, and writes them in lines with their decimal points one below another.
- */
+/* panel.c - measures cells, and writes them in lines with their decimal points lined up. */
 #include "panel.h"
 
 #include "prose.h"
@@ -14,13 +13,13 @@ struct cell {
     size_t width, padding; /* the width includes the padding */
 };
 
-/* A field's place in a line, with all that its usual cells need to know. */
+/* A field's place in a line, with all that its quick cells need to know. */
 struct slot {
     const struct field *field;
     size_t column, width, fraction;
     size_t indent_mask; /* all ones where cells stand at the right */
     enum measure measure;
-    bool is_unusual; /* it has no usual cells, and then no measure either */
+    bool is_unusual; /* none of its cells is quick; its measure is then MEASURE_LABEL */
 };
 
 struct line {
@@ -159,6 +158,7 @@ INLINE void put_text(char *to, struct text text)
     memset(to + text.length, ' ', ROW_PADDING);
 }
 
+/* `after` is the number of spaces between a figure and the right edge of its slot. */
 INLINE bool put_aligned(char *to, const struct slot *slot, struct text text, size_t after)
 {
     if (text.length + after > slot->width)
@@ -167,7 +167,7 @@ INLINE bool put_aligned(char *to, const struct slot *slot, struct text text, siz
     return true;
 }
 
-/* Writes a usual cell, if it fits. */
+/* Writes a quick cell, if it fits. */
 INLINE bool put_cell(char *to, const struct slot *slot, const struct value *value)
 {
     static const struct quick_room dash = { "-" };

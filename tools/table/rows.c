@@ -1,7 +1,7 @@
 /* rows.c - copies of records, up to HELD_ROWS or HELD_BYTES. */
 #include "rows.h"
 
-/* A separator, and a quote or an empty cell. */
+/* The most bytes between two texts that are copied together: a separator, quotes, empty cells. */
 enum { WIDEST_GAP = 3 };
 
 /* The texts of a record mostly lie in its line as they were read, and are then copied at once. */
