@@ -258,7 +258,7 @@ kernels() {
 @test "threads: a write that fails in a later page is reported" {
     { echo name && seq -f n%.0f 60000; } >a.csv
     try 1 'ulimit -f 200; timeout 60 prof-table -j 4 a.csv >a.txt'
-    same "$stderr" 'prof-table: stdout: cannot write: File too large'
+    says 'stdout: cannot write: File too large'
 }
 
 @test "threads: short records under many columns keep their order and their places" {

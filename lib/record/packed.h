@@ -1,4 +1,4 @@
-/* packed.h - values as bytes, to wait in a temporary file: a tag, and then the number, or the
+/* packed.h - values as bytes, to wait in a buffer or a file: a tag, and then the number, or the
  * text's length and the text. */
 #ifndef PROF_RECORD_PACKED_H
 #define PROF_RECORD_PACKED_H

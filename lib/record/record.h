@@ -5,6 +5,7 @@
 
 #include "downsample.h"
 #include "groups.h"
+#include "packed.h"
 #include "schema.h"
 #include "sorter.h"
 #include "spool.h"

@@ -2,7 +2,6 @@
  * encode it, so that little is left to do in turn. Holds a few chunks for each thread. */
 #include "intake.h"
 
-#include "record/packed.h"
 #include "reshape.h"
 
 /* A thread's copies go to the pages once there are so many bytes of them. */
