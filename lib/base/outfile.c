@@ -20,7 +20,7 @@ struct outfile {
     char *name;    /* for messages */
     char *target;  /* the name that it will get; NULL if it is written in place */
     char *scratch; /* its name until then; NULL while it has none */
-    bool failed, terminal;
+    bool failed, terminal, replaces;
 };
 
 static int directory_length(const char *path)
@@ -77,6 +77,7 @@ static int open_path(struct outfile *file, const char *path)
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     file->target = follow_links(path);
     const int descriptor = create_beside(file);
+    file->replaces = exists;
     if (descriptor >= 0 && exists)
         fchmod(descriptor, old.st_mode & 0777);
     return descriptor;
@@ -120,6 +121,12 @@ bool outfile_write(struct outfile *file, const void *bytes, size_t length)
             fail(file);
     }
     return !file->failed;
+}
+
+void outfile_write_behind(const struct outfile *file)
+{
+    if (file->replaces)
+        sync_file_range(file->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 static bool link_nameless(struct outfile *file)

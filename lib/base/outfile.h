@@ -13,6 +13,9 @@ struct outfile *outfile_open(const char *path);
 /* Unbuffered. The first failure is reported, and every later call returns false. A closed pipe ends
  * the program without a message. */
 bool outfile_write(struct outfile *file, const void *bytes, size_t length);
+/* When one file replaces another, ext4 first sends all of it to the disk. This starts that for what
+ * has been written so far. Any thread may call it while another writes. */
+void outfile_write_behind(const struct outfile *file);
 /* Puts the file under its name if `keep` and every write succeeded; returns whether it did. */
 bool outfile_close(struct outfile *file, bool keep);
 

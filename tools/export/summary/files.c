@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { BATCH_ROWS = 1024, KEPT_OPERATIONS = 4096 };
+enum { BATCH_ROWS = 1024, KEPT_OPERATIONS = 4096, WRITE_BEHIND_BATCHES = 32 };
 
 enum coverage unless_summary_of_kernels(const struct capture *capture)
 {
@@ -219,6 +219,8 @@ static void write_batches(void *context, unsigned worker)
         outfile_write(writer->file, text.bytes, text.length);
         diag_hold(before);
         turn_pass(&writer->turn);
+        if ((batch + 1) % WRITE_BEHIND_BATCHES == 0)
+            outfile_write_behind(writer->file);
     }
     for (size_t i = 0; i < KEPT_OPERATIONS; i++)
         buffer_free(&kept[i].text);
