@@ -237,6 +237,8 @@ kernels() {
 }
 
 @test "threads: messages, and a fatal one too, come after the same pages with any --jobs" {
+    # A fatal error ends the program without joining its threads.
+    export TSAN_OPTIONS="${TSAN_OPTIONS:-} report_thread_leaks=0"
     { echo a,b && seq -f %.0f,1 55000 | sed '45000s/$/,1,1/' && printf 'b,a\n1,2\n'; } >a.csv
     for jobs in 1 2 8; do
         try 1 "prof-table -j $jobs a.csv >$jobs.txt 2>&1"
