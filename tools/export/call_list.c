@@ -113,11 +113,9 @@ struct nesting {
 static void close_call(struct nesting *nesting, const struct open_call *call)
 {
     call->site->self = checked_add(call->site->self, call->self);
-    if (!nesting->keeps_calls)
-        return;
     if (call->position < nesting->filed)
         APPEND(&nesting->late, *call);
-    else
+    else if (nesting->batch.count) /* it stays empty unless the calls are kept */
         nesting->batch.items[call->position - nesting->filed].self = call->self;
 }
 
