@@ -226,6 +226,15 @@ replace() {
     done
 }
 
+@test "a closed stderr and a caller's variables do no harm" {
+    tiny run
+    try 0 'prof-report run -q -o plain.html'
+    try 0 'prof-report run -q -o closed.html 2>&-'
+    cmp plain.html closed.html
+    try 0 'lost=yes status=1 PROF_CACHE=nowhere prof-report run -q -o set.html'
+    cmp plain.html set.html
+}
+
 @test "a signal leaves no file and no process behind" {
     tiny run
     mkdir tmp out

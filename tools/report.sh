@@ -179,7 +179,7 @@ write_page() {
 # The page
 
 make_parts() {
-    section='' marked='' topic=profile
+    marked=''
     text title "${title:-$(basename -- "$(readlink -f -- "$run")")}"
     text version "$VERSION"
     text max-points "$max_points"

@@ -105,8 +105,9 @@ make_sections() {
         work_through_tasks &
         set -- "$@" $!
     done
-    for worker; do wait "$worker" || lost=yes; done
-    [ -z "${lost-}" ]
+    status=0
+    for worker; do wait "$worker" || status=$?; done
+    return "$status"
 }
 
 # The whole
@@ -130,6 +131,7 @@ end_children() {
     done
 }
 
+# Descriptor 8 is the user's stderr. 9 is the pipe to the consumer, and so is 2.
 produce() {
     terminal=8 section='' topic=profile
     checked "$1"
@@ -158,6 +160,7 @@ break_off() {
 # They run in the background, so that a signal is acted on at once. Every tool inherits the pipe
 # between them, so the consumer ends only when the last of those is gone.
 supervise() {
+    true 8>&2 || exec 2>/dev/null # it was closed
     trap break_off HUP INT QUIT TERM
     produce "$1" 8>&2 9>&1 2>&1 | consume "$2" &
     wait $! || exit
