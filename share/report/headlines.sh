@@ -64,7 +64,7 @@ find_blame() {
 make_path() {
     has run kernels || return 0
     whole_job try_in_steps path prof-replay path "$run" --by "$member,kind,type" || return 0
-    pipe path path-kinds prof-replay path -q
+    pipe path path-kinds prof-replay path
     fill_template path-kinds path-meters
     if find_blame; then fill_template waited absent-ranks-note; fi
     # The page shows the short way to the same rows.
