@@ -3,6 +3,9 @@
  * is the least that fits, whatever the order of the input. Holds at most 4 * limit slots. */
 #include "downsample.h"
 
+/* A processor is slow to copy a point whose fields it has only just stored. */
+enum { BATCH_POINTS = 16 };
+
 struct slot {
     struct point low, high;
 };
@@ -14,7 +17,7 @@ struct downsample {
     struct {
         struct point *items;
         size_t count, capacity;
-    } points; /* the series while it is within the limit, and the result */
+    } points; /* those that are in no slot yet, and the result */
     struct {
         struct slot *items;
         size_t count, capacity;
@@ -110,9 +113,14 @@ static void compact(struct downsample *downsample)
     downsample->slots.count = kept;
 }
 
-static void add_to_slots(struct downsample *downsample, struct point point)
+static void add_to_slots(struct downsample *downsample, const struct point *point)
 {
-    const struct slot slot = { point, point };
+    if (!point->serial || point->x < downsample->first.x)
+        downsample->first = *point;
+    if (!point->serial || point->x >= downsample->last.x)
+        downsample->last = *point;
+
+    const struct slot slot = { *point, *point };
     const size_t count = downsample->slots.count;
     if (count && same_slot(downsample, &downsample->slots.items[count - 1], &slot)) {
         merge(&downsample->slots.items[count - 1], &slot);
@@ -123,22 +131,18 @@ static void add_to_slots(struct downsample *downsample, struct point point)
         compact(downsample);
 }
 
+static void move_points_to_slots(struct downsample *downsample)
+{
+    for (size_t i = 0; i < downsample->points.count; i++)
+        add_to_slots(downsample, &downsample->points.items[i]);
+    downsample->points.count = 0;
+}
+
 void downsample_add(struct downsample *downsample, int64_t x, struct value y)
 {
-    const struct point point = { x, y, downsample->seen++ };
-    if (!point.serial || x < downsample->first.x)
-        downsample->first = point;
-    if (!point.serial || x >= downsample->last.x)
-        downsample->last = point;
-
-    if (downsample->seen <= downsample->limit) {
-        APPEND(&downsample->points, point);
-        return;
-    }
-    for (size_t i = 0; i < downsample->points.count; i++)
-        add_to_slots(downsample, downsample->points.items[i]);
-    downsample->points.count = 0;
-    add_to_slots(downsample, point);
+    APPEND(&downsample->points, (struct point){ x, y, downsample->seen++ });
+    if (downsample->seen > downsample->limit && downsample->points.count >= BATCH_POINTS)
+        move_points_to_slots(downsample);
 }
 
 static void keep(struct downsample *downsample, struct point point)
@@ -151,6 +155,7 @@ static void keep(struct downsample *downsample, struct point point)
 /* Shares the slots evenly among as many stretches as the limit has room for. */
 static void choose_points(struct downsample *downsample)
 {
+    move_points_to_slots(downsample);
     compact(downsample);
     const size_t count = downsample->slots.count,
                  stretches = MIN(count, (downsample->limit - 2) / 2);

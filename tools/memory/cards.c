@@ -5,7 +5,6 @@
 struct reading {
     struct cards *cards;
     size_t time, origin; /* columns */
-    struct card *latest;
     struct spool *waiting;
 };
 
@@ -44,16 +43,14 @@ int identity_compare(const struct value *a, const struct value *b)
     return order;
 }
 
-static struct card *card_of(struct reading *reading, const struct value *record)
+static struct card *card_of(const struct cards *cards, const struct value *record)
 {
-    if (reading->latest && identity_compare(record, reading->latest->identity) == 0)
-        return reading->latest;
-    struct card *card = groups_get(reading->cards->all, record, NULL);
+    struct card *card = groups_get(cards->all, record, NULL);
     if (!card->identity) {
-        card->identity = groups_key(reading->cards->all, card);
-        card->state = allocate(1, reading->cards->state_size);
+        card->identity = groups_key(cards->all, card);
+        card->state = allocate(1, cards->state_size);
     }
-    return reading->latest = card;
+    return card;
 }
 
 static bool begin(void *context, const struct layout *layout)
@@ -66,7 +63,7 @@ static void take_record(void *context, const struct record *record)
 {
     struct reading *reading = context;
     const struct cards *cards = reading->cards;
-    struct card *card = card_of(reading, record->values);
+    struct card *card = card_of(cards, record->values);
     if (!known(card->origin)) {
         card->origin = record->values[reading->origin];
         earliest_note(&card->earliest, record->values[reading->time]);
@@ -109,7 +106,7 @@ void cards_read_from(struct cards *cards, struct input *input, struct input_requ
         return;
     spool_rewind(reading.waiting);
     for (const struct record *record; (record = spool_next(reading.waiting));)
-        cards->take(cards->context, card_of(&reading, record->values), record);
+        cards->take(cards->context, card_of(cards, record->values), record);
     spool_free(reading.waiting);
 }
 

@@ -21,7 +21,7 @@ static const struct {
 };
 
 struct series {
-    const struct card *card; /* NULL until its first point */
+    const struct card *card;
     enum component_role role;
     struct value name;
     int64_t point_count;
@@ -97,10 +97,12 @@ static void add_to_track(struct drawing *drawing, enum curves_by by, const struc
         const struct value bytes = record[figures[i].column];
         if (!known(bytes))
             continue;
-        if (!series->point_count++)
-            *series =
-                (struct series){ card, role, series_name(drawing, by, record, figures[i].name), 1,
-                                 limit < 0 ? NULL : downsample_new((size_t)limit) };
+        if (!series->point_count++) {
+            series->card = card;
+            series->role = role;
+            series->name = series_name(drawing, by, record, figures[i].name);
+            series->downsample = limit < 0 ? NULL : downsample_new((size_t)limit);
+        }
         if (series->downsample)
             downsample_add(series->downsample, time, bytes);
         else if (drawing->sorter)

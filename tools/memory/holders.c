@@ -298,8 +298,6 @@ void show_holders(const struct request *request)
     cards_free(&cards);
     cards_free(&holdings.memory);
     groups_free(holdings.totals);
-
     free(holdings.identity_keys.items);
-
     schema_free(&input);
 }
