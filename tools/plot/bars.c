@@ -38,7 +38,7 @@ static void *open_chart(struct mapping *mapping, const struct value *first)
     mapping_guess_labels(mapping, ROLE_X, first, SIZE_MAX);
     mapping_guess_number(mapping, ROLE_X, first);
     mapping_guess_figures(mapping, ROLE_Y, first, 1);
-    mapping_require(mapping, ROLE_Y, 1, SIZE_MAX);
+    mapping_require(mapping, ROLE_Y, SIZE_MAX);
     mapping_measure(mapping, ROLE_Y);
 
     struct grid *grid = allocate(1, sizeof *grid);
@@ -137,8 +137,8 @@ static struct bar measure_deviations(struct bars *bars)
         sort_array(sorted, count, sizeof *sorted, ascending);
         median.parts[ink] = count ? sorted[count / 2] : 0;
         for (size_t i = 0; i < bars->count; i++)
-            bars->items[i].deviation +=
-                fmax(fabs(bars->items[i].parts[ink] - median.parts[ink]), 0);
+            if (!isnan(bars->items[i].parts[ink]))
+                bars->items[i].deviation += fabs(bars->items[i].parts[ink] - median.parts[ink]);
     }
     free(sorted);
     return median;

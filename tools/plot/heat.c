@@ -30,9 +30,9 @@ static void *open_chart(struct mapping *mapping, const struct value *first)
     mapping_guess_number(mapping, ROLE_X, first);
     mapping_guess_number(mapping, ROLE_Y, first);
     mapping_guess_figures(mapping, ROLE_Z, first, 1);
-    mapping_require(mapping, ROLE_X, 1, SIZE_MAX);
-    mapping_require(mapping, ROLE_Y, 1, SIZE_MAX);
-    mapping_require(mapping, ROLE_Z, 1, 1);
+    mapping_require(mapping, ROLE_X, SIZE_MAX);
+    mapping_require(mapping, ROLE_Y, SIZE_MAX);
+    mapping_require(mapping, ROLE_Z, 1);
     mapping_measure(mapping, ROLE_Z);
 
     struct heat_chart *chart = allocate(1, sizeof *chart);

@@ -115,10 +115,14 @@ static void draw_cells(const struct heat *heat, struct picture *picture, const s
         draw_shade(picture, (size_t)fmin(strength(heat, cell->folded) * SHADES, SHADES - 1), cells);
 }
 
+static const char *least_figure(const struct heat *heat, struct picture *picture)
+{
+    return heat->least != 0 ? picture_figure(picture, heat->measure, heat->least) : "0";
+}
+
 static void draw_shade_key(const struct heat *heat, struct picture *picture)
 {
-    buffer_printf(&picture->text, "%s ",
-                  heat->least != 0 ? picture_figure(picture, heat->measure, heat->least) : "0");
+    buffer_printf(&picture->text, "%s ", least_figure(heat, picture));
     for (size_t shade = 0; shade < SHADES; shade++)
         draw_shade(picture, shade, picture->width < 60 ? 1 : 3);
     buffer_printf(&picture->text, " %s\n", picture_figure(picture, heat->measure, heat->most));
@@ -246,7 +250,7 @@ static void draw_scale(const struct heat *heat, struct picture *picture, struct 
     svg_text(picture, x + 18, tiles.y + 5, STYLE_LEFT,
              text_of(picture_figure(picture, heat->measure, heat->most)));
     svg_text(picture, x + 18, tiles.y + step * STEPS - 5, STYLE_LEFT,
-             text_of(heat->least != 0 ? picture_figure(picture, heat->measure, heat->least) : "0"));
+             text_of(least_figure(heat, picture)));
 }
 
 static void draw_side_names(const struct heat *heat, struct picture *picture, struct box box)

@@ -37,18 +37,13 @@ struct line_chart {
     uint64_t without_x; /* records whose x is unknown */
 };
 
-static bool is_identity_column(const char *name)
-{
-    return strcmp(name, "rank") == 0 || strcmp(name, "capture") == 0 || strcmp(name, "device") == 0;
-}
-
 static void *open_chart(struct mapping *mapping, const struct value *first)
 {
     mapping_guess_number(mapping, ROLE_X, first);
     mapping_guess_figures(mapping, ROLE_Y, first, INK_COUNT);
     mapping_guess_labels(mapping, ROLE_SERIES, first, SIZE_MAX);
-    mapping_require(mapping, ROLE_X, 1, 1);
-    mapping_require(mapping, ROLE_Y, 1, SIZE_MAX);
+    mapping_require(mapping, ROLE_X, 1);
+    mapping_require(mapping, ROLE_Y, SIZE_MAX);
     mapping_measure(mapping, ROLE_Y);
 
     struct line_chart *chart = allocate(1, sizeof *chart);
@@ -58,7 +53,7 @@ static void *open_chart(struct mapping *mapping, const struct value *first)
 
     chart->mapping = mapping;
     for (size_t i = 0; i < series.count; i++)
-        if (!is_identity_column(mapping_name(mapping, series.items[i])))
+        if (!list_has(IDENTITY, ',', text_of(mapping_name(mapping, series.items[i]))))
             APPEND(&chart->family_keys, series.items[i]);
     labels_open(&chart->series, mapping, series);
     labels_open(&chart->families, mapping, chart->family_keys);
@@ -148,7 +143,7 @@ static int by_peak(const void *a, const void *b)
 
     if (first->peak != second->peak)
         return COMPARE(second->peak, first->peak);
-    return first->ink < second->ink ? -1 : 1;
+    return COMPARE(first->ink, second->ink);
 }
 
 /* Up to INK_COUNT curves get an ink each. With more, curves that differ only in rank share an ink,
@@ -156,7 +151,7 @@ static int by_peak(const void *a, const void *b)
 static void assign_inks(struct lines *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
-        lines->items[i].ink = i;
+        lines->items[i].ink = i; /* for now, to keep equal peaks in their order */
     if (lines->count > INK_COUNT)
         sort_array(lines->items, lines->count, sizeof *lines->items, by_peak);
 

@@ -90,8 +90,8 @@ static const struct chart *choose_chart(size_t view, const struct mapping *mappi
 /* A profiler's file has its own units and quirks, which only prof-export knows. */
 static bool is_from_profiler(const struct layout *layout)
 {
-    bool has_units =
-        false; /* as in Duration(us); our own headers may match a kind's spellings too */
+    /* Our own headers may match a kind's spellings too, but have no units as in Duration(us). */
+    bool has_units = false;
 
     for (size_t i = 0; i < layout->width; i++)
         has_units |= text_ends(layout->names[i], ")");
@@ -218,7 +218,6 @@ static void write_picture(const struct options *options, struct outfile *file)
                      run.state ? "every figure is unknown" : "no records");
         picture_write(&picture, file);
     }
-    buffer_free(&picture.scratch);
     free(run.kind);
     mapping_close(&run.mapping);
     schema_free(&run.schema);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-const char *const fold_names[] = { "", "sum", "mean", "min", "max", NULL };
+const char *const fold_names[] = { "", "sum", "mean", "min", "max" };
 
 static const char *const role_flags[] = { "-x", "-y", "-z", "--series" };
 
@@ -242,12 +242,12 @@ void mapping_guess_figures(struct mapping *mapping, enum role role, const struct
     }
 }
 
-void mapping_require(const struct mapping *mapping, enum role role, size_t least, size_t most)
+void mapping_require(const struct mapping *mapping, enum role role, size_t most)
 {
-    if (mapping->roles[role].count < least)
+    if (!mapping->roles[role].count)
         refuse(mapping, role_flags[role], "no column suits, so name one", text_of(""));
     if (mapping->roles[role].count > most)
-        diag_misuse("%s: this chart takes %s", role_flags[role], most ? "one column" : "none");
+        diag_misuse("%s: this chart takes one column", role_flags[role]);
 }
 
 void mapping_measure(struct mapping *mapping, enum role role)

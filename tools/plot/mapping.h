@@ -68,8 +68,8 @@ void mapping_guess_number(struct mapping *mapping, enum role role, const struct 
 void mapping_guess_figures(struct mapping *mapping, enum role role, const struct value *record,
                            size_t most);
 
-/* Misuse unless the role has from `least` to `most` columns. */
-void mapping_require(const struct mapping *mapping, enum role role, size_t least, size_t most);
+/* Misuse unless the role has from one to `most` columns. `most` is 1 or SIZE_MAX. */
+void mapping_require(const struct mapping *mapping, enum role role, size_t most);
 /* Sets the measure and the fold from the role's columns, which must share a unit. */
 void mapping_measure(struct mapping *mapping, enum role role);
 

@@ -1,6 +1,6 @@
 /* surface.h - what is drawn on: the text of a picture, for a terminal or as SVG. */
-#ifndef PLOT_SURFACE_H
-#define PLOT_SURFACE_H
+#ifndef PROF_PLOT_SURFACE_H
+#define PROF_PLOT_SURFACE_H
 
 #include "axis.h"
 

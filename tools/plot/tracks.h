@@ -28,7 +28,7 @@ struct activity {
 
 struct tracks;
 
-/* Answers --list-columns, and exits. */
+/* If --list-columns was given, this answers it and exits. */
 struct tracks *tracks_new(const struct options *options, struct outfile *file);
 void tracks_free(struct tracks *tracks);
 
