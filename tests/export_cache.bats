@@ -86,3 +86,22 @@ is_unchanged_by_cache() {
     done
     [ -n "$(find cache -name 'kernels-*' -size +300k)" ]
 }
+
+@test "a cache that its writer left unfinished is passed over" {
+    generate run form=gpu
+    is_unchanged_by_cache 'prof-kernels run --by name'
+    file=$(echo cache/kernels-*)
+    truncate -s -100 "$file"
+    head -c 16 /dev/zero | dd of="$file" conv=notrunc status=none
+    is_unchanged_by_cache 'prof-kernels run --by name'
+    truncate -s 10 "$file"
+    is_unchanged_by_cache 'prof-kernels run --by name'
+    [ -n "$(find "$file" -size +4k)" ]
+}
+
+@test "threads: ranks that share one file do not get each other's records" {
+    generate run ranks=2 files=kernel_details
+    ln -f run/rank{0,1}_ascend_pt/ASCEND_PROFILER_OUTPUT/kernel_details.csv
+    is_unchanged_by_cache 'prof-kernels run --by rank -j2'
+    same "$(find cache -type f | wc -l)" 1
+}

@@ -13,7 +13,7 @@ struct child {
     struct process process;
     int requests;
     struct sections answers;
-    FILE *packed; /* the records of the current section, or NULL */
+    FILE *cached; /* the records of the current section, or NULL */
     bool failed;
 };
 
@@ -70,7 +70,7 @@ void child_finish(struct child *child)
     if (!child)
         return;
     close(child->requests);
-    scratch_close(child->packed);
+    scratch_close(child->cached);
     sections_close(&child->answers);
     wait_for(child);
     source_close(child->answers.stream);
@@ -147,7 +147,7 @@ bool request_receive(struct source *requests, struct export_request *request, st
     return request->kinds != NULL;
 }
 
-static FILE *open_packed(const char *place)
+static FILE *open_cached(const char *place)
 {
     char *name;
     const uint64_t offset = strtoull(place, &name, 10);
@@ -162,15 +162,15 @@ static FILE *open_packed(const char *place)
 
 struct source *child_next(struct child *child)
 {
-    scratch_close(child->packed);
-    child->packed = NULL;
+    scratch_close(child->cached);
+    child->cached = NULL;
     struct source *section = sections_next(&child->answers);
-    if (section && strcmp(section->section, "packed") == 0) {
-        child->packed = open_packed(section->name);
+    if (section && strcmp(section->section, "cached") == 0) {
+        child->cached = open_cached(section->name);
         section = sections_next(&child->answers);
     }
     if (section && strcmp(section->section, "end") != 0) {
-        section->packed = child->packed;
+        section->record_file = child->cached;
         return section;
     }
     if (!section)

@@ -3,7 +3,7 @@
  * comes on a socket, as the members of struct export_request in text, each ending in a NUL.
  * The answer, on its stdout, is a section for each file that it read (see section.h), and then the
  * marker "#end 0", or "#end 1" after a failure. A section that follows the marker
- * "#packed OFFSET NAME" has only its header: its records lie packed in that file of PROF_CACHE. */
+ * "#cached OFFSET NAME" has only its header: its records lie in that file of PROF_CACHE. */
 #ifndef PROF_CLI_CHILD_H
 #define PROF_CLI_CHILD_H
 

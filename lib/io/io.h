@@ -6,8 +6,8 @@
 #include "file.h"
 #include "json.h"
 #include "layout.h"
-#include "packed.h"
 #include "reader.h"
+#include "record_file.h"
 #include "section.h"
 #include "source.h"
 

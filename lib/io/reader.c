@@ -6,7 +6,7 @@
 #include "chunk.h"
 #include "file.h"
 #include "odd_rows.h"
-#include "packed.h"
+#include "record_file.h"
 
 #include <inttypes.h>
 
@@ -315,8 +315,8 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     if ((consumer->begin && !consumer->begin(consumer->context, &reader->header.layout)) ||
         (consumer->is_done && consumer->is_done(consumer->context)))
         return true;
-    if (reader->source->packed) {
-        packed_run(reader->source->packed, reader->source->name, consumer, settings);
+    if (reader->source->record_file) {
+        record_file_run(reader->source->record_file, reader->source->name, consumer, settings);
         return true;
     }
 

@@ -27,8 +27,8 @@ struct source {
     /* Only in one section of a stream; see section.h. */
     const char *section; /* the kind that it holds */
     uint64_t lines_before;
-    bool is_numbered; /* each row ends in a cell that gives its line in the file called `name` */
-    FILE *packed; /* if not NULL, it has only a header, and these are its records; see packed.h */
+    bool is_numbered;  /* each row ends in a cell that gives its line in the file called `name` */
+    FILE *record_file; /* if not NULL, the source has only a header, and its records are here */
 
     /* The rest is for the sources themselves. */
 

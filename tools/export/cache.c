@@ -1,4 +1,4 @@
-/* cache.c - the file of a cache: a header, a key that says whose it is, and packed records. */
+/* cache.c - the file of a cache: a header, a key that says whose it is, and the records. */
 #include "cache.h"
 
 #include <errno.h>
@@ -11,18 +11,19 @@
 struct header {
     bool is_whole;
     size_t file_count; /* that the records come from */
-    bool has_column[MAX_PACKED_COLUMNS], equals_table[MAX_PACKED_COLUMNS];
+    bool has_column[RECORD_FILE_COLUMNS], equals_table[RECORD_FILE_COLUMNS];
     unsigned lacks[ROLE_COUNT]; /* what reading showed of each file */
 };
 
 struct cache {
     const struct cached_job *job;
     FILE *file;
-    char *key, *place;
+    char *key;
+    char *place; /* "OFFSET NAME": where the records start, and in which file */
     struct header header;
     bool is_filling, is_spoiled;
     struct schema schema; /* the job's, with the columns wanted that are written or read */
-    struct packed *packed;
+    struct record_file *records;
     unsigned lacked_before[ROLE_COUNT];
 };
 
@@ -93,7 +94,7 @@ static void begin_filling(struct cache *cache)
     scratch_write(cache->file, &cache->header, sizeof cache->header);
     scratch_write(cache->file, cache->key, strlen(cache->key) + 1);
     memset(cache->schema.wanted, true, IDENTITY_COLUMN_COUNT);
-    cache->packed = packed_new(cache->file, &cache->schema);
+    cache->records = record_file_new(cache->file, &cache->schema);
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         struct file *file = (struct file *)cache->job->capture->files[role];
         if (file) {
@@ -139,7 +140,7 @@ void cache_close(struct cache *cache)
     free(cache->key);
     free(cache->schema.wanted);
     free(cache->place);
-    packed_free(cache->packed);
+    record_file_free(cache->records);
     free(cache);
 }
 
@@ -159,7 +160,7 @@ void cache_put(struct cache *cache, const struct record *record)
 {
     cache->header.file_count += !record->values;
     if (!cache->is_spoiled)
-        packed_put(cache->packed, record);
+        record_file_put(cache->records, record);
 }
 
 static void end_filling(struct cache *cache)
@@ -173,11 +174,11 @@ static void end_filling(struct cache *cache)
     }
     for (size_t i = 0; i < cache->schema.count; i++) {
         cache->header.has_column[i] = cache->schema.wanted[i];
-        cache->header.equals_table[i] = packed_equals_table(cache->packed, i);
+        cache->header.equals_table[i] = record_file_equals_table(cache->records, i);
     }
-    packed_flush(cache->packed);
-    packed_free(cache->packed);
-    cache->packed = NULL;
+    record_file_flush(cache->records);
+    record_file_free(cache->records);
+    cache->records = NULL;
     cache->header.is_whole = !cache->is_spoiled;
     scratch_seek(cache->file, 0);
     scratch_write(cache->file, &cache->header, sizeof cache->header);
@@ -216,7 +217,7 @@ bool cache_rewind(struct cache *cache)
             return false;
         cache->schema.wanted[i] = job_gets(job, i) || i < IDENTITY_COLUMN_COUNT;
     }
-    cache->packed = packed_new(cache->file, &cache->schema);
+    cache->records = record_file_new(cache->file, &cache->schema);
     for (enum role role = 0; role < ROLE_COUNT; role++)
         if (cache->header.lacks[role] && job->capture->files[role])
             file_note_lacks(job->capture->files[role], cache->header.lacks[role]);
@@ -234,5 +235,5 @@ const char *cache_place(const struct cache *cache)
 
 const struct record *cache_next(struct cache *cache)
 {
-    return packed_next(cache->packed);
+    return record_file_next(cache->records);
 }

@@ -250,7 +250,7 @@ static void pass_on_cache(struct job *job, struct cache *cache)
         selection_is_empty(&to->options->selection) && !outlet->order->ranks_left_out;
     const char *place = takes_all ? cache_place(cache) : NULL;
     if (place)
-        lane_refer_to_packed(outlet->writers->lane, place);
+        lane_refer_to_cache(outlet->writers->lane, place);
     for (const struct record *record; (record = cache_next(cache)); flush_if_due(outlet)) {
         if (!record->values)
             job_locate(job, record->path, 0);

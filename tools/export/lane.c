@@ -48,9 +48,9 @@ void lane_begin_file(struct lane *lane, const char *name)
     buffer_add_string(&lane->bytes, "#\n");
 }
 
-void lane_refer_to_packed(struct lane *lane, const char *place)
+void lane_refer_to_cache(struct lane *lane, const char *place)
 {
-    section_mark(&lane->bytes, "packed", place);
+    section_mark(&lane->bytes, "cached", place);
 }
 
 void lane_put(struct lane *lane, const struct record *record)

@@ -24,7 +24,7 @@ void lane_free(struct lane *lane);
 /* Says which file the next records come from. */
 void lane_begin_file(struct lane *lane, const char *name);
 /* Before lane_begin_file(): the filter is to read that file's records itself; see child.h. */
-void lane_refer_to_packed(struct lane *lane, const char *place);
+void lane_refer_to_cache(struct lane *lane, const char *place);
 void lane_put(struct lane *lane, const struct record *record);
 size_t lane_bytes(const struct lane *lane);
 /* One thread at a time. */
