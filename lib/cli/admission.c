@@ -117,8 +117,7 @@ bool admission_read(struct admission *admission, struct reader *reader, struct i
                                            .defaults = defaults,
                                            .default_count = has_identity ? COUNT_OF(defaults) : 0,
                                            .keeps = admits,
-                                           .context = admission,
-                                           .keeps_slowly = selection.where });
+                                           .context = admission });
     for (unsigned worker = 0; worker < admission->jobs; worker++) {
         selector_free(admission->workers[worker].selector);
         probe_close(admission->workers[worker].probe);

@@ -28,7 +28,6 @@ struct read_settings {
     /* Optional. Whether the consumer gets the record; asked on the thread that converted it. */
     bool (*keeps)(void *context, unsigned worker, const struct record *record);
     void *context;
-    bool keeps_slowly; /* so slowly that a pipe's writer needs no cores left to it */
     /* A second, different header ends the input rather than the program. Only for one thread. */
     bool ends_at_other_header;
 };

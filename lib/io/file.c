@@ -16,6 +16,7 @@ enum { GRACE_BYTES = 64 << 20, GRACE_MS = 1000 };
 struct descriptor {
     struct source source;
     int number;
+    bool is_pipe;
 };
 
 #define MAGIC(bytes)             \
@@ -76,10 +77,10 @@ static void let_writer_finish(int number)
 
 static void release_descriptor(struct source *source)
 {
-    const int number = ((struct descriptor *)source)->number;
-    if (source->is_pipe && !source->ended)
-        let_writer_finish(number);
-    close(number);
+    const struct descriptor *file = (struct descriptor *)source;
+    if (file->is_pipe && !source->ended)
+        let_writer_finish(file->number);
+    close(file->number);
 }
 
 struct source *source_adopt(int descriptor, const char *name)
@@ -91,9 +92,9 @@ struct source *source_adopt(int descriptor, const char *name)
     file->source.fetch = fetch_descriptor;
     file->source.release = release_descriptor;
     file->source.is_verbatim = S_ISREG(status.st_mode);
-    file->source.is_pipe = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
+    file->is_pipe = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
     /* A wider pipe means fewer switches between its two ends. It may be refused. */
-    if (file->source.is_pipe)
+    if (file->is_pipe)
         fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
     return &file->source;
 }

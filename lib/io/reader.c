@@ -333,11 +333,9 @@ bool reader_run(struct reader *reader, const struct consumer *consumer,
     };
     run.by_offset = run.start >= 0;
     prepare(&run.reading);
-    const bool shares_cores = reader->source->is_pipe && !settings.keeps_slowly;
-    const unsigned jobs = shares_cores ? (settings.jobs + 1) / 2 : settings.jobs;
     /* Most files are one chunk, and need no threads. */
     if (do_chunk(&run, 0) && !run.ended && !run.stopped)
-        threads_run(jobs, do_chunks, &run);
+        threads_run(settings.jobs, do_chunks, &run);
     for (size_t i = 0; i < COUNT_OF(run.workers); i++)
         free_worker(run.workers[i]);
     buffer_free(&run.carry);

@@ -268,7 +268,6 @@ struct source *sections_next(struct sections *sections)
         consume(section, (struct text){ ahead.at, marker.length });
     source->content = is_table ? CONTENT_TABLE : CONTENT_NDJSON;
     source->fetch = is_table ? fetch_table : fetch_ndjson;
-    source->is_pipe = stream->is_pipe;
     source->section = section->kind;
     source->lines_before = sections->lines;
     source->is_numbered = sections->are_numbered;

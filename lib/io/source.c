@@ -9,7 +9,6 @@ void *source_new(size_t size, const char *name, struct source *below)
     source->name = format("%s", name);
     source->below = below;
     source->is_named_file = below && below->is_named_file;
-    source->is_pipe = below && below->is_pipe;
     return source;
 }
 

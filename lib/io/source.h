@@ -21,7 +21,6 @@ struct source {
     char *name; /* for messages: the path, or "stdin" */
     enum content content;
     bool is_named_file; /* a regular file that was opened by its path, and can be again */
-    bool is_pipe;
     bool failed;
 
     /* Only in one section of a stream; see section.h. */

@@ -2,10 +2,8 @@
  * key, and resets it when a later step begins, so memory does not grow with kernels or steps. */
 #include "kernel_sums.h"
 
-#include <stdalign.h>
-
 struct worker {
-    alignas(64) struct groups *entries; /* a cache line of its own */
+    _Alignas(CACHE_LINE) struct groups *entries;
     struct entry *latest;
     const struct value *latest_identity;
     struct value latest_step;
