@@ -32,7 +32,7 @@ will_ask() {
 open_cache() {
     export TMPDIR="$work" PROF_CACHE="$work/cache" PROF_CACHE_COLUMNS=''
     mkdir "$PROF_CACHE"
-    all='changes findings path timeline steps idle stragglers links kernels operators prediction'
+    all='findings path timeline steps idle stragglers links kernels operators prediction'
     will_ask "$all" kernels rank capture device dir step stream name type core start_us \
         duration_us input_shapes input_dtypes input_formats output_shapes output_dtypes hf32
     will_ask 'findings kernels prediction' kernels aic_us aic_mac_us aic_scalar_us aic_mte1_us \

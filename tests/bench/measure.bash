@@ -50,22 +50,22 @@ measure() {
             --command-name - "${commands[$name]}")
     fi
     printf '  %-36s %9.4f s %8.1f MB\n' "$name" "${seconds[$name]}" "${megabytes[$name]}"
-    if [ -n "${BASELINE:-}" ] && [[ $* == *prof-* ]]; then against_baseline "$name" "$@"; fi
+    if [ -n "${BASELINE:-}" ] && [[ $1 == prof-* || $1 == bash ]]; then against_baseline "$name" "$@"; fi
 }
 
-# against_baseline NAME COMMAND...: the same command with the binaries in $BASELINE must give the
-# same answer, unless they cannot run it. The goal is $SPEEDUP, or else to be no slower; a twentieth
-# is allowed for noise.
+# against_baseline NAME COMMAND...: the same command with the binaries in $BASELINE must print the
+# same, unless they cannot run it. The goal is $SPEEDUP, or else to be no slower; a twentieth is
+# allowed for noise. Ours runs last, so that the files that are left are its own.
 against_baseline() {
-    local name=$1 older=("${@:2}") answer
-    older=("${older[@]//prof-/$BASELINE/prof-}")
-    if ! answer=$("${older[@]}" 2>/dev/null | "${ANSWER:-cat}" | cksum); then
-        echo "  the baseline cannot do this"
-        return
+    local name=$1 older=(env "PATH=$BASELINE:${PATH#"$BUILD/bin:"}" "${@:2}") answer
+    if ! answer=$("${older[@]}" 2>complaint | "${ANSWER:-cat}" | cksum); then
+        echo "  the baseline cannot do this: $(tail -n 1 complaint)"
+    else
+        same "$name of the baseline" "$answer" "${answers[$name]}"
+        commands[the baseline]=$(printf '%q ' "${older[@]}")
+        faster "$name" "the baseline" "${SPEEDUP:-0.95}"
     fi
-    same "$name of the baseline" "$answer" "${answers[$name]}"
-    commands[the baseline]=$(printf '%q ' "${older[@]}")
-    faster "$name" "the baseline" "${SPEEDUP:-0.95}"
+    "${@:2}" >/dev/null
 }
 
 # same WHAT FOUND EXPECTED

@@ -14,7 +14,7 @@ read_trace() {
         echo "  $kind at $(ratio "$(wc -c <"$2") / 1e6" "${seconds[$kind of $1 trace]}") MB/s"
     done
 
-    [ "$2.gz" -nt "$2" ] || gzip -kf "$2"
+    if [ "$2" -nt "$2.gz" ]; then gzip -kf "$2"; fi
     measure "gzip -dc of $1 trace" gzip -dc "$2.gz"
     for kind in calls kernels; do
         BASELINE='' measure "$kind of $1 gzipped" prof-export "$kind" "$2.gz"

@@ -198,8 +198,10 @@ static void settle_chunk(void *context, unsigned worker)
 static bool has_enough(void *context)
 {
     const struct passage *passage = context;
-    const struct options *options = passage->job->outlet->run->to.options;
-    return options->top >= 0 && !options->sort && passage->selected >= options->top;
+    const struct outlet *outlet = passage->job->outlet;
+    const struct options *options = outlet->run->to.options;
+    return !outlet->filling && options->top >= 0 && !options->sort &&
+           passage->selected >= options->top;
 }
 
 void job_read_tables(struct job *job, mend_function *mend, const void *context)
