@@ -19,7 +19,8 @@ struct summing {
 };
 
 /* The tally follows its entry in the same block. */
-static const size_t tally_offset = (sizeof(struct entry) + alignof(int128) - 1) & -alignof(int128);
+static const size_t tally_offset =
+    (sizeof(struct entry) + _Alignof(int128) - 1) & -_Alignof(int128);
 
 static struct groups *entries_new(const struct kernel_sums_plan *plan)
 {
