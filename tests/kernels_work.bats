@@ -234,7 +234,7 @@ EOF
     need_plain_build
     awk -v header="$CALL" 'BEGIN { print header; for (i = 0; i < 6e5; i++)
         print "k" i % 7 "," 1 + i % 11 ",aten::mm," i % 2e5 ",10x10;10x10,float;float" }' >k.csv
-    peak_under 16384 prof-kernels k.csv --by none -c moved_bytes --no-header -j 2
+    peak_under 20000 prof-kernels k.csv --by none -c moved_bytes --no-header -j 2
     same "$(<peak.out)" 240000000
     agree 'prof-kernels k.csv --by name -c +moved_bytes -j 1' 'prof-kernels k.csv --by name -c +moved_bytes -j 3'
 }

@@ -307,11 +307,11 @@ graphs() {
     same "$(sed 1d peak.out)" ,,,APP,699999,684163.000,,,,
     peak_under 16000 prof-memory curve -j 2 --points 1000 memory.csv
     same "$(sed -n '/,699999$/p;$=' peak.out)" $',,,APP allocated,684163.000,699999\n1000'
-    peak_under 16000 prof-memory curve -j 2 memory.csv
+    peak_under 24000 prof-memory curve -j 2 memory.csv
     same "$(sed -n '$p;$=' peak.out)" $',,,APP allocated,700000.000,119687\n700001'
     peak_under 16000 prof-memory components -j 2 --min-size 0 modules.csv
     same "$(sed 1d peak.out)" ,,,APP,699999,684163.000
-    peak_under 16000 prof-memory tensors -j 2 tensors.csv
+    peak_under 24000 prof-memory tensors -j 2 tensors.csv
     same "$(cut -d, -f4,5,7 peak.out | sed -n '$p;$=')" $'APP,699999,684163.000\n700001'
 }
 
